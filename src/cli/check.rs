@@ -1,0 +1,12 @@
+//! `builddrift check`.
+
+use anyhow::{Result, bail};
+
+use super::Exit;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<Exit> {
+    bail!("`check` is not implemented yet")
+}

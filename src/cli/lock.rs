@@ -1,0 +1,12 @@
+//! `builddrift lock`.
+
+use anyhow::{Result, bail};
+
+use super::Exit;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<Exit> {
+    bail!("`lock` is not implemented yet")
+}

@@ -1,0 +1,60 @@
+//! The command line: one file a command.
+
+mod bisect;
+mod check;
+mod diff;
+mod history;
+mod input;
+mod lock;
+mod output;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Reads build logs and says what the environment was, what changed, which change explains the
+/// new behaviour, and what to pin.
+#[derive(Parser)]
+#[command(name = "builddrift", version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "Example:\n  builddrift diff last-green.log red.log\n\nExit status: 0 success, 1 drift, 2 error.";
+
+#[derive(Subcommand)]
+enum Command {
+    Show(show::Args),
+    Diff(diff::Args),
+    Lock(lock::Args),
+    Check(check::Args),
+    History(history::Args),
+    Bisect(bisect::Args),
+}
+
+/// How a command that ran to its end exits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Success = 0,
+    Drift = 1,
+    /// The command has already said what went wrong.
+    Error = 2,
+}
+
+pub fn run() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Show(args) => show::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Lock(args) => lock::run(args),
+        Command::Check(args) => check::run(args),
+        Command::History(args) => history::run(args),
+        Command::Bisect(args) => bisect::run(args),
+    };
+    let exit = result.unwrap_or_else(|error| {
+        output::error(format_args!("{error:#}"));
+        Exit::Error
+    });
+    ExitCode::from(exit as u8)
+}

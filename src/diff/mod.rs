@@ -1,0 +1,118 @@
+//! Two snapshots → changes.
+
+mod change;
+mod pairing;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use change::{Change, ChangeKind, Side};
+
+use crate::snapshot::{Coverage, Fact, Kind, Role, Section, Snapshot, Value};
+
+/// How two builds' environments differ.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Diff {
+    /// Sorted by kind, then main scope first, then name. Includes what could not be compared.
+    pub changes: Vec<Change>,
+    /// How many facts of each kind are the same in the main scope.
+    pub unchanged: BTreeMap<Kind, usize>,
+    /// The project's own packages whose version moved, which is no drift.
+    pub own_versions: Vec<Change>,
+    /// Kinds that one input shows and the other cannot know, as a virtualenv knows no compiler.
+    pub skipped: Vec<Kind>,
+}
+
+impl Diff {
+    pub fn between(old: &Snapshot, new: &Snapshot) -> Diff {
+        let (old_sections, new_sections) = (old.portable_sections(), new.portable_sections());
+        let mut diff = Diff::default();
+        for kind in Kind::ALL {
+            let pairs = pairing::pair(kind, &old_sections, &new_sections);
+            if old.can_know(kind) && new.can_know(kind) {
+                pairs.into_iter().for_each(|(old, new)| diff.compare(old, new));
+            } else if !pairs.is_empty() {
+                diff.skipped.push(kind);
+            }
+        }
+        diff.changes = merge_scopes(diff.changes);
+        diff.own_versions = merge_scopes(diff.own_versions);
+        diff
+    }
+
+    /// The changes that both inputs bear out.
+    pub fn known(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.how != ChangeKind::Unknown)
+    }
+
+    /// The facts that only one input shows.
+    pub fn unknown(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.how == ChangeKind::Unknown)
+    }
+
+    fn compare(&mut self, old: Option<&Section>, new: Option<&Section>) {
+        let Some(section) = new.or(old) else { return };
+        let is_main = section.role == Role::Main;
+        let names: BTreeSet<&String> =
+            [old, new].into_iter().flatten().flat_map(|section| section.facts.keys()).collect();
+        for name in names {
+            let (old_side, new_side) = (side(old, name), side(new, name));
+            if is_optional(old, &new_side) || is_optional(new, &old_side) {
+                continue;
+            }
+            let is_present = new_side.present().is_some();
+            match Change::new(section, name, old_side, new_side) {
+                Some(change) if change.is_own_package() => self.own_versions.push(change),
+                Some(change) => self.changes.push(change),
+                None if is_main && is_present => {
+                    *self.unchanged.entry(section.kind).or_default() += 1
+                }
+                None => {}
+            }
+        }
+    }
+}
+
+/// What a section says of a name.
+fn side(section: Option<&Section>, name: &str) -> Side {
+    let Some(section) = section else { return Side::Unknown(None) };
+    match section.facts.get(name) {
+        Some(fact) => Side::Known(fact.clone()),
+        None if section.coverage == Coverage::Partial || is_seed(section.kind, name) => {
+            Side::Unknown(section.gap)
+        }
+        None => Side::Known(Fact::new(Value::Absent, None)),
+    }
+}
+
+/// `venv` installs these without a word and `pip freeze` omits them, so silence is not absence.
+fn is_seed(kind: Kind, name: &str) -> bool {
+    kind == Kind::PythonPackage && ["pip", "setuptools", "wheel"].contains(&name)
+}
+
+/// A lock for many platforms lists packages that one build need not have.
+fn is_optional(section: Option<&Section>, other: &Side) -> bool {
+    section.is_some_and(|section| section.coverage == Coverage::Superset)
+        && other.present().is_none()
+        && !matches!(other, Side::Unknown(None))
+}
+
+/// Reports a change that many scopes share once, under the main scope if that is among them.
+fn merge_scopes(mut changes: Vec<Change>) -> Vec<Change> {
+    changes.sort_by_key(|change| !change.is_main());
+    let mut merged: BTreeMap<_, Change> = BTreeMap::new();
+    for change in changes {
+        let key = (
+            change.kind,
+            change.name.clone(),
+            change.old.value().cloned(),
+            change.new.value().cloned(),
+        );
+        match merged.get_mut(&key) {
+            Some(first) => first.absorb(change),
+            None => _ = merged.insert(key, change),
+        }
+    }
+    let mut changes: Vec<Change> = merged.into_values().collect();
+    changes.sort_by_key(|change| (change.kind, !change.is_main()));
+    changes
+}

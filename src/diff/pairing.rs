@@ -1,0 +1,39 @@
+//! Decides which scope of one build is compared with which of the other.
+
+use crate::snapshot::{Kind, Role, Section};
+
+pub type Pair<'a> = (Option<&'a Section>, Option<&'a Section>);
+
+/// Pairs sections by name, and failing that main with main. The rest stand alone.
+pub fn pair<'a>(kind: Kind, old: &'a [Section], new: &'a [Section]) -> Vec<Pair<'a>> {
+    let of_kind =
+        |sections: &'a [Section]| sections.iter().filter(move |section| section.kind == kind);
+    let (mut old, mut new): (Vec<_>, Vec<_>) = (of_kind(old).collect(), of_kind(new).collect());
+    let mut pairs = Vec::new();
+    // An input with one unnamed environment, such as a requirements file, means the other's main one.
+    let is_sole =
+        |sections: &[&Section]| matches!(sections, [only] if only.scope == Default::default());
+    if !is_sole(&old) && !is_sole(&new) {
+        old.retain(|section| {
+            let twin = take(&mut new, |other| other.scope == section.scope);
+            pairs.extend(twin.map(|twin| (Some(*section), Some(twin))));
+            twin.is_none()
+        });
+    }
+    let is_main = |section: &Section| section.role == Role::Main;
+    let mains = (take(&mut old, is_main), take(&mut new, is_main));
+    if mains != (None, None) {
+        pairs.push(mains);
+    }
+    pairs.extend(old.into_iter().map(|section| (Some(section), None)));
+    pairs.extend(new.into_iter().map(|section| (None, Some(section))));
+    pairs
+}
+
+fn take<'a>(
+    sections: &mut Vec<&'a Section>,
+    wanted: impl Fn(&Section) -> bool,
+) -> Option<&'a Section> {
+    let at = sections.iter().position(|section| wanted(section))?;
+    Some(sections.remove(at))
+}

@@ -1,0 +1,150 @@
+//! The facts so far, by kind and scope. At the end it chooses each kind's main scope.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::snapshot::{Coverage, Fact, Gap, Kind, Role, Scope, Section};
+
+const MOST_FACTS: usize = 100_000;
+const MOST_SECTIONS: usize = 5_000;
+/// No real name or value comes near this, and it bounds the size of the facts kept.
+const LONGEST_FACT: usize = 16 << 10;
+
+/// A scope's claim to be the main one, weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// Made to build one package. Never the main scope.
+    Throwaway,
+    /// A CMake subproject, or the private environment of a tool.
+    Auxiliary,
+    /// Already there: the system, conda's base.
+    Found,
+    /// Made by the build: a virtualenv, a named conda environment.
+    Created,
+}
+
+struct Entry {
+    section: Section,
+    standing: Standing,
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    entries: BTreeMap<Kind, BTreeMap<Scope, Entry>>,
+    missing_output: BTreeMap<Scope, Gap>,
+    facts: usize,
+    sections: usize,
+    cuts: BTreeSet<String>,
+}
+
+impl Ledger {
+    /// The section for a kind and scope, which starts out partial. `None` past the limit on scopes.
+    pub fn section(
+        &mut self,
+        kind: Kind,
+        scope: &Scope,
+        standing: Standing,
+    ) -> Option<&mut Section> {
+        if self.get(kind, scope).is_none() {
+            if self.sections >= MOST_SECTIONS {
+                self.cut(MOST_SECTIONS, "scopes");
+                return None;
+            }
+            self.sections += 1;
+            let section = Section::new(kind, scope.clone(), Role::Other, Coverage::Partial);
+            self.entries
+                .entry(kind)
+                .or_default()
+                .insert(scope.clone(), Entry { section, standing });
+        }
+        let entry = self.entries.get_mut(&kind)?.get_mut(scope)?;
+        entry.standing = entry.standing.max(standing);
+        Some(&mut entry.section)
+    }
+
+    pub fn get(&self, kind: Kind, scope: &Scope) -> Option<&Section> {
+        Some(&self.entries.get(&kind)?.get(scope)?.section)
+    }
+
+    /// Records a fact. The last statement wins.
+    pub fn state(
+        &mut self,
+        kind: Kind,
+        scope: &Scope,
+        standing: Standing,
+        name: String,
+        fact: Fact,
+    ) {
+        let is_new = self.get(kind, scope).is_none_or(|section| !section.facts.contains_key(&name));
+        let size = name.len() + fact.value.text().map_or(0, str::len);
+        if (!is_new || self.admit_fact(size))
+            && let Some(section) = self.section(kind, scope, standing)
+        {
+            section.facts.insert(name, fact);
+        }
+    }
+
+    /// Counts a fact of `size` bytes against the limits, and says whether it may be kept.
+    pub fn admit_fact(&mut self, size: usize) -> bool {
+        if size > LONGEST_FACT {
+            self.cuts.insert(format!("a fact longer than {LONGEST_FACT} bytes was left out"));
+            return false;
+        }
+        // A long fact counts as several, so that the limit bounds memory too.
+        self.facts += 1 + size / 256;
+        if self.facts > MOST_FACTS {
+            self.cut(MOST_FACTS, "facts");
+        }
+        self.facts <= MOST_FACTS
+    }
+
+    /// Output of this machine is cached or clipped, so nothing in it is known to be absent.
+    pub fn missing_output(&mut self, machine: &Scope, gap: Gap) {
+        if self.missing_output.len() < MOST_SECTIONS {
+            self.missing_output.insert(machine.clone(), gap);
+        }
+    }
+
+    /// Notes that a limit was passed, which marks the snapshot incomplete.
+    pub fn cut(&mut self, limit: usize, what: &str) {
+        self.note_cut(format!("only the first {limit} {what} were kept"));
+    }
+
+    pub fn note_cut(&mut self, sentence: String) {
+        self.cuts.insert(sentence);
+    }
+
+    pub fn finish(self) -> (Vec<Section>, Vec<String>) {
+        let lost_facts = self.facts > MOST_FACTS;
+        let mut sections = Vec::new();
+        for mut entries in self.entries.into_values() {
+            let lasting =
+                entries.values_mut().filter(|entry| entry.standing != Standing::Throwaway);
+            if let Some(main) = lasting.max_by_key(|entry| claim(entry)) {
+                main.section.role = Role::Main;
+            }
+            for Entry { mut section, standing } in entries.into_values() {
+                if standing == Standing::Throwaway {
+                    section.role = Role::Throwaway;
+                }
+                let missing = self
+                    .missing_output
+                    .iter()
+                    .find(|(machine, _)| section.scope.is_within(machine));
+                if let Some(gap) =
+                    missing.map(|(_, gap)| *gap).or(lost_facts.then_some(Gap::Clipped))
+                {
+                    section.coverage = Coverage::Partial;
+                    section.gap = Some(gap);
+                }
+                sections.push(section);
+            }
+        }
+        (sections, self.cuts.into_iter().collect())
+    }
+}
+
+/// A scope with facts beats one without; then standing, the number of facts, and the latest line decide.
+fn claim(entry: &Entry) -> impl Ord + use<> {
+    let facts = entry.section.present().count();
+    (facts > 0, entry.standing, facts, entry.section.facts.values().map(|fact| fact.at).max())
+}

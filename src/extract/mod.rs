@@ -1,0 +1,97 @@
+//! Events → a snapshot: replays installs, and keeps scopes and what is unknown.
+
+mod behaviour;
+mod conda;
+mod excerpts;
+mod lane;
+mod ledger;
+mod native;
+mod printed;
+mod python;
+mod recent;
+mod replay;
+mod steps;
+mod system;
+
+use std::io::{self, Read};
+
+use crate::framing::{self, LaneId, Signal, Sink};
+use crate::snapshot::{Location, Place, Snapshot};
+use crate::text;
+use lane::Lane;
+use replay::Replay;
+
+/// Builds one snapshot from one or more logs.
+#[derive(Default)]
+pub struct Extractor {
+    lanes: Vec<Option<Lane>>,
+    replay: Replay,
+    files: Vec<String>,
+    /// The only job to read, if the user picked one.
+    job: Option<String>,
+    jobs_seen: Vec<String>,
+}
+
+impl Extractor {
+    /// Skips every job but `job`. Lines that belong to no named job are still read.
+    pub fn only_job(job: Option<String>) -> Self {
+        Extractor { job, ..Extractor::default() }
+    }
+
+    /// The names of the jobs met so far, skipped ones included.
+    pub fn jobs(&self) -> &[String] {
+        &self.jobs_seen
+    }
+
+    /// Reads one log. `file` is its name within an archive or folder, and is given for all logs or none.
+    pub fn read(&mut self, log: impl Read, file: Option<&str>, place: &Place) -> io::Result<()> {
+        self.files.extend(file.map(text::tidy_string));
+        framing::read(text::decoded(log), place, self)
+    }
+
+    /// The snapshot, or `None` if nothing of a build was recognised.
+    pub fn finish(mut self) -> Option<Snapshot> {
+        (0..self.lanes.len()).for_each(|lane| self.close_lane(lane));
+        Some(Snapshot { files: self.files, ..self.replay.finish()? })
+    }
+
+    fn location(&self, line: u64) -> Location {
+        Location { file: self.files.len().saturating_sub(1), line }
+    }
+}
+
+impl Sink for Extractor {
+    fn open_lane(&mut self, place: Place) -> LaneId {
+        if let Some(job) = place.job.as_ref().filter(|job| !self.jobs_seen.contains(job)) {
+            self.jobs_seen.push(job.clone());
+        }
+        let skipped = self.job.is_some() && place.job.is_some() && place.job != self.job;
+        let id = self.lanes.iter().position(Option::is_none).unwrap_or_else(|| {
+            self.lanes.push(None);
+            self.lanes.len() - 1
+        });
+        self.lanes[id] = Some(Lane::new(id, place, skipped));
+        id
+    }
+
+    fn close_lane(&mut self, lane: LaneId) {
+        if let Some(lane) = self.lanes.get_mut(lane).and_then(Option::take) {
+            lane.close(&mut self.replay);
+        }
+    }
+
+    #[inline]
+    fn output(&mut self, lane: LaneId, number: u64, text: &[u8]) {
+        let at = self.location(number);
+        if let Some(Some(lane)) = self.lanes.get_mut(lane) {
+            lane.output(text, at, &mut self.replay);
+        }
+    }
+
+    fn signal(&mut self, lane: LaneId, number: u64, signal: Signal) {
+        let at = self.location(number);
+        if let Some(Some(lane)) = self.lanes.get_mut(lane) {
+            lane.signal(signal, at, &mut self.replay);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Files that a build prints. They are kept to be compared, and hidden from the readers.
+
+use crate::snapshot::{Location, PrintedFile};
+use crate::text::{pattern, shell::Invocation, tidy};
+
+const MOST_BYTES: usize = 64 << 10;
+const SOURCE_ENDINGS: &[&str] = &[
+    ".py",
+    ".txt",
+    ".in",
+    ".yaml",
+    ".yml",
+    ".toml",
+    ".cfg",
+    ".ini",
+    ".json",
+    ".cmake",
+    ".sh",
+    ".md",
+    ".rst",
+    ".lock",
+    ".conf",
+    "rc",
+    "Dockerfile",
+    "Pipfile",
+    "Makefile",
+];
+
+/// The file that `commands` print, if that is all they do. A printed log is output like any other.
+pub fn printed_by(commands: &[Invocation], at: Location) -> Option<PrintedFile> {
+    let [command] = commands else { return None };
+    let is_source = |path: &String| {
+        let is_output = ["log", "output", "freeze"].iter().any(|word| path.contains(word))
+            && path.ends_with(".txt");
+        !is_output && SOURCE_ENDINGS.iter().any(|ending| path.ends_with(ending))
+    };
+    let paths = command.arguments();
+    let prints =
+        matches!(command.program().as_str(), "cat" | "type" | "get-content") && !command.redirected;
+    (prints && !paths.is_empty() && paths.iter().all(is_source)).then(|| PrintedFile {
+        path: paths.join(" "),
+        at,
+        text: String::new(),
+    })
+}
+
+pub fn append(file: &mut PrintedFile, line: &[u8]) {
+    if file.text.len() < MOST_BYTES {
+        file.text.push_str(&tidy(line.trim_ascii_end()));
+        file.text.push('\n');
+    }
+}
+
+/// `build.os` of a Read the Docs configuration: the one fact that a printed file gives.
+pub fn operating_system(file: &PrintedFile) -> Option<(Location, &str)> {
+    if !file.path.contains("readthedocs.y") {
+        return None;
+    }
+    let lines =
+        (1..).zip(file.text.lines()).skip_while(|(_, line)| !line.starts_with("build:")).skip(1);
+    let mut block =
+        lines.take_while(|(_, line)| !line.starts_with(|c: char| c.is_ascii_alphabetic()));
+    block.find_map(|(offset, line)| {
+        let os = pattern!(r#"^ +os: *["']?([A-Za-z0-9._-]+)"#).captures(line)?.get(1)?;
+        Some((file.at.plus(offset), os.as_str()))
+    })
+}

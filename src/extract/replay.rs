@@ -1,0 +1,140 @@
+//! Routes each event to the part of the snapshot that it builds.
+
+use std::collections::BTreeMap;
+
+use super::behaviour::BehaviourReplay;
+use super::conda::CondaReplay;
+use super::excerpts::ExcerptKeeper;
+use super::ledger::{Ledger, Standing};
+use super::native::NativeReplay;
+use super::python::PythonReplay;
+use super::steps::Steps;
+use super::system::SystemReplay;
+use crate::framing::LaneId;
+use crate::readers::Event;
+use crate::snapshot::{
+    Fact, Gap, Location, LogLine, Place, PrintedFile, Remark, RemarkKind, Roots, Scope, Snapshot,
+    StepId,
+};
+
+const MOST_REMARKS: usize = 2000;
+const MOST_PRINTED_FILES: usize = 50;
+const MOST_ROOTS: usize = 200;
+
+/// Where an event happened.
+pub struct Context<'a> {
+    pub lane: LaneId,
+    pub place: &'a Place,
+    /// The scope of the job and stage.
+    pub machine: &'a Scope,
+    pub step: Option<StepId>,
+    pub at: Location,
+}
+
+#[derive(Default)]
+pub struct Replay {
+    /// Whether anything of a build has been seen.
+    pub recognised: bool,
+    pub steps: Steps,
+    pub excerpts: ExcerptKeeper,
+    ledger: Ledger,
+    python: PythonReplay,
+    conda: CondaReplay,
+    system: SystemReplay,
+    native: NativeReplay,
+    behaviour: BehaviourReplay,
+    remarks: BTreeMap<RemarkKind, Location>,
+    printed_files: Vec<PrintedFile>,
+    roots: Roots,
+    commit: Option<LogLine>,
+    started: Option<jiff::Timestamp>,
+}
+
+impl Replay {
+    /// Returns whether the snapshot may cite the event's line.
+    pub fn apply(&mut self, event: Event, context: &Context) -> bool {
+        let at = context.at;
+        match event {
+            Event::Fact { kind, name, value } => {
+                self.ledger.state(
+                    kind,
+                    context.machine,
+                    Standing::Found,
+                    name,
+                    Fact::new(value, Some(at)),
+                );
+            }
+            Event::Remark(remark) if self.remarks.len() < MOST_REMARKS => {
+                self.remarks.entry(remark).or_insert(at);
+            }
+            Event::Remark(_) => {
+                self.ledger.cut(MOST_REMARKS, "notes from installers and build systems")
+            }
+            Event::Root(root) => {
+                if self.roots.0.len() < MOST_ROOTS && !self.roots.0.contains(&root) {
+                    self.roots.0.push(root);
+                }
+                return false;
+            }
+            // Later checkouts are of submodules and dependencies.
+            Event::Commit(text) => _ = self.commit.get_or_insert(LogLine { at, text }),
+            Event::Verdict(outcome) => self.steps.own_verdict(context.step, outcome),
+            Event::Python(event) => self.python.apply(event, context, &mut self.ledger),
+            Event::Conda(event) => {
+                self.conda.apply(event, context, &mut self.ledger, &mut self.python)
+            }
+            Event::System(event) => self.system.apply(event, context, &mut self.ledger),
+            Event::Native(event) => self.native.apply(event, context, &mut self.ledger),
+            Event::Behaviour(event) => {
+                return self.behaviour.apply(event, context, &mut self.ledger);
+            }
+        }
+        true
+    }
+
+    pub fn gap(&mut self, gap: Gap, context: &Context) {
+        self.ledger.missing_output(context.machine, gap);
+    }
+
+    pub fn started(&mut self, time: jiff::Timestamp) {
+        self.started = Some(self.started.map_or(time, |earlier| earlier.min(time)));
+    }
+
+    pub fn printed(&mut self, file: PrintedFile) {
+        if self.printed_files.len() < MOST_PRINTED_FILES {
+            self.printed_files.push(file);
+        } else {
+            self.ledger.cut(MOST_PRINTED_FILES, "printed files");
+        }
+    }
+
+    pub fn finish(mut self) -> Option<Snapshot> {
+        self.conda.finish(&mut self.ledger);
+        self.system.finish(&mut self.ledger);
+        self.native.finish(&mut self.ledger);
+        let downgrades = self.python.finish(&mut self.ledger);
+        let behaviour = self.behaviour.finish();
+        let (steps, outcome) = self.steps.finish(&mut self.ledger);
+        let (sections, cuts) = self.ledger.finish();
+        let mut remarks: Vec<Remark> =
+            self.remarks.into_iter().map(|(kind, at)| Remark { kind, at }).collect();
+        remarks.sort_by_key(|remark| remark.at);
+        let has_verdict = steps.iter().any(|step| step.outcome != Default::default());
+        let recognised = self.recognised || has_verdict || !sections.is_empty();
+        recognised.then(|| Snapshot {
+            outcome,
+            started: self.started,
+            commit: self.commit,
+            sections,
+            roots: self.roots,
+            downgrades,
+            remarks,
+            steps,
+            printed_files: self.printed_files,
+            behaviour,
+            excerpts: self.excerpts.finish(),
+            cuts,
+            ..Snapshot::default()
+        })
+    }
+}

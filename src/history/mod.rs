@@ -1,0 +1,1 @@
+//! Many snapshots → a timeline and suspects.

@@ -1,0 +1,1 @@
+//! Lockfiles, read and written: one file a format.

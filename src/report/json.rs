@@ -1,0 +1,97 @@
+//! What the JSON of every command shares. Field names are a promise to users' scripts.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::diff::{Change, ChangeKind};
+use crate::snapshot::version::Bump;
+use crate::snapshot::{Kind, Location, Outcome, Snapshot};
+
+/// The `schema` field. Fields may be added under one number, never changed or removed.
+pub const SCHEMA: u32 = 1;
+
+pub fn to_string(report: &impl Serialize) -> String {
+    let json =
+        serde_json::to_string_pretty(report).expect("reports hold only strings, numbers and lists");
+    // CI runners obey `##[` anywhere in a line. The escape reads back as the same text.
+    json.replace("##[", "#\\u0023[") + "\n"
+}
+
+/// A line of an input.
+#[derive(Serialize, JsonSchema)]
+pub struct CitationJson {
+    /// Counted from 1. `null` for a lock or an environment's folder.
+    line: Option<u64>,
+    /// The file within an archive or folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+}
+
+impl CitationJson {
+    pub fn new(snapshot: &Snapshot, at: Option<Location>) -> Self {
+        CitationJson {
+            line: at.map(|at| at.line),
+            file: at.and_then(|at| snapshot.files.get(at.file).cloned()),
+        }
+    }
+}
+
+/// One of the builds that a report is about.
+#[derive(Serialize, JsonSchema)]
+pub struct BuildJson {
+    name: String,
+    outcome: Outcome,
+    /// When it started, as an RFC 3339 time.
+    started: Option<String>,
+    /// The commit of the project's source.
+    commit: Option<String>,
+    /// A sentence for each limit that the input passed.
+    incomplete: Vec<String>,
+}
+
+impl BuildJson {
+    pub fn new(snapshot: &Snapshot) -> Self {
+        BuildJson {
+            name: snapshot.name.clone(),
+            outcome: snapshot.outcome,
+            started: snapshot.started.map(|time| time.to_string()),
+            commit: snapshot.commit.as_ref().map(|commit| commit.text.clone()),
+            incomplete: snapshot.cuts.clone(),
+        }
+    }
+}
+
+/// One difference between two builds.
+#[derive(Serialize, JsonSchema)]
+pub struct ChangeJson {
+    kind: Kind,
+    name: String,
+    /// `null` for the main scope.
+    scope: Option<String>,
+    /// Every scope that shares this change.
+    scopes: Vec<String>,
+    old: Option<String>,
+    new: Option<String>,
+    change: ChangeKind,
+    /// The size of the version step.
+    step: Option<Bump>,
+    old_at: CitationJson,
+    new_at: CitationJson,
+}
+
+impl ChangeJson {
+    pub fn new(change: &Change, old: &Snapshot, new: &Snapshot) -> Self {
+        ChangeJson {
+            kind: change.kind,
+            name: change.name.clone(),
+            scope: change.scope().map(ToString::to_string),
+            scopes: change.scopes.iter().map(ToString::to_string).collect(),
+            old: change.old.stated(),
+            new: change.new.stated(),
+            change: change.how,
+            step: change.bump(),
+            old_at: CitationJson::new(old, change.old.at()),
+            new_at: CitationJson::new(new, change.new.at()),
+        }
+    }
+}

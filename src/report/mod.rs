@@ -1,0 +1,10 @@
+//! Results → text, JSON, Markdown, HTML and CI formats: one folder a command.
+
+pub mod bisect;
+pub mod check;
+pub mod diff;
+pub mod explanation;
+pub mod history;
+pub mod json;
+pub mod page;
+pub mod show;

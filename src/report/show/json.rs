@@ -1,0 +1,187 @@
+//! `show --format json`. It holds the whole environment, so that it can be read back as an input.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::report::json::{BuildJson, CitationJson, SCHEMA};
+use crate::snapshot::{
+    Coverage, Downgrade, Fact, Gap, Kind, PackageSource, Requirement, Requirer, Role, Root,
+    Section, Snapshot,
+};
+
+/// What one build is known to have been.
+#[derive(Serialize, JsonSchema)]
+pub struct ShowJson {
+    schema: u32,
+    #[serde(flatten)]
+    build: BuildJson,
+    facts: Vec<FactJson>,
+    /// What is known not to be there: uninstalled, or looked for and not found.
+    absent: Vec<FactJson>,
+    downgrades: Vec<DowngradeJson>,
+    /// Each kind's scopes, and how much of each the input shows.
+    scopes: Vec<ScopeJson>,
+    /// The folders that `diff`, `check` and locks replace with placeholders.
+    roots: Vec<Root>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FactJson {
+    kind: Kind,
+    name: String,
+    /// Where a lock allows several versions, they are joined by ` or `.
+    value: Option<String>,
+    /// `null` for the main scope.
+    scope: Option<String>,
+    #[serde(flatten)]
+    at: CitationJson,
+    /// For a package that no index holds: `project`, `local`, or its URL.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+    /// Whether a requirement asked for exactly this version. Omitted where the log shows none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pinned: Option<bool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    required_by: Vec<RequirementJson>,
+    /// conda's build string.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    build: Option<String>,
+    /// conda's channel.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    channel: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RequirementJson {
+    by: RequirerJson,
+    /// The package or file.
+    name: Option<String>,
+    specifier: String,
+    #[serde(flatten)]
+    at: CitationJson,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum RequirerJson {
+    CommandLine,
+    File,
+    Lockfile,
+    Package,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct DowngradeJson {
+    name: String,
+    from: String,
+    to: String,
+    /// `null` for the main scope.
+    scope: Option<String>,
+    #[serde(flatten)]
+    at: CitationJson,
+    forced_by: Option<RequirementJson>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ScopeJson {
+    kind: Kind,
+    name: String,
+    role: Role,
+    coverage: Coverage,
+    gap: Option<Gap>,
+    /// The version of Python under these packages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    python: Option<String>,
+}
+
+impl ShowJson {
+    pub fn new(snapshot: &Snapshot) -> Self {
+        let facts = |present: bool| {
+            let all = snapshot
+                .sections
+                .iter()
+                .flat_map(|section| section.facts.iter().map(move |fact| (section, fact)));
+            let wanted = all.filter(|(_, (_, fact))| fact.is_present() == present);
+            wanted.map(|(section, (name, fact))| fact_json(snapshot, section, name, fact)).collect()
+        };
+        ShowJson {
+            schema: SCHEMA,
+            build: BuildJson::new(snapshot),
+            facts: facts(true),
+            absent: facts(false),
+            downgrades: snapshot
+                .downgrades
+                .iter()
+                .map(|downgrade| downgrade_json(snapshot, downgrade))
+                .collect(),
+            scopes: snapshot.sections.iter().map(scope_json).collect(),
+            roots: snapshot.roots.0.clone(),
+        }
+    }
+}
+
+fn fact_json(snapshot: &Snapshot, section: &Section, name: &str, fact: &Fact) -> FactJson {
+    FactJson {
+        kind: section.kind,
+        name: name.to_owned(),
+        value: fact.value.stated(),
+        scope: (section.role != Role::Main).then(|| section.scope.to_string()),
+        at: CitationJson::new(snapshot, fact.at),
+        source: match &fact.package.source {
+            PackageSource::Index => None,
+            PackageSource::Project => Some("project".to_owned()),
+            PackageSource::Local => Some("local".to_owned()),
+            PackageSource::Url(url) => Some(url.clone()),
+        },
+        pinned: fact.is_pinned(),
+        required_by: fact
+            .package
+            .required_by
+            .iter()
+            .map(|requirement| requirement_json(snapshot, requirement))
+            .collect(),
+        build: fact.package.build.clone(),
+        channel: fact.package.channel.clone(),
+    }
+}
+
+fn requirement_json(snapshot: &Snapshot, requirement: &Requirement) -> RequirementJson {
+    let (by, name) = match &requirement.by {
+        Requirer::CommandLine => (RequirerJson::CommandLine, None),
+        Requirer::Lockfile => (RequirerJson::Lockfile, None),
+        Requirer::File(path) => (RequirerJson::File, Some(path.clone())),
+        Requirer::Package(name) => (RequirerJson::Package, Some(name.clone())),
+    };
+    RequirementJson {
+        by,
+        name,
+        specifier: requirement.specifier.clone(),
+        at: CitationJson::new(snapshot, requirement.at),
+    }
+}
+
+fn downgrade_json(snapshot: &Snapshot, downgrade: &Downgrade) -> DowngradeJson {
+    let main = snapshot.main(Kind::PythonPackage).map(|section| &section.scope);
+    DowngradeJson {
+        name: downgrade.name.clone(),
+        from: downgrade.from.clone(),
+        to: downgrade.to.clone(),
+        scope: (main != Some(&downgrade.scope)).then(|| downgrade.scope.to_string()),
+        at: CitationJson::new(snapshot, Some(downgrade.at)),
+        forced_by: downgrade
+            .forced_by
+            .as_ref()
+            .map(|requirement| requirement_json(snapshot, requirement)),
+    }
+}
+
+fn scope_json(section: &Section) -> ScopeJson {
+    ScopeJson {
+        kind: section.kind,
+        name: section.scope.to_string(),
+        role: section.role,
+        coverage: section.coverage,
+        gap: section.gap,
+        python: section.python.clone(),
+    }
+}

@@ -1,0 +1,3 @@
+//! The reports of `show`.
+
+pub mod json;

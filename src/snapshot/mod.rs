@@ -1,0 +1,141 @@
+//! The model: what one build is known to have been. No I/O and no parsing.
+
+mod behaviour;
+mod fact;
+mod key_tools;
+mod kind;
+mod location;
+mod paths;
+mod remark;
+mod scope;
+mod section;
+mod step;
+pub mod version;
+
+pub use behaviour::*;
+pub use fact::{Fact, Package, PackageSource, Requirement, Requirer, Value, python_name};
+pub use key_tools::KeyTools;
+pub use kind::Kind;
+pub use location::{Excerpts, Location, LogLine};
+pub use paths::{Root, RootKind, Roots};
+pub use remark::{Downgrade, Remark, RemarkKind};
+pub use scope::{Place, Scope};
+pub use section::{Coverage, Gap, Role, Section};
+pub use step::{Outcome, PrintedFile, Step, StepId};
+
+/// What one build is known to have been. Every input becomes one, and every command works on them.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Snapshot {
+    /// What reports call the input, such as `old.log`.
+    pub name: String,
+    pub origin: Origin,
+    /// The files that [`Location::file`] counts. Empty when the input is one file.
+    pub files: Vec<String>,
+    pub outcome: Outcome,
+    pub started: Option<jiff::Timestamp>,
+    /// The commit of the project's source, perhaps abbreviated.
+    pub commit: Option<LogLine>,
+    /// The facts, sorted by kind and scope. Each kind has at most one main section.
+    pub sections: Vec<Section>,
+    pub roots: Roots,
+    pub downgrades: Vec<Downgrade>,
+    pub remarks: Vec<Remark>,
+    pub steps: Vec<Step>,
+    pub printed_files: Vec<PrintedFile>,
+    pub behaviour: Behaviour,
+    pub excerpts: Excerpts,
+    /// A sentence for each limit that was passed. With any, the snapshot is incomplete.
+    pub cuts: Vec<String>,
+}
+
+/// The sort of input, which decides what a snapshot can know.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Log,
+    /// builddrift's own lock or JSON: any kind of fact, but no behaviour.
+    Saved,
+    /// Another tool's lockfile or an environment's folder, which knows only these kinds.
+    Inventory(&'static [Kind]),
+}
+
+impl Snapshot {
+    pub fn can_know(&self, kind: Kind) -> bool {
+        match self.origin {
+            Origin::Log | Origin::Saved => true,
+            Origin::Inventory(kinds) => kinds.contains(&kind),
+        }
+    }
+
+    pub fn sections_of(&self, kind: Kind) -> impl Iterator<Item = &Section> {
+        self.sections.iter().filter(move |section| section.kind == kind)
+    }
+
+    pub fn main(&self, kind: Kind) -> Option<&Section> {
+        self.sections_of(kind).find(|section| section.role == Role::Main)
+    }
+
+    pub fn section(&self, kind: Kind, scope: &Scope) -> Option<&Section> {
+        self.sections_of(kind).find(|section| section.scope == *scope)
+    }
+
+    /// A fact of the main scope, unless it is known to be absent.
+    pub fn fact(&self, kind: Kind, name: &str) -> Option<&Fact> {
+        self.main(kind)?.facts.get(name).filter(|fact| fact.is_present())
+    }
+
+    /// The version of Python under the main environment.
+    pub fn python(&self) -> Option<&str> {
+        let stated = |kind| self.fact(kind, "python")?.value.text();
+        let interpreter = self.main(Kind::PythonPackage).and_then(|main| main.python.as_deref());
+        interpreter.or_else(|| stated(Kind::Tool)).or_else(|| stated(Kind::CondaPackage))
+    }
+
+    /// Every scope's name, once.
+    pub fn scopes(&self) -> std::collections::BTreeSet<&Scope> {
+        self.sections.iter().map(|section| &section.scope).collect()
+    }
+
+    /// Makes `scope` the main one. Other scopes go, but for those that enclose it and for
+    /// the main scope of each kind that it has nothing to say about.
+    pub fn narrow_to(&mut self, scope: &Scope) {
+        for kind in Kind::ALL {
+            let closeness = |section: &Section| {
+                let main = section.role == Role::Main;
+                let inside = section.scope.is_within(scope) && section.role != Role::Throwaway;
+                let around = scope.is_within(&section.scope);
+                let elsewhere = main && section.scope.is_top_level();
+                (section.scope == *scope, inside && main, inside, around, elsewhere)
+            };
+            let nowhere = (false, false, false, false, false);
+            let chosen = self
+                .sections_of(kind)
+                .filter(|section| closeness(section) != nowhere)
+                .max_by_key(|section| (closeness(section), section.facts.len()))
+                .map(|section| section.scope.clone());
+            self.sections
+                .retain(|section| section.kind != kind || Some(&section.scope) == chosen.as_ref());
+        }
+        for section in &mut self.sections {
+            section.role = Role::Main;
+        }
+        let kept = self.main(Kind::PythonPackage).map(|section| section.scope.clone());
+        self.downgrades.retain(|downgrade| Some(&downgrade.scope) == kept.as_ref());
+    }
+
+    /// `new.log:91`, or for an archive or folder `run.zip/2_test.txt:91`.
+    pub fn cite(&self, at: Location) -> String {
+        match self.files.get(at.file) {
+            Some(file) => format!("{}/{file}:{}", self.name.trim_end_matches('/'), at.line),
+            None => format!("{}:{}", self.name, at.line),
+        }
+    }
+
+    /// The sections with this machine's folders replaced by placeholders, as diffs and locks need them.
+    pub fn portable_sections(&self) -> Vec<Section> {
+        self.sections
+            .iter()
+            .map(|section| section.with_text(|text| self.roots.portable(text)))
+            .collect()
+    }
+}

@@ -1,0 +1,55 @@
+//! The steps of a build, and how they ended.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Location, LogLine, Place};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Success,
+    Failure,
+    Cancelled,
+    #[default]
+    Unknown,
+}
+
+impl Outcome {
+    /// The word for it in reports.
+    pub fn word(self) -> &'static str {
+        match self {
+            Outcome::Success => "passed",
+            Outcome::Failure => "failed",
+            Outcome::Cancelled => "cancelled",
+            Outcome::Unknown => "outcome not stated",
+        }
+    }
+}
+
+/// An index into `Snapshot::steps`.
+pub type StepId = usize;
+
+/// A CI step, or an echoed command outside any. Output before the first is a step with no name.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Step {
+    /// The step's title, or else its command.
+    pub name: String,
+    /// The scripts that it echoed.
+    pub commands: Vec<LogLine>,
+    pub place: Place,
+    pub at: Location,
+    pub outcome: Outcome,
+    pub exit_code: Option<i32>,
+    pub seconds: Option<f64>,
+    /// The last lines of its output.
+    pub tail: Vec<LogLine>,
+}
+
+/// A file that the build printed with `cat`. It states no facts.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PrintedFile {
+    pub path: String,
+    pub at: Location,
+    pub text: String,
+}

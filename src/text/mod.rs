@@ -1,0 +1,65 @@
+//! Untrusted bytes → text that is safe to keep and to print.
+//!
+//! Everything that a snapshot holds has passed through [`tidy`], so no later stage can leak a
+//! credential or send a control character to a terminal.
+
+mod secrets;
+pub mod shell;
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// Reads `bytes` as UTF-8, or as UTF-16 where a byte order mark says so.
+pub fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+/// Masks credentials, and drops control characters other than tabs and line feeds.
+pub fn tidy(bytes: &[u8]) -> Cow<'_, str> {
+    // No early exit, so that the compiler vectorises the scan.
+    let unusual = bytes.iter().fold(false, |seen, byte| seen | !(b' '..=b'~').contains(byte));
+    let mut text =
+        std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
+    if unusual && text.contains(is_control) {
+        text = Cow::Owned(text.replace(is_control, ""));
+    }
+    secrets::mask(&text).map_or(text, Cow::Owned)
+}
+
+/// [`tidy`] for text that is already decoded, such as a lockfile's values.
+pub fn tidy_string(text: &str) -> String {
+    tidy(text.as_bytes()).into_owned()
+}
+
+/// The first `most` characters of `text`, ending in `…` if that is not all of it.
+pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
+    let mut ends = text.char_indices().map(|(at, _)| at).skip(most.saturating_sub(1));
+    match (ends.next(), ends.next()) {
+        (Some(end), Some(_)) => Cow::Owned(format!("{}…", &text[..end])),
+        _ => Cow::Borrowed(text),
+    }
+}
+
+/// `1 package`, `2 packages`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Direction overrides count too: they reorder what a terminal shows.
+fn is_control(c: char) -> bool {
+    (c.is_control() && c != '\t' && c != '\n')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' | '\u{feff}')
+}
+
+/// A pattern that is compiled when it is first used, so that start-up pays only for what a log needs.
+macro_rules! pattern {
+    ($pattern:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            regex::Regex::new($pattern).expect("a literal pattern is valid")
+        });
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;

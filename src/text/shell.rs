@@ -1,0 +1,245 @@
+//! Splits an echoed script into its commands and their words.
+//!
+//! Echoed commands come from many shells, and are often cut or badly quoted, so this never fails,
+//! and a backslash escapes only what it must: `C:\a\b` stays a path.
+
+/// One program and its arguments.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Invocation {
+    /// `NAME=value` words before the program.
+    pub assignments: Vec<String>,
+    /// The program, then its arguments, without quotes or redirections. Empty for a bare assignment.
+    pub words: Vec<String>,
+    /// For each of `words`, how many lines into the script it starts.
+    pub word_lines: Vec<u64>,
+    /// Whether standard output goes to a file or a filter rather than to the log.
+    pub redirected: bool,
+}
+
+/// Words that only introduce the real program.
+const LEAD_INS: &[&str] = &[
+    "sudo",
+    "env",
+    "time",
+    "exec",
+    "call",
+    "then",
+    "do",
+    "else",
+    "if",
+    "!",
+    "{",
+    "&",
+    "nice",
+    "eval",
+    "travis_retry",
+    "travis_wait",
+];
+
+impl Invocation {
+    /// The program's file name in lower case, without folders or `.exe`.
+    pub fn program(&self) -> String {
+        self.words.first().map(|word| program_name(word)).unwrap_or_default()
+    }
+
+    pub fn arguments(&self) -> &[String] {
+        self.words.get(1..).unwrap_or_default()
+    }
+
+    pub fn has(&self, any_of: &[&str]) -> bool {
+        self.arguments().iter().any(|word| any_of.contains(&word.as_str()))
+    }
+
+    /// The value of an option, spelt `--name value` or `--name=value`.
+    pub fn option(&self, names: &[&str]) -> Option<&str> {
+        let words = self.arguments();
+        words.iter().enumerate().find_map(|(at, word)| match word.split_once('=') {
+            Some((name, value)) if names.contains(&name) => Some(value),
+            _ if names.contains(&word.as_str()) => words.get(at + 1).map(String::as_str),
+            _ => None,
+        })
+    }
+}
+
+/// A path's file name in lower case, without `.exe`.
+pub fn program_name(path: &str) -> String {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
+    name.strip_suffix(".exe").map_or(name.clone(), str::to_owned)
+}
+
+/// The commands of a script, in order.
+pub fn invocations(script: &str) -> Vec<Invocation> {
+    let mut splitter = Splitter::default();
+    let mut chars = script.chars().peekable();
+    let mut quote = None;
+    while let Some(c) = chars.next() {
+        let next = chars.peek().copied();
+        match (quote, c, next) {
+            (None | Some('"'), '\\', Some('\n')) | (None, '`' | '^', Some('\n')) => {
+                chars.next();
+                splitter.line += 1;
+            }
+            (None, '\\', Some(escaped @ ('"' | '\'' | ' ' | ';' | '$' | '(' | ')')))
+            | (Some('"'), '\\', Some(escaped @ '"')) => {
+                chars.next();
+                splitter.push(escaped);
+            }
+            (Some(open), _, _) if c == open => quote = None,
+            (Some(_), _, _) => splitter.push(c),
+            (None, '"' | '\'', _) => {
+                quote = Some(c);
+                splitter.open_word();
+            }
+            (None, '$', Some('(')) => {
+                splitter.push(c);
+                let mut depth = 0;
+                for inner in chars.by_ref() {
+                    splitter.push(inner);
+                    depth += i32::from(inner == '(') - i32::from(inner == ')');
+                    if depth == 0 {
+                        break;
+                    }
+                }
+            }
+            (None, '#', _) if splitter.word.is_none() => {
+                while chars.next_if(|c| *c != '\n').is_some() {}
+            }
+            (None, '&' | '|', _) if next == Some(c) => {
+                chars.next();
+                splitter.end_command();
+            }
+            (None, '|', _) => splitter.pipe(),
+            // A list that is echoed without its quotes, as in `-DTARGETS=a;b`, stays one word.
+            (None, ';', Some(after)) if !after.is_whitespace() && splitter.in_option() => {
+                splitter.push(c)
+            }
+            (None, ';' | '\n', _) => {
+                splitter.end_command();
+                splitter.line += u64::from(c == '\n');
+            }
+            (None, '(', _) if splitter.word.is_none() && splitter.words.is_empty() => {}
+            (None, ' ' | '\t', _) => splitter.end_word(),
+            (None, _, _) => splitter.push(c),
+        }
+    }
+    splitter.end_command();
+    splitter.done
+}
+
+#[derive(Default)]
+struct Splitter {
+    done: Vec<Invocation>,
+    words: Vec<(String, u64)>,
+    word: Option<(String, u64)>,
+    line: u64,
+    after_pipe: bool,
+}
+
+impl Splitter {
+    fn open_word(&mut self) -> &mut String {
+        &mut self.word.get_or_insert((String::new(), self.line)).0
+    }
+
+    fn push(&mut self, c: char) {
+        self.open_word().push(c);
+        self.line += u64::from(c == '\n');
+    }
+
+    fn in_option(&self) -> bool {
+        self.word.as_ref().is_some_and(|(word, _)| word.contains('='))
+    }
+
+    fn end_word(&mut self) {
+        self.words.extend(self.word.take());
+    }
+
+    fn pipe(&mut self) {
+        self.end_command();
+        self.after_pipe = true;
+    }
+
+    fn end_command(&mut self) {
+        self.end_word();
+        let mut command = Invocation {
+            assignments: vec![],
+            words: vec![],
+            word_lines: vec![],
+            redirected: false,
+        };
+        let mut words = std::mem::take(&mut self.words).into_iter();
+        let mut after_lead_in = false;
+        while let Some((word, line)) = words.next() {
+            let leading = command.words.is_empty();
+            if let Some(target) =
+                ["&>", "1>", "2>", ">"].iter().find_map(|arrow| word.strip_prefix(arrow))
+            {
+                command.redirected |= !word.starts_with('2') && !target.starts_with('&');
+                if target.trim_start_matches('>').is_empty() {
+                    words.next();
+                }
+            } else if leading && is_assignment(&word) {
+                command.assignments.push(word);
+            } else if leading
+                && (LEAD_INS.contains(&word.as_str()) || (after_lead_in && word.starts_with('-')))
+            {
+                after_lead_in = true;
+            } else {
+                command.words.push(word);
+                command.word_lines.push(line);
+            }
+        }
+        if command.words.is_empty() && command.assignments.is_empty() {
+            return;
+        }
+        let filters =
+            !["tee", "cat", "sort", "ts", "tee-object"].contains(&command.program().as_str());
+        if std::mem::take(&mut self.after_pipe)
+            && filters
+            && let Some(previous) = self.done.last_mut()
+        {
+            previous.redirected = true;
+        }
+        self.done.push(command);
+    }
+}
+
+fn is_assignment(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, _)| {
+        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(script: &str) -> Vec<Vec<String>> {
+        invocations(script).into_iter().map(|command| command.words).collect()
+    }
+
+    #[test]
+    fn splits_commands_and_removes_quotes() {
+        assert_eq!(
+            words("sudo -H pip install 'a>=1' \"b c\" # note\ncd x && A=1 make 2>&1; ls"),
+            [vec!["pip", "install", "a>=1", "b c"], vec!["cd", "x"], vec!["make"], vec!["ls"]]
+        );
+    }
+
+    #[test]
+    fn keeps_windows_paths_and_unquoted_lists() {
+        assert_eq!(words(r"C:\a\cmake.exe -DT=a;b"), [[r"C:\a\cmake.exe", "-DT=a;b"]]);
+    }
+
+    #[test]
+    fn knows_the_line_of_each_word() {
+        assert_eq!(invocations("cd x\ncmake \\\n  -DA=1")[1].word_lines, [1, 2]);
+    }
+
+    #[test]
+    fn output_to_a_file_or_filter_is_redirected_and_to_tee_is_not() {
+        let redirected = |script| invocations(script)[0].redirected;
+        assert!(redirected("pip freeze > pins.txt"));
+        assert!(redirected("pip freeze | grep sphinx"));
+        assert!(!redirected("pip freeze 2>&1 | tee pins.txt"));
+    }
+}
