@@ -6,5 +6,7 @@ pub mod diff;
 pub mod explanation;
 pub mod history;
 pub mod json;
+pub mod markdown;
 pub mod page;
+pub mod releases;
 pub mod show;

@@ -1,0 +1,1 @@
+//! Markdown that keeps log text as text.

@@ -1,0 +1,1 @@
+//! Release dates in the reports of `diff`.
