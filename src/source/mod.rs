@@ -1,1 +1,3 @@
 //! Where bytes come from: files, archives and CI services.
+
+pub mod http;
