@@ -1,19 +1,51 @@
 //! Inputs that list an environment rather than log a build: lockfiles and environments' folders.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::Result;
-
+use crate::lockfile::{self, Format, ReadError};
 use crate::snapshot::Snapshot;
+use crate::text;
+
+/// A lockfile is parsed whole, so its size is capped.
+const MOST_MIB: u64 = 32;
+/// A head of this length may end in the middle of a line.
+const HEAD_BYTES: usize = 64 << 10;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Lockfile(#[from] ReadError),
+    #[error("it starts like a lockfile, but is larger than the {MOST_MIB} MiB that one may be")]
+    TooLarge,
+}
 
 /// The snapshot of a lockfile, or `None`, with `rest` untouched, if this is none.
 /// `head` is the first 64 KiB of the file, undecoded, and `rest` what follows.
-pub fn of_file(_name: &str, _head: &[u8], _rest: &mut dyn Read) -> Result<Option<Snapshot>> {
-    Ok(None)
+pub fn of_file(name: &str, head: &[u8], rest: &mut dyn Read) -> Result<Option<Snapshot>, Error> {
+    let start = read_text(head)?;
+    let whole_lines = match start.rsplit_once('\n') {
+        Some((lines, _)) if head.len() >= HEAD_BYTES => lines,
+        _ => &start,
+    };
+    let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let Some(format) = Format::of(file_name, whole_lines) else { return Ok(None) };
+    Ok(Some(lockfile::read(format, &read_text(head.chain(rest))?)?))
 }
 
 /// The snapshot of a virtualenv or conda environment, or `None` if the folder is neither.
-pub fn of_folder(_folder: &Path) -> Result<Option<Snapshot>> {
+pub fn of_folder(_folder: &Path) -> Result<Option<Snapshot>, Error> {
     Ok(None)
+}
+
+fn read_text(bytes: impl Read) -> Result<String, Error> {
+    let mut decoded = Vec::new();
+    if text::decoded(bytes).take((MOST_MIB << 20) + 1).read_to_end(&mut decoded)? as u64
+        > MOST_MIB << 20
+    {
+        return Err(Error::TooLarge);
+    }
+    Ok(String::from_utf8_lossy(&decoded).into_owned())
 }

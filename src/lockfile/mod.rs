@@ -1,1 +1,125 @@
-//! Lockfiles, read and written: one file a format.
+//! Reads and writes lockfiles, one file a format. No I/O: text and index data come in as arguments.
+
+mod error;
+pub mod native;
+mod recognise;
+pub mod requirements;
+
+use std::collections::btree_map::Entry;
+
+pub use error::{Mistake, ReadError};
+pub use recognise::Format;
+
+use crate::snapshot::{
+    Coverage, Fact, Kind, Origin, PackageSource, Requirer, Role, Scope, Section, Snapshot, Value,
+    python_name,
+};
+use crate::text::tidy_string;
+
+/// The snapshot that a file in this format describes.
+pub fn read(format: Format, text: &str) -> Result<Snapshot, ReadError> {
+    let snapshot = match format {
+        Format::Native => native::read(text),
+        Format::Requirements => requirements::read(text),
+    }?;
+    checked(snapshot)
+}
+
+/// Holds what was read to the rules of the model: tidy text, sorted sections, one main scope a kind.
+pub fn checked(mut snapshot: Snapshot) -> Result<Snapshot, ReadError> {
+    snapshot.sections.iter_mut().for_each(tidy_section);
+    snapshot.sections.sort_by(|a, b| (a.kind, &a.scope).cmp(&(b.kind, &b.scope)));
+    snapshot.cuts.iter_mut().for_each(tidy);
+    for kind in Kind::ALL {
+        if snapshot.sections_of(kind).filter(|section| section.role == Role::Main).count() > 1 {
+            return Err(ReadError::TwoMainScopes(kind));
+        }
+    }
+    if snapshot.sections.iter().all(|section| section.facts.is_empty()) {
+        return Err(ReadError::Empty);
+    }
+    Ok(snapshot)
+}
+
+/// The one section that another tool's lockfile has for a kind.
+pub fn sole_section(kind: Kind, coverage: Coverage) -> Section {
+    Section::new(kind, Scope::default(), Role::Main, coverage)
+}
+
+/// A snapshot that knows only `kinds`.
+pub fn inventory(kinds: &'static [Kind], sections: impl IntoIterator<Item = Section>) -> Snapshot {
+    let sections = sections.into_iter().collect();
+    Snapshot { origin: Origin::Inventory(kinds), sections, ..Snapshot::default() }
+}
+
+/// Adds a package. A second version of one name becomes an alternative to the first.
+fn add_alternative(section: &mut Section, name: &str, fact: Fact) {
+    match section.facts.entry(python_name(name)) {
+        Entry::Vacant(entry) => _ = entry.insert(fact),
+        Entry::Occupied(mut entry) => {
+            let known = entry.get_mut();
+            let mut versions = match std::mem::replace(&mut known.value, Value::Present) {
+                Value::Is(version) => vec![version],
+                Value::OneOf(versions) => versions,
+                Value::Absent | Value::Present => Vec::new(),
+            };
+            if let Value::Is(version) = fact.value
+                && let Err(at) = versions.binary_search(&version)
+            {
+                versions.insert(at, version);
+            }
+            known.value = one_of(versions);
+            known.package.required_by.extend(fact.package.required_by);
+        }
+    }
+}
+
+fn one_of(mut values: Vec<String>) -> Value {
+    match values.len() {
+        0 | 1 => values.pop().map_or(Value::Present, Value::Is),
+        _ => Value::OneOf(values),
+    }
+}
+
+/// A source as locks and JSON spell it: `project`, `local` or a URL.
+fn source_named(name: Option<String>) -> PackageSource {
+    match name {
+        None => PackageSource::Index,
+        Some(name) if name == "project" => PackageSource::Project,
+        Some(name) if name == "local" => PackageSource::Local,
+        Some(url) => PackageSource::Url(url),
+    }
+}
+
+fn tidy(text: &mut String) {
+    *text = tidy_string(text);
+}
+
+fn tidy_section(section: &mut Section) {
+    section.scope = Scope::named(tidy_string(section.scope.name()));
+    section.python.iter_mut().for_each(tidy);
+    for (mut name, mut fact) in std::mem::take(&mut section.facts) {
+        tidy(&mut name);
+        tidy_fact(&mut fact);
+        let is_python = section.kind == Kind::PythonPackage;
+        section.facts.insert(if is_python { python_name(&name) } else { name }, fact);
+    }
+}
+
+fn tidy_fact(Fact { value, package, .. }: &mut Fact) {
+    match value {
+        Value::Is(text) => tidy(text),
+        Value::OneOf(texts) => texts.iter_mut().for_each(tidy),
+        Value::Absent | Value::Present => {}
+    }
+    package.build.iter_mut().chain(&mut package.channel).for_each(tidy);
+    if let PackageSource::Url(url) = &mut package.source {
+        tidy(url);
+    }
+    for requirement in &mut package.required_by {
+        tidy(&mut requirement.specifier);
+        if let Requirer::File(name) | Requirer::Package(name) = &mut requirement.by {
+            tidy(name);
+        }
+    }
+}

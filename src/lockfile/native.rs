@@ -1,0 +1,235 @@
+//! builddrift's own TOML lock. `docs/locks.md` defines it, and every later release must read it.
+//!
+//! It holds what the environment was, and nothing of how the build got there: pip names only the
+//! first package to ask for a dependency, so who required what would vary between equal builds.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::error::from_toml;
+use super::{ReadError, one_of, source_named};
+use crate::snapshot::{
+    Coverage, Fact, Gap, Kind, Origin, Package, PackageSource, Role, Scope, Section, Snapshot,
+    Value,
+};
+
+/// The key that marks a file as a lock, and holds its format's version.
+pub(super) const VERSION_KEY: &str = "builddrift-lock";
+const VERSION: u32 = 1;
+
+const HEADER: &str = "\
+# The environment of one build, written by `builddrift lock` and compared by `builddrift check`.
+# A fact is its value, true (there, with no value stated) or false (known not to be there).
+";
+
+#[derive(Deserialize)]
+struct Versioned {
+    #[serde(rename = "builddrift-lock")]
+    version: std::num::NonZeroU64,
+}
+
+/// Spelled out, since a flattened map would lose the line of a mistake.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Lock {
+    #[serde(rename = "builddrift-lock")]
+    _version: u32,
+    tool: Scopes,
+    compiler: Scopes,
+    gpu_target: Scopes,
+    cmake_option: Scopes,
+    cmake_package: Scopes,
+    python_package: Scopes,
+    conda_package: Scopes,
+    system_package: Scopes,
+    cmake_check: Scopes,
+    platform: Scopes,
+}
+
+type Scopes = BTreeMap<String, Table>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    role: Role,
+    coverage: Coverage,
+    gap: Option<Gap>,
+    python: Option<String>,
+    #[serde(default)]
+    facts: BTreeMap<String, Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a quoted value, true, false, a list of versions, or a table of `version`, `source`, `build` and `channel`"
+)]
+enum Entry {
+    Bare(Stated),
+    Detailed(Details),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Stated {
+    There(bool),
+    One(String),
+    Several(Vec<String>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Details {
+    version: Option<Stated>,
+    source: Option<String>,
+    build: Option<String>,
+    channel: Option<String>,
+}
+
+pub(super) fn read(text: &str) -> Result<Snapshot, ReadError> {
+    // The version comes first: a later format may change everything else.
+    let Versioned { version } = from_toml(text)?;
+    if version.get() > VERSION.into() {
+        let found = version.to_string();
+        return Err(ReadError::Newer { format: "lock format version", found, newest: VERSION });
+    }
+    let mut lock: Lock = from_toml(text)?;
+    let mut sections = Vec::new();
+    for kind in Kind::ALL {
+        let scopes = std::mem::take(lock.scopes(kind));
+        sections.extend(scopes.into_iter().map(|(scope, table)| table.section(kind, scope)));
+    }
+    Ok(Snapshot { origin: Origin::Saved, sections, ..Snapshot::default() })
+}
+
+impl Lock {
+    fn scopes(&mut self, kind: Kind) -> &mut Scopes {
+        match kind {
+            Kind::Tool => &mut self.tool,
+            Kind::Compiler => &mut self.compiler,
+            Kind::GpuTarget => &mut self.gpu_target,
+            Kind::CmakeOption => &mut self.cmake_option,
+            Kind::CmakePackage => &mut self.cmake_package,
+            Kind::PythonPackage => &mut self.python_package,
+            Kind::CondaPackage => &mut self.conda_package,
+            Kind::SystemPackage => &mut self.system_package,
+            Kind::CmakeCheck => &mut self.cmake_check,
+            Kind::Platform => &mut self.platform,
+        }
+    }
+}
+
+impl Table {
+    fn section(self, kind: Kind, scope: String) -> Section {
+        Section {
+            gap: self.gap,
+            python: self.python,
+            facts: self.facts.into_iter().map(|(name, entry)| (name, entry.into())).collect(),
+            ..Section::new(kind, Scope::named(scope), self.role, self.coverage)
+        }
+    }
+}
+
+impl From<Entry> for Fact {
+    fn from(entry: Entry) -> Fact {
+        match entry {
+            Entry::Bare(stated) => Fact::new(stated.into(), None),
+            Entry::Detailed(Details { version, source, build, channel }) => Fact {
+                package: Package {
+                    source: source_named(source),
+                    build,
+                    channel,
+                    ..Package::default()
+                },
+                ..Fact::new(version.map_or(Value::Present, Value::from), None)
+            },
+        }
+    }
+}
+
+impl From<Stated> for Value {
+    fn from(stated: Stated) -> Value {
+        match stated {
+            Stated::There(true) => Value::Present,
+            Stated::There(false) => Value::Absent,
+            Stated::One(text) => Value::Is(text),
+            Stated::Several(texts) => one_of(texts),
+        }
+    }
+}
+
+/// The lock of a snapshot: one line a fact, sorted by kind, scope and name.
+pub fn write(snapshot: &Snapshot) -> String {
+    let mut sections = snapshot.portable_sections();
+    sections.sort_by_cached_key(|section| {
+        (section.kind, section.role != Role::Main, section.scope.clone())
+    });
+    let mut lines = vec![format!("{HEADER}{VERSION_KEY} = {VERSION}")];
+    for section in &sections {
+        let table = format!("{}.{}", section.kind, key(section.scope.name()));
+        lines.push(format!("\n[{table}]"));
+        lines.push(format!("role = {}", word(section.role)));
+        lines.push(format!("coverage = {}", word(section.coverage)));
+        if let Some(gap) = section.gap {
+            let reason = gap.reason();
+            lines.push(format!("gap = {}  # only part of the environment: {reason}", word(gap)));
+        }
+        lines.extend(section.python.iter().map(|python| format!("python = {}", quoted(python))));
+        lines.push(format!("[{table}.facts]"));
+        let facts = section.facts.iter().filter(|(_, fact)| !goes_without_saying(section, fact));
+        lines.extend(facts.map(|(name, fact)| format!("{} = {}", key(name), entry(fact))));
+    }
+    lines.join("\n") + "\n"
+}
+
+/// A package that came and went leaves the same complete environment as one that never came.
+fn goes_without_saying(section: &Section, fact: &Fact) -> bool {
+    section.kind.is_package() && section.coverage == Coverage::Complete && !fact.is_present()
+}
+
+fn entry(Fact { value, package, .. }: &Fact) -> String {
+    let stated = match value {
+        Value::Absent => return "false".to_owned(),
+        // The project's own version is no part of its environment, and may move with every commit.
+        _ if package.source == PackageSource::Project => None,
+        Value::Present => None,
+        Value::Is(text) => Some(quoted(text)),
+        Value::OneOf(texts) => {
+            let texts: Vec<String> = texts.iter().map(|text| quoted(text)).collect();
+            Some(format!("[{}]", texts.join(", ")))
+        }
+    };
+    let source = match &package.source {
+        PackageSource::Index => None,
+        PackageSource::Project => Some("project"),
+        PackageSource::Local => Some("local"),
+        PackageSource::Url(url) => Some(url.as_str()),
+    };
+    let (build, channel) = (package.build.as_deref(), package.channel.as_deref());
+    let details: Vec<String> = [("build", build), ("channel", channel), ("source", source)]
+        .into_iter()
+        .filter_map(|(key, text)| Some(format!("{key} = {}", quoted(text?))))
+        .collect();
+    if details.is_empty() {
+        return stated.unwrap_or_else(|| "true".to_owned());
+    }
+    let version = stated.map(|stated| format!("version = {stated}, ")).unwrap_or_default();
+    format!("{{ {version}{} }}", details.join(", "))
+}
+
+fn key(name: &str) -> String {
+    let is_bare = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    if !name.is_empty() && name.chars().all(is_bare) { name.to_owned() } else { quoted(name) }
+}
+
+fn word(variant: impl serde::Serialize) -> String {
+    serde_json::json!(variant).to_string()
+}
+
+/// A string on one line, valid in TOML 1.0 and in YAML, whose escapes are JSON's.
+/// The `toml` crate picks among four styles, which a later release of it may do differently.
+pub(super) fn quoted(text: &str) -> String {
+    // CI runners obey `##[` and `##vso[` anywhere in a line, should the file be printed.
+    word(text).replace("##", "#\\u0023")
+}
