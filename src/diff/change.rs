@@ -79,7 +79,7 @@ impl Change {
         version::bump(self.kind, self.old.text()?, self.new.text()?)
     }
 
-    pub(super) fn is_own_package(&self) -> bool {
+    pub fn is_own_package(&self) -> bool {
         [&self.old, &self.new]
             .into_iter()
             .filter_map(Side::present)

@@ -75,6 +75,8 @@ pub struct ChangeJson {
     change: ChangeKind,
     /// The size of the version step.
     step: Option<Bump>,
+    /// Whether this is the project's own package, whose version is never drift.
+    project: bool,
     old_at: CitationJson,
     new_at: CitationJson,
 }
@@ -90,6 +92,7 @@ impl ChangeJson {
             new: change.new.stated(),
             change: change.how,
             step: change.bump(),
+            project: change.is_own_package(),
             old_at: CitationJson::new(old, change.old.at()),
             new_at: CitationJson::new(new, change.new.at()),
         }

@@ -73,7 +73,11 @@ impl Wanted<'_> {
         fact.package.source = self.source.clone();
         if self.version().is_some() {
             let specifier = self.specifier.clone();
-            fact.package.required_by.push(Requirement { by: Requirer::Lockfile, specifier, at: None });
+            fact.package.required_by.push(Requirement {
+                by: Requirer::Lockfile,
+                specifier,
+                at: None,
+            });
         }
         fact
     }

@@ -18,29 +18,24 @@ pub struct DiffJson {
     /// Best first.
     suspects: Vec<SuspectJson>,
     behaviour: BehaviourJson,
-    /// The project's own packages whose version moved, which is no drift.
-    own_versions: Vec<ChangeJson>,
     /// Kinds that one of the inputs cannot know.
     skipped: Vec<Kind>,
 }
 
 impl DiffJson {
     pub fn new(&Comparison { old, new, diff, explanation, .. }: &Comparison) -> Self {
-        let changes = |changes: &[_]| {
-            changes.iter().map(|change| ChangeJson::new(change, old, new)).collect()
-        };
+        let changes = diff.changes.iter().chain(&diff.own_versions);
         DiffJson {
             schema: SCHEMA,
             old: BuildJson::new(old),
             new: BuildJson::new(new),
-            changes: changes(&diff.changes),
+            changes: changes.map(|change| ChangeJson::new(change, old, new)).collect(),
             suspects: explanation
                 .suspects
                 .iter()
                 .map(|suspect| SuspectJson::new(suspect, old, new))
                 .collect(),
             behaviour: BehaviourJson::new(explanation, old, new),
-            own_versions: changes(&diff.own_versions),
             skipped: diff.skipped.clone(),
         }
     }
