@@ -22,7 +22,7 @@ pub fn load(argument: &str, _options: &Options) -> Result<Snapshot> {
 
 fn read(argument: &str) -> Result<Option<Snapshot>> {
     if std::path::Path::new(argument).is_dir() {
-        return inventory::of_folder(argument.as_ref());
+        return Ok(inventory::of_folder(argument.as_ref())?);
     }
     let mut file = File::open(argument)?;
     let mut head = Vec::new();
