@@ -1,9 +1,9 @@
 //! The options that say how builds are read.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::output;
-use crate::load;
+use crate::load::{Input, Options};
 use crate::snapshot::{Scope, Snapshot};
 
 #[derive(clap::Args)]
@@ -12,42 +12,64 @@ pub struct InputArgs {
     /// Use this environment as the main one (`show` lists them)
     #[arg(long, value_name = "NAME")]
     scope: Option<String>,
+    /// Read only this job of a run, an archive or a folder
+    #[arg(long, value_name = "NAME")]
+    job: Option<String>,
+    /// Refuse an input that unpacks to more than this, such as 500M or 8G
+    #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = size)]
+    max_size: u64,
+    /// Neither read nor keep downloaded logs in the cache
+    #[arg(long)]
+    no_cache: bool,
 }
 
 impl InputArgs {
     pub fn load(&self, build: &str) -> Result<Snapshot> {
-        let mut snapshot = self.load_whole(build)?;
+        let mut snapshot = self.options().read(build)?;
+        warn_of_cuts(&snapshot);
         self.narrow([&mut snapshot])?;
         Ok(snapshot)
     }
 
     /// Reads two builds at once.
     pub fn load_pair(&self, old: &str, new: &str) -> Result<(Snapshot, Snapshot)> {
-        let (old, new) = std::thread::scope(|threads| {
-            let old = threads.spawn(|| self.load_whole(old));
-            let new = self.load_whole(new);
-            (old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), new)
-        });
-        let (mut old, mut new) = (old?, new?);
-        self.narrow([&mut old, &mut new])?;
-        Ok((old, new))
+        read_standard_input_once([old, new])?;
+        let options = self.options();
+        self.both(|| options.read(old), || options.read(new))
     }
 
     /// Reads a build on a CI service, and the last one before it that passed: `(old, new)`.
     pub fn load_with_last_green(&self, build: &str) -> Result<(Snapshot, Snapshot)> {
-        bail!("give a second build to compare {build} with")
+        let options = self.options();
+        let (new, series) = Input::with_series(build, &options)?;
+        let page = new.page().unwrap_or_default();
+        let found = series.last_green().with_context(|| format!("cannot compare {page}"))?;
+        output::note(format_args!("comparing with {}, {}", found.build.page, found.reason));
+        let old = Input::Remote(found.build);
+        self.both(|| old.load(&options), || new.load(&options))
     }
 
-    fn load_whole(&self, build: &str) -> Result<Snapshot> {
-        let snapshot = load::load(build, &load::Options {})?;
-        for cut in &snapshot.cuts {
-            output::warning(format_args!("{} is incomplete: {cut}", snapshot.name));
-        }
-        Ok(snapshot)
+    pub fn options(&self) -> Options {
+        Options { job: self.job.clone(), most_bytes: self.max_size, use_cache: !self.no_cache }
+    }
+
+    fn both(
+        &self,
+        old: impl FnOnce() -> Result<Snapshot> + Send,
+        new: impl FnOnce() -> Result<Snapshot>,
+    ) -> Result<(Snapshot, Snapshot)> {
+        let (old, new) = std::thread::scope(|threads| {
+            let (old, new) = (threads.spawn(old), new());
+            (old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), new)
+        });
+        let (mut old, mut new) = (old?, new?);
+        [&old, &new].into_iter().for_each(warn_of_cuts);
+        self.narrow([&mut old, &mut new])?;
+        Ok((old, new))
     }
 
     /// Applies `--scope` to each input that has it. The others, such as a requirements file, keep their main one.
-    fn narrow<const N: usize>(&self, snapshots: [&mut Snapshot; N]) -> Result<()> {
+    pub fn narrow<const N: usize>(&self, snapshots: [&mut Snapshot; N]) -> Result<()> {
         let Some(name) = &self.scope else { return Ok(()) };
         let mut known = Vec::new();
         let mut found = false;
@@ -75,4 +97,28 @@ impl InputArgs {
         }
         Ok(())
     }
+}
+
+pub fn warn_of_cuts(snapshot: &Snapshot) {
+    for cut in &snapshot.cuts {
+        output::warning(format_args!("{} is incomplete: {cut}", snapshot.name));
+    }
+}
+
+pub fn read_standard_input_once<'a>(builds: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    if builds.into_iter().filter(|build| *build == "-").count() > 1 {
+        bail!("`-` is given twice, but standard input holds one build; name the other by its file");
+    }
+    Ok(())
+}
+
+/// `500M`, `4G`, `4GiB`: every unit is a power of 1024.
+fn size(text: &str) -> Result<u64, &'static str> {
+    let text = text.to_ascii_uppercase();
+    let (number, unit) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let unit = unit.trim_start().trim_end_matches('B').trim_end_matches('I');
+    let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == unit);
+    let bytes = || number.parse::<u64>().ok()?.checked_mul(1 << (10 * power?));
+    bytes().ok_or("give a whole number of bytes, or of K, M, G or T")
 }

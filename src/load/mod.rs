@@ -1,36 +1,133 @@
 //! An argument → a snapshot: the one place that knows the kinds of input.
 
 mod inventory;
+mod reading;
 
-use std::fs::File;
-use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use url::Url;
 
-use crate::extract::Extractor;
-use crate::snapshot::{Place, Snapshot};
+use crate::snapshot::{Outcome, Snapshot};
+use crate::source::remote::{self, Build, Downloads, Series};
+use crate::source::{Unpacker, http};
+use crate::text::tidy_string;
+use reading::Reading;
 
 /// How inputs are read.
-#[derive(Debug, Clone, Default)]
-pub struct Options {}
-
-pub fn load(argument: &str, _options: &Options) -> Result<Snapshot> {
-    let snapshot = read(argument).with_context(|| format!("cannot read {argument}"))?;
-    let snapshot = snapshot.with_context(|| format!("{argument} is not a build log"))?;
-    Ok(Snapshot { name: argument.to_owned(), ..snapshot })
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// The only job to read, of an input that holds several.
+    pub job: Option<String>,
+    /// The most that one input may hold once it is unpacked.
+    pub most_bytes: u64,
+    pub use_cache: bool,
 }
 
-fn read(argument: &str) -> Result<Option<Snapshot>> {
-    if std::path::Path::new(argument).is_dir() {
-        return Ok(inventory::of_folder(argument.as_ref())?);
+/// A build that is ready to be read.
+pub enum Input {
+    Standard,
+    Path(PathBuf),
+    Remote(Build),
+}
+
+impl Input {
+    /// For a link, this asks the service what it names.
+    pub fn named(argument: &str, options: &Options) -> Result<Input> {
+        Ok(match argument {
+            "-" => Input::Standard,
+            _ if remote::is_url(argument) => Input::Remote(locate(argument, options)?.0),
+            _ => Input::Path(argument.into()),
+        })
     }
-    let mut file = File::open(argument)?;
-    let mut head = Vec::new();
-    file.by_ref().take(64 << 10).read_to_end(&mut head)?;
-    if let Some(snapshot) = inventory::of_file(argument, &head, &mut file)? {
-        return Ok(Some(snapshot));
+
+    /// The build that a link names, and the way to those before it.
+    pub fn with_series(argument: &str, options: &Options) -> Result<(Input, Box<dyn Series>)> {
+        if !remote::is_url(argument) {
+            bail!(
+                "{argument} is one build; name the others too, or give a build's link to have them found"
+            );
+        }
+        let (build, series) = locate(argument, options)?;
+        let series = series.with_context(|| format!("cannot find builds before {}", build.page))?;
+        Ok((Input::Remote(build), series))
     }
-    let mut extractor = Extractor::default();
-    extractor.read(head.chain(file), None, &Place::default())?;
-    Ok(extractor.finish())
+
+    /// Its address, if it is on a server.
+    pub fn page(&self) -> Option<&str> {
+        match self {
+            Input::Remote(build) => Some(&build.page),
+            Input::Standard | Input::Path(_) => None,
+        }
+    }
+
+    /// Whether it can be read a second time, as a pipe cannot.
+    pub fn is_lasting(&self) -> bool {
+        match self {
+            Input::Standard => false,
+            Input::Path(path) => path.is_file() || path.is_dir(),
+            Input::Remote(build) => build.is_lasting(),
+        }
+    }
+
+    pub fn load(&self, options: &Options) -> Result<Snapshot> {
+        let name = match self {
+            Input::Standard => "stdin".to_owned(),
+            Input::Path(path) => tidy_string(&path.to_string_lossy()),
+            Input::Remote(build) => build.name.clone(),
+        };
+        let called = self.page().unwrap_or(&name).to_owned();
+        let failed = || format!("cannot read {called}");
+        let mut snapshot = self.read(&name, options).with_context(failed)?;
+        snapshot.name = name;
+        if let Input::Remote(build) = self {
+            snapshot.started = build.started.or(snapshot.started);
+            if build.outcome != Outcome::Unknown {
+                snapshot.outcome = build.outcome;
+            }
+        }
+        Ok(snapshot)
+    }
+
+    fn read(&self, name: &str, options: &Options) -> Result<Snapshot> {
+        if let Some(folder) = self.folder()
+            && let Some(environment) = inventory::of_folder(folder)?
+        {
+            return Ok(environment);
+        }
+        let unpacker = Unpacker::new(name, options.job.as_deref(), options.most_bytes);
+        let mut reading = Reading::new(name, options.job.as_deref());
+        match self {
+            Input::Standard => unpacker.standard_input(&mut |log| reading.add(log)),
+            Input::Path(path) => unpacker.path(path, &mut |log| reading.add(log)),
+            Input::Remote(build) => {
+                unpacker.file(&*build.open(&options.downloads())?, &mut |log| reading.add(log))
+            }
+        }?;
+        reading.finish()
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        match self {
+            Input::Path(path) if path.is_dir() => Some(path),
+            _ => None,
+        }
+    }
+}
+
+impl Options {
+    pub fn read(&self, argument: &str) -> Result<Snapshot> {
+        Input::named(argument, self)?.load(self)
+    }
+
+    fn downloads(&self) -> Downloads {
+        Downloads { most_bytes: self.most_bytes, use_cache: self.use_cache }
+    }
+}
+
+fn locate(argument: &str, options: &Options) -> Result<remote::Located> {
+    // The text itself is not repeated: in a malformed address, a password cannot be told apart.
+    let url = Url::parse(argument).context("a link is malformed; copy it again")?;
+    remote::locate(&url, options.job.as_deref(), &options.downloads())
+        .with_context(|| format!("cannot read {}", http::printable(&url)))
 }

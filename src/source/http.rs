@@ -48,6 +48,8 @@ pub enum Error {
     RateLimited(Duration),
     #[error("the server redirects {0}")]
     Redirect(&'static str),
+    #[error("the download was cut short; check your connection and try again")]
+    Cut,
     #[error("the token holds a character that no token has; copy it again")]
     MalformedToken,
 }
@@ -127,7 +129,7 @@ impl Get {
             };
             match wait {
                 Some(wait) if wait <= LONGEST_WAIT && retries < MOST_RETRIES => {
-                    std::thread::sleep(wait);
+                    super::progress::wait(wait);
                 }
                 _ => return Err(error),
             }
@@ -195,8 +197,13 @@ impl Response {
 impl Read for Response {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // reqwest's own message may hold a signed URL.
-        self.0.read(buffer).map_err(|_| io::Error::other("the download was cut short; try again"))
+        self.0.read(buffer).map_err(|_| io::Error::other(Error::Cut))
     }
+}
+
+/// Whether reading a [`Response`] failed, rather than writing what was read.
+pub fn is_cut(error: &io::Error) -> bool {
+    matches!(error.get_ref().and_then(|inner| inner.downcast_ref()), Some(Error::Cut))
 }
 
 /// A URL as it may be printed: without user, password, query and fragment.

@@ -1,0 +1,70 @@
+//! The texts of one input → its snapshot.
+
+use std::io::Read;
+
+use anyhow::{Result, bail};
+
+use super::inventory;
+use crate::extract::Extractor;
+use crate::snapshot::Snapshot;
+use crate::source::{self, Log};
+
+pub struct Reading<'a> {
+    name: &'a str,
+    job: Option<&'a str>,
+    extractor: Extractor,
+    seen: Seen,
+}
+
+enum Seen {
+    Nothing,
+    Lockfile(Box<Snapshot>),
+    WebPage,
+    Text,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(name: &'a str, job: Option<&'a str>) -> Self {
+        let extractor = Extractor::only_job(job.map(str::to_owned));
+        Reading { name, job, extractor, seen: Seen::Nothing }
+    }
+
+    pub fn add(&mut self, Log { file, place, head, rest }: Log) -> Result<()> {
+        self.seen = Seen::Text;
+        if file.is_none() {
+            let name = self.name.trim_end_matches(".gz");
+            if let Some(snapshot) = inventory::of_file(name, head, rest)? {
+                self.seen = Seen::Lockfile(Box::new(snapshot));
+                return Ok(());
+            }
+            if source::is_web_page(head) {
+                self.seen = Seen::WebPage;
+            }
+        }
+        Ok(self.extractor.read(head.chain(rest), file, place)?)
+    }
+
+    pub fn finish(self) -> Result<Snapshot> {
+        let known = self.extractor.jobs();
+        if let Some(wanted) = self.job
+            && !known.is_empty()
+            && !known.iter().any(|job| job == wanted)
+        {
+            bail!(source::Error::NoSuchJob { wanted: wanted.to_owned(), known: known.to_vec() });
+        }
+        match (self.seen, self.extractor.finish()) {
+            (Seen::Lockfile(snapshot), _) => Ok(*snapshot),
+            (_, Some(snapshot)) => Ok(snapshot),
+            (Seen::Nothing, None) => bail!(source::Error::NoLogs),
+            (Seen::WebPage, None) => {
+                bail!(
+                    "it is a web page, not a build log; save the raw log, or give the build's link"
+                )
+            }
+            (Seen::Text, None) => bail!(
+                "it is not a build log, as it shows no install, configure, test or CI step; \
+                 give the build's whole raw log"
+            ),
+        }
+    }
+}

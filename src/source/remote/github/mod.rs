@@ -1,0 +1,183 @@
+//! GitHub Actions runs and jobs.
+
+mod workflow;
+
+use anyhow::Result;
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use url::Url;
+
+use super::api::{Api, Error, Page, Service, under};
+use super::download::Request;
+use super::search::flattened;
+use super::{Build, Located};
+use crate::snapshot::Outcome;
+use crate::source::{http, layout};
+use workflow::Workflow;
+
+pub const SERVICE: Service = Service {
+    name: "GitHub",
+    variables: &["GH_TOKEN", "GITHUB_TOKEN"],
+    authorisation: ("authorization", "Bearer "),
+    headers: &[("accept", "application/vnd.github+json"), ("x-github-api-version", "2022-11-28")],
+    token_needs: "with `actions: read`, such as the one that `gh auth token` prints",
+};
+
+pub struct Repository {
+    pub owner: String,
+    pub name: String,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Target {
+    Run { id: u64, attempt: Option<u32> },
+    Job(u64),
+}
+
+struct Actions {
+    api: Api,
+    repository: Repository,
+}
+
+#[derive(Deserialize)]
+struct Run {
+    id: u64,
+    workflow_id: u64,
+    run_attempt: Option<u32>,
+    status: Option<String>,
+    conclusion: Option<String>,
+    head_branch: Option<String>,
+    repository: Option<Summary>,
+    head_repository: Option<Summary>,
+    #[serde(default)]
+    event: String,
+    pull_requests: Option<Vec<IgnoredAny>>,
+    created_at: Timestamp,
+    run_started_at: Option<Timestamp>,
+}
+
+#[derive(Deserialize)]
+struct Job {
+    id: u64,
+    run_id: u64,
+    run_attempt: Option<u32>,
+    name: String,
+    status: Option<String>,
+    conclusion: Option<String>,
+    started_at: Option<Timestamp>,
+}
+
+/// What is read of a repository.
+#[derive(Deserialize)]
+struct Summary {
+    full_name: Option<String>,
+    default_branch: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Jobs {
+    jobs: Vec<Job>,
+}
+
+impl Page for Jobs {}
+
+pub fn locate(
+    api: Api,
+    repository: Repository,
+    target: Target,
+    job: Option<&str>,
+) -> Result<Located> {
+    let actions = Actions { api, repository };
+    let (run, job) = match target {
+        Target::Job(id) => {
+            let job: Job = actions.api.json(&actions.url(&format!("actions/jobs/{id}"), &[]))?;
+            let run = actions.run(job.run_id, None)?;
+            (Run { run_attempt: job.run_attempt.or(run.run_attempt), ..run }, Some(job))
+        }
+        Target::Run { id, attempt } => {
+            let run = actions.run(id, attempt)?;
+            (run, job.map(|job| actions.job_named(id, attempt, job)).transpose()?.flatten())
+        }
+    };
+    let attempt = if let Target::Run { attempt, .. } = target { attempt } else { None };
+    let (build, status) = match &job {
+        Some(job) => (actions.job_build(job), job.conclusion.as_ref().or(job.status.as_ref())),
+        None => (actions.run_build(&run, attempt), run.conclusion.as_ref().or(run.status.as_ref())),
+    };
+    let build =
+        build.ok_or_else(|| Error::without_log(status.map_or("running", String::as_str)))?;
+    Ok((build, Ok(Box::new(Workflow { actions, run, job: job.map(|job| job.name) }))))
+}
+
+/// `None` for what has not run to an end.
+fn outcome(conclusion: Option<&str>) -> Option<Outcome> {
+    match conclusion? {
+        "success" => Some(Outcome::Success),
+        "failure" | "timed_out" => Some(Outcome::Failure),
+        "cancelled" => Some(Outcome::Cancelled),
+        _ => None,
+    }
+}
+
+/// The route of a run's given attempt, or of its latest.
+fn run_route(id: u64, attempt: Option<u32>) -> String {
+    let attempt = attempt.map(|number| format!("/attempts/{number}")).unwrap_or_default();
+    format!("actions/runs/{id}{attempt}")
+}
+
+impl Actions {
+    fn segments<'a>(&'a self, route: &'a str) -> Vec<&'a str> {
+        let repository = [self.repository.owner.as_str(), &self.repository.name];
+        repository.into_iter().chain(route.split_terminator('/')).collect()
+    }
+
+    fn url(&self, route: &str, query: &[(&str, &str)]) -> Url {
+        self.api.url(&[&["repos"], &self.segments(route)[..]].concat(), query)
+    }
+
+    fn run(&self, id: u64, attempt: Option<u32>) -> Result<Run, Error> {
+        self.api.json(&self.url(&run_route(id, attempt), &[]))
+    }
+
+    fn jobs(&self, run: u64, attempt: Option<u32>) -> Result<Vec<Job>> {
+        let url = self.url(&format!("{}/jobs", run_route(run, attempt)), &[("per_page", "100")]);
+        flattened(self.api.pages(url).map(|page| page.map(|Jobs { jobs }| jobs))).collect()
+    }
+
+    fn job_named(&self, run: u64, attempt: Option<u32>, wanted: &str) -> Result<Option<Job>> {
+        let jobs = self.jobs(run, attempt)?;
+        let name = layout::find_job(wanted, jobs.iter().map(|job| job.name.clone()).collect())?;
+        Ok(jobs.into_iter().find(|job| job.name == name))
+    }
+
+    fn build(&self, name: String, page: &str, route: &str) -> Build {
+        let page = http::printable(&under(&self.api.web, &self.segments(page)));
+        let (url, key) = (self.url(&format!("{route}/logs"), &[]), self.api.key(&name));
+        Build::new(name, page, Request { api: self.api.clone(), url, key })
+    }
+
+    fn job_build(&self, job: &Job) -> Option<Build> {
+        let Job { id, run_id, .. } = job;
+        let page = format!("actions/runs/{run_id}/job/{id}");
+        let build = self.build(format!("job-{id}"), &page, &format!("actions/jobs/{id}"));
+        Some(Build {
+            outcome: outcome(job.conclusion.as_deref())?,
+            started: job.started_at,
+            ..build
+        })
+    }
+
+    /// `attempt` is `None` if `run` describes its latest.
+    fn run_build(&self, run: &Run, attempt: Option<u32>) -> Option<Build> {
+        // The cache goes by this name, and running again gives the same run other logs.
+        let name = match attempt.or(run.run_attempt) {
+            Some(number @ 2..) => format!("run-{}.{number}", run.id),
+            _ => format!("run-{}", run.id),
+        };
+        let route = run_route(run.id, attempt);
+        let started = run.run_started_at.or(Some(run.created_at));
+        let outcome = outcome(run.conclusion.as_deref())?;
+        Some(Build { outcome, started, ..self.build(name, &route, &route) })
+    }
+}

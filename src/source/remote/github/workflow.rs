@@ -1,0 +1,110 @@
+//! The earlier runs of one workflow, or one job of each.
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::{Actions, Run, Summary};
+use crate::source::remote::Build;
+use crate::source::remote::api::{Error, Page};
+use crate::source::remote::search::{Candidates, Series, flattened};
+
+pub(super) struct Workflow {
+    pub actions: Actions,
+    pub run: Run,
+    pub job: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Runs {
+    workflow_runs: Vec<Run>,
+}
+
+impl Page for Runs {}
+
+impl Workflow {
+    fn job_in(&self, run: u64, attempt: Option<u32>, name: &str) -> Result<Option<Build>> {
+        let jobs = self.actions.jobs(run, attempt)?;
+        Ok(jobs.iter().find(|job| job.name == name).and_then(|job| self.actions.job_build(job)))
+    }
+
+    /// The same commit, run before: the closest comparison there is.
+    fn earlier_attempts(&self) -> impl Iterator<Item = Result<Option<Build>>> {
+        let (id, attempts) = (self.run.id, 1..self.run.run_attempt.unwrap_or(1));
+        attempts.rev().map(Some).map(move |attempt| match &self.job {
+            Some(job) => self.job_in(id, attempt, job),
+            None => Ok(self.actions.run_build(&self.actions.run(id, attempt)?, attempt)),
+        })
+    }
+
+    /// Finished runs, newest first. GitHub does not promise that order, so a page that is out of
+    /// order has all the others fetched and sorted with it.
+    fn runs(&self, branch: &str, status: &str) -> impl Iterator<Item = Result<Run>> + use<'_> {
+        let created = format!("<={}", self.run.created_at);
+        let query =
+            [("branch", branch), ("status", status), ("created", &created), ("per_page", "100")];
+        let url =
+            self.actions.url(&format!("actions/workflows/{}/runs", self.run.workflow_id), &query);
+        let mut pages = self.actions.api.pages::<Runs>(url);
+        let newest_first = |run: &Run| Reverse((run.created_at, run.id));
+        flattened(std::iter::from_fn(move || {
+            Some(pages.next()?.and_then(|Runs { workflow_runs: mut runs }| {
+                if !runs.is_sorted_by_key(|run| Reverse(run.created_at)) {
+                    for page in pages.by_ref() {
+                        runs.extend(page?.workflow_runs);
+                    }
+                }
+                runs.sort_by_key(newest_first);
+                Ok::<_, Error>(runs)
+            }))
+        }))
+    }
+}
+
+impl Series for Workflow {
+    fn branch(&self) -> &str {
+        self.run.head_branch.as_deref().unwrap_or_default()
+    }
+
+    fn default_branch(&self) -> Result<Option<String>> {
+        let is_pull_request = self.run.event.starts_with("pull_request")
+            || self.run.event == "merge_group"
+            || self.run.pull_requests.as_ref().is_some_and(|open| !open.is_empty());
+        if !is_pull_request {
+            return Ok(None);
+        }
+        Ok(self.actions.api.json::<Summary>(&self.actions.url("", &[]))?.default_branch)
+    }
+
+    fn describe(&self, branch: &str) -> String {
+        match &self.job {
+            Some(job) => format!("of job `{job}` on `{branch}`"),
+            None => format!("of this workflow on `{branch}`"),
+        }
+    }
+
+    fn earlier(&self, branch: &str, is_own: bool, only_passed: bool) -> Candidates<'_> {
+        // A run that failed can hold a job that passed.
+        let status = if only_passed && self.job.is_none() { "success" } else { "completed" };
+        // Forks use the same names for their branches.
+        let base = self.run.repository.as_ref();
+        let home = if is_own { self.run.head_repository.as_ref() } else { base };
+        let is_from_home = move |run: &Run| match home {
+            Some(home) => {
+                run.head_repository.as_ref().is_some_and(|head| head.full_name == home.full_name)
+            }
+            None => is_own || !run.event.starts_with("pull_request"),
+        };
+        let is_wanted = move |run: &Run| {
+            (run.created_at, run.id) < (self.run.created_at, self.run.id) && is_from_home(run)
+        };
+        let runs =
+            self.runs(branch, status).filter(move |run| run.as_ref().map_or(true, &is_wanted));
+        let builds = runs.map(|run| match &self.job {
+            Some(job) => self.job_in(run?.id, None, job),
+            None => Ok(self.actions.run_build(&run?, None)),
+        });
+        Box::new(is_own.then(|| self.earlier_attempts()).into_iter().flatten().chain(builds))
+    }
+}
