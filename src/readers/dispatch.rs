@@ -109,8 +109,9 @@ impl Readers {
     }
 
     pub fn script(&mut self, commands: &[Invocation], at: Location, events: &mut Events) {
-        for reader in &mut self.readers {
+        for (index, reader) in self.readers.iter_mut().enumerate() {
             reader.script(commands, at, events);
+            self.holding |= ReaderSet::from(reader.after_script() == Next::Line) << index;
         }
     }
 

@@ -48,6 +48,11 @@ pub trait Reader {
     /// An echoed script, which is about to run. `at` is its first line.
     fn script(&mut self, _commands: &[Invocation], _at: Location, _events: &mut Events) {}
 
+    /// Which lines it wants once a script has started.
+    fn after_script(&self) -> Next {
+        Next::Triggered
+    }
+
     /// The output stops here: a step or the log ended, or another script starts.
     /// A block that was held open is closed.
     fn end(&mut self, _events: &mut Events) {}

@@ -64,6 +64,8 @@ pub enum Requirer {
     Lockfile,
     /// Another package, by its normalised name.
     Package(String),
+    /// pip 20.3 to 23.0 do not say who asked for a package.
+    Unstated,
 }
 
 impl Fact {
@@ -124,6 +126,7 @@ impl std::fmt::Display for Requirer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(match self {
             Requirer::CommandLine => "the command line",
+            Requirer::Unstated => "a requirement that the log does not trace",
             Requirer::Lockfile => "the project's lockfile",
             Requirer::File(name) | Requirer::Package(name) => name,
         })

@@ -68,6 +68,7 @@ enum RequirerJson {
     File,
     Lockfile,
     Package,
+    Unstated,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -148,6 +149,7 @@ fn fact_json(snapshot: &Snapshot, section: &Section, name: &str, fact: &Fact) ->
 fn requirement_json(snapshot: &Snapshot, requirement: &Requirement) -> RequirementJson {
     let (by, name) = match &requirement.by {
         Requirer::CommandLine => (RequirerJson::CommandLine, None),
+        Requirer::Unstated => (RequirerJson::Unstated, None),
         Requirer::Lockfile => (RequirerJson::Lockfile, None),
         Requirer::File(path) => (RequirerJson::File, Some(path.clone())),
         Requirer::Package(name) => (RequirerJson::Package, Some(name.clone())),
