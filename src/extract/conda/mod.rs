@@ -1,22 +1,100 @@
 //! Replays conda transactions.
 
-use super::ledger::Ledger;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::ledger::{Ledger, Standing};
+use super::python::{Address, PythonReplay};
 use super::replay::Context;
-use crate::readers::conda::CondaEvent;
+use crate::readers::conda::{CondaEvent, Ending, Record};
+use crate::readers::python::{self, Entry, Program, PythonEvent, Report, Subject};
+use crate::snapshot::{Coverage, Fact, Gap, Kind, Scope, Value};
+
+/// Every environment needs one of these, so a transaction that adds one and replaces nothing made it.
+const FOUNDATIONS: [&str; 6] = ["python", "libgcc", "libgcc-ng", "libcxx", "ucrt", "vc"];
 
 #[derive(Default)]
-pub struct CondaReplay {}
+pub struct CondaReplay {
+    /// The prefix that each machine last named.
+    prefixes: BTreeMap<Scope, String>,
+}
 
 impl CondaReplay {
     pub fn apply(
         &mut self,
         event: CondaEvent,
-        _context: &Context,
-        _ledger: &mut Ledger,
-        _python: &mut super::python::PythonReplay,
+        context: &Context,
+        ledger: &mut Ledger,
+        python: &mut PythonReplay,
     ) {
-        match event {}
+        if matches!(event.ending, Ending::Cited | Ending::Rehearsed) {
+            return;
+        }
+        let prefix = self.prefixes.entry(context.machine.clone()).or_insert_with(|| "/".to_owned());
+        *prefix = event.prefix.clone().unwrap_or(std::mem::take(prefix));
+        let address = Address::new(prefix);
+        let scope = context.machine.child(&if address.is_system() {
+            "base".to_owned()
+        } else {
+            address.name()
+        });
+        note_coverage(&event, &scope, address.standing(), ledger);
+        if event.ending == Ending::Planned {
+            return;
+        }
+        let (pips, added): (Vec<Record>, Vec<Record>) =
+            event.added.into_iter().partition(Record::is_pips);
+        let interpreter = added
+            .iter()
+            .find(|record| record.name == "python")
+            .map(|record| record.version.as_str());
+        python.conda_filled(prefix, interpreter, event.ending == Ending::Executed, context);
+        let removed = event
+            .removed
+            .into_iter()
+            .map(|record| (record.name, Fact::new(Value::Absent, Some(record.at))));
+        for (name, fact) in removed.chain(added.into_iter().map(fact)) {
+            ledger.state(Kind::CondaPackage, &scope, address.standing(), name, fact);
+        }
+        if !pips.is_empty() {
+            let present = pips
+                .iter()
+                .map(|record| Entry::new(&record.name, Some(&record.version), record.at))
+                .collect();
+            let report = Report {
+                present,
+                subject: Subject::Prefix(prefix.clone()),
+                ..Report::new(Program::Other, python::Ending::Mentioned)
+            };
+            python.apply(PythonEvent::Report(Box::new(report)), context, ledger);
+        }
     }
+}
 
-    pub fn finish(self, _ledger: &mut Ledger) {}
+fn note_coverage(event: &CondaEvent, scope: &Scope, standing: Standing, ledger: &mut Ledger) {
+    let Some(section) = ledger.section(Kind::CondaPackage, scope, standing) else { return };
+    let is_founded = event.removed.is_empty()
+        && event.added.iter().any(|record| FOUNDATIONS.contains(&record.name.as_str()));
+    let is_new = section.facts.is_empty();
+    (section.coverage, section.gap) = match event.ending {
+        Ending::Listed => {
+            let listed: BTreeSet<&String> = event
+                .added
+                .iter()
+                .filter(|record| !record.is_pips())
+                .map(|record| &record.name)
+                .collect();
+            section.facts.retain(|name, _| listed.contains(name));
+            (Coverage::Complete, None)
+        }
+        Ending::Planned => (Coverage::Partial, Some(Gap::Unfinished)),
+        Ending::Executed if is_new && is_founded => (Coverage::Complete, None),
+        Ending::Executed if is_new => (Coverage::Partial, Some(Gap::Preexisting)),
+        _ => (section.coverage, section.gap),
+    };
+}
+
+fn fact(record: Record) -> (String, Fact) {
+    let mut fact = Fact::new(Value::Is(record.version), Some(record.at));
+    (fact.package.build, fact.package.channel) = (record.build, record.channel);
+    (record.name, fact)
 }

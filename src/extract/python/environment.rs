@@ -1,0 +1,277 @@
+//! One Python environment, as installs change it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
+
+use super::address::Address;
+use crate::extract::ledger::{Ledger, Standing};
+use crate::readers::python::{Ending, Entry, Report};
+use crate::snapshot::{
+    Coverage, Downgrade, Fact, Gap, Kind, Location, Requirement, Requirer, Scope, Value, version,
+};
+
+const MOST_REQUIREMENTS: usize = 24;
+const MOST_DOWNGRADES: usize = 10_000;
+const LONGEST_SPECIFIER: usize = 1000;
+/// `pip freeze` leaves these out.
+const UNFROZEN: [&str; 4] = ["pip", "setuptools", "wheel", "distribute"];
+
+#[derive(Debug, Clone)]
+pub struct Environment {
+    /// `None` for the machine's own.
+    pub name: Option<String>,
+    pub address: Option<Address>,
+    pub standing: Standing,
+    /// Where the log created it.
+    pub created_at: Option<Location>,
+    pub sees_system: bool,
+    /// Whether output has shown its folder, rather than a command or a guess.
+    pub is_located: bool,
+    pub python: Option<String>,
+    facts: BTreeMap<String, Fact>,
+    downgrades: Vec<Downgrade>,
+    /// Whether an install or a listing has shown all that it needs.
+    is_shown: bool,
+    hidden: Option<Gap>,
+    /// What installs that did not finish were fetching.
+    unfinished: Option<BTreeSet<String>>,
+}
+
+impl Environment {
+    pub fn new(name: Option<String>, standing: Standing) -> Self {
+        Environment {
+            name,
+            address: None,
+            standing,
+            created_at: None,
+            sees_system: false,
+            is_located: false,
+            python: None,
+            facts: BTreeMap::new(),
+            downgrades: Vec::new(),
+            is_shown: false,
+            hidden: None,
+            unfinished: None,
+        }
+    }
+
+    pub fn version_of(&self, name: &str) -> Option<&str> {
+        self.facts.get(name)?.value.text()
+    }
+
+    pub fn first_fact_at(&self) -> Option<Location> {
+        self.facts.values().filter_map(|fact| fact.at).min()
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.hidden == Some(Gap::Quiet)
+    }
+
+    pub fn hide(&mut self, gap: Gap) {
+        self.hidden = Some(gap);
+    }
+
+    pub fn leave_unfinished(&mut self) {
+        self.unfinished.get_or_insert_default();
+    }
+
+    /// Whether pip, reporting on this environment, would have had to say something else.
+    pub fn contradicts(&self, report: &Report) -> bool {
+        let replaced: BTreeSet<&str> =
+            report.removed.iter().chain(&report.present).map(|entry| entry.name.as_str()).collect();
+        let mut fetched = report
+            .demands
+            .iter()
+            .filter(|demand| demand.fetched)
+            .map(|demand| demand.name.as_str());
+        !report.installed.is_empty()
+            && fetched.any(|name| self.version_of(name).is_some() && !replaced.contains(name))
+    }
+
+    /// Takes in what was credited to another environment before the two proved to be one.
+    pub fn absorb(&mut self, other: Environment) {
+        self.facts.extend(other.facts);
+        self.downgrades.extend(other.downgrades);
+        self.is_shown |= other.is_shown;
+        self.hidden = self.hidden.or(other.hidden);
+        self.unfinished = self.unfinished.take().or(other.unfinished);
+        self.python = self.python.take().or(other.python);
+        self.created_at = self.created_at.or(other.created_at);
+    }
+
+    pub fn apply(&mut self, report: Report, ledger: &mut Ledger) {
+        self.python = report.python.clone().or(self.python.take());
+        for entry in &report.present {
+            self.state(entry, ledger);
+        }
+        if report.ending == Ending::Rehearsed {
+            return;
+        }
+        self.note_downgrades(&report, ledger);
+        let installed: BTreeSet<&str> =
+            report.installed.iter().map(|entry| entry.name.as_str()).collect();
+        for entry in report.removed.iter().filter(|entry| !installed.contains(entry.name.as_str()))
+        {
+            // An install that stopped halfway may have put another version in its place.
+            if report.ending == Ending::Unfinished {
+                self.facts.remove(&entry.name);
+            } else if self.facts.contains_key(&entry.name) || ledger.admit_fact(entry.name.len()) {
+                self.facts.insert(entry.name.clone(), Fact::new(Value::Absent, Some(entry.at)));
+            }
+        }
+        for entry in &report.installed {
+            self.state(entry, ledger);
+        }
+        self.note_ending(&report);
+        if report.ending != Ending::Unfinished {
+            report
+                .demands
+                .into_iter()
+                .for_each(|demand| self.require(&demand.name, demand.requirement));
+        }
+    }
+
+    fn state(&mut self, entry: &Entry, ledger: &mut Ledger) {
+        let value = entry.version.clone().map_or(Value::Present, Value::Is);
+        let Some(fact) = self.facts.get_mut(&entry.name) else {
+            if ledger.admit_fact(entry.name.len() + entry.version.as_ref().map_or(0, String::len)) {
+                let mut fact = Fact::new(value, Some(entry.at));
+                fact.package.source = entry.source.clone().unwrap_or_default();
+                self.facts.insert(entry.name.clone(), fact);
+            }
+            return;
+        };
+        let is_news = fact.value != value && (value != Value::Present || !fact.is_present());
+        if is_news && fact.at <= Some(entry.at) {
+            fact.package.required_by.retain(|requirement| !requirement.is_pin());
+            (fact.value, fact.at) = (value, Some(entry.at));
+        }
+        if let Some(source) = &entry.source {
+            fact.package.source = source.clone();
+        }
+    }
+
+    fn require(&mut self, name: &str, requirement: Requirement) {
+        let Some(fact) = self.facts.get_mut(name).filter(|fact| fact.is_present()) else { return };
+        let requirements = &mut fact.package.required_by;
+        match requirements.iter_mut().find(|known| known.by == requirement.by) {
+            _ if requirement.specifier.len() > LONGEST_SPECIFIER => {}
+            // Asking again for any version leaves a pinned one in place.
+            Some(known) if known.is_pin() && !requirement.is_pin() => {}
+            Some(known) => *known = requirement,
+            None => {
+                if requirements.len() < MOST_REQUIREMENTS {
+                    requirements.push(requirement);
+                }
+            }
+        }
+    }
+
+    fn note_downgrades(&mut self, report: &Report, ledger: &mut Ledger) {
+        let replaced: BTreeMap<&str, &str> = report
+            .removed
+            .iter()
+            .filter_map(|entry| Some((entry.name.as_str(), entry.version.as_deref()?)))
+            .collect();
+        for entry in &report.installed {
+            let from = replaced.get(entry.name.as_str()).copied().or(self.version_of(&entry.name));
+            let Some((from, to)) = from.zip(entry.version.as_deref()) else { continue };
+            if from == to
+                || !version::compare(Kind::PythonPackage, from, to)
+                    .is_some_and(|order| order.is_gt())
+            {
+                continue;
+            }
+            if self.downgrades.len() >= MOST_DOWNGRADES {
+                return ledger.cut(MOST_DOWNGRADES, "downgrades");
+            }
+            let mut demands = report
+                .demands
+                .iter()
+                .filter(|demand| demand.name == entry.name)
+                .map(|demand| &demand.requirement);
+            let mut earlier =
+                self.facts.get(&entry.name).into_iter().flat_map(|fact| &fact.package.required_by);
+            self.downgrades.push(Downgrade {
+                name: entry.name.clone(),
+                from: from.to_owned(),
+                to: to.to_owned(),
+                scope: Scope::default(),
+                at: entry.at,
+                forced_by: demands.find(|requirement| excludes(requirement, from)).cloned(),
+                asked_newest_at: earlier
+                    .find(|asked| asked.by == Requirer::CommandLine && asked.specifier.is_empty())
+                    .and_then(|asked| asked.at),
+            });
+        }
+    }
+
+    fn note_ending(&mut self, report: &Report) {
+        match report.ending {
+            Ending::Mentioned | Ending::Rehearsed => return,
+            Ending::Unlisted => return self.hide(Gap::Quiet),
+            Ending::Unfinished => {
+                let fetched = report
+                    .demands
+                    .iter()
+                    .filter(|demand| demand.fetched)
+                    .map(|demand| demand.name.clone());
+                let names = self.unfinished.get_or_insert_default();
+                return names.extend(fetched.take(MOST_DOWNGRADES.saturating_sub(names.len())));
+            }
+            Ending::Resolved => {}
+            Ending::Changed { needed } => {
+                let known = self.facts.values().filter(|fact| fact.is_present()).count();
+                if self.created_at.is_none()
+                    && !self.is_shown
+                    && needed.is_none_or(|needed| needed > known)
+                {
+                    self.hidden = self.hidden.or(Some(Gap::Preexisting));
+                }
+            }
+            Ending::Whole => {
+                let listed: BTreeSet<&str> =
+                    report.present.iter().map(|entry| entry.name.as_str()).collect();
+                // An editable project can be listed by its folder alone.
+                self.facts.retain(|name, fact| {
+                    let is_unnamed = fact.package.source == crate::snapshot::PackageSource::Project;
+                    listed.contains(name.as_str())
+                        || UNFROZEN.contains(&name.as_str())
+                        || is_unnamed
+                        || !fact.is_present()
+                });
+                (self.hidden, self.unfinished) = (None, None);
+            }
+        }
+        self.is_shown = true;
+        // A second attempt that brings in what the first was fetching makes up for it.
+        self.unfinished.take_if(|names| {
+            names.iter().all(|name| self.facts.get(name).is_some_and(Fact::is_present))
+        });
+    }
+
+    /// Writes the environment's section, unless the log says nothing of it. Returns its downgrades.
+    pub fn finish(self, scope: &Scope, ledger: &mut Ledger) -> Vec<Downgrade> {
+        let gap = self.unfinished.map(|_| Gap::Unfinished).or(self.hidden);
+        if self.facts.is_empty() && gap.is_none() {
+            return Vec::new();
+        }
+        if let Some(section) = ledger.section(Kind::PythonPackage, scope, self.standing) {
+            section.coverage =
+                if self.is_shown && gap.is_none() { Coverage::Complete } else { Coverage::Partial };
+            (section.gap, section.python, section.facts) = (gap, self.python, self.facts);
+        }
+        self.downgrades
+            .into_iter()
+            .map(|downgrade| Downgrade { scope: scope.clone(), ..downgrade })
+            .collect()
+    }
+}
+
+fn excludes(requirement: &Requirement, version: &str) -> bool {
+    let specifiers = pep440_rs::VersionSpecifiers::from_str(&requirement.specifier).ok();
+    requirement.by == Requirer::Lockfile
+        || specifiers
+            .zip(pep440_rs::Version::from_str(version).ok())
+            .is_some_and(|(specifiers, version)| !specifiers.contains(&version))
+}

@@ -1,0 +1,188 @@
+//! The Python environments of one job or stage, and which of them a command would reach.
+
+use std::collections::BTreeSet;
+
+use super::address::Address;
+use super::environment::Environment;
+use crate::extract::ledger::{Ledger, Standing};
+use crate::readers::python::{Manager, Target};
+use crate::snapshot::{Downgrade, Location, Scope};
+
+/// Past this, further environments are not told apart from the last.
+pub const MOST_ENVIRONMENTS: usize = 1000;
+
+/// An index into [`Machine::environments`].
+pub type EnvironmentId = usize;
+pub const SYSTEM: EnvironmentId = 0;
+
+pub struct Machine {
+    pub environments: Vec<Environment>,
+    /// The one that was activated, or that output has shown to be first on `PATH`.
+    active: EnvironmentId,
+    /// A virtualenv that was created and not used yet. Its activation often goes unechoed.
+    presumed: Option<EnvironmentId>,
+    project: Option<EnvironmentId>,
+    pub last_used: EnvironmentId,
+}
+
+impl Default for Machine {
+    fn default() -> Self {
+        let environments = vec![Environment::new(None, Standing::Found)];
+        Machine { environments, active: SYSTEM, presumed: None, project: None, last_used: SYSTEM }
+    }
+}
+
+impl Machine {
+    pub fn resolve(&mut self, target: &Target) -> EnvironmentId {
+        match target {
+            Target::Ambient => self.presumed.unwrap_or(self.active),
+            Target::ActiveOrProject => self
+                .project
+                .filter(|_| self.active == SYSTEM)
+                .or(self.presumed)
+                .unwrap_or(self.active),
+            Target::Project => match self.project.or(self.presumed) {
+                Some(project) => project,
+                None if self.active != SYSTEM => self.active,
+                None => self.at(".venv"),
+            },
+            Target::System => SYSTEM,
+            Target::Prefix(prefix) => {
+                let id = self.at(prefix);
+                // One that is addressed by its path has not been put on `PATH`.
+                self.presumed.take_if(|presumed| *presumed == id);
+                id
+            }
+            Target::Aside(folder) => self.named(&Address::new(folder).name(), Standing::Auxiliary),
+        }
+    }
+
+    /// The environment at a prefix, which is added if it is new.
+    pub fn at(&mut self, prefix: &str) -> EnvironmentId {
+        let address = Address::new(prefix);
+        if address.is_unknown() {
+            return self.presumed.or(self.project).unwrap_or(self.last_used);
+        }
+        match self.find(&address) {
+            Some(id) => {
+                self.environments[id]
+                    .address
+                    .iter_mut()
+                    .for_each(|known| known.refine(address.clone()));
+                id
+            }
+            None if address.is_system() => SYSTEM,
+            None => self.add_at(address),
+        }
+    }
+
+    pub fn find(&self, address: &Address) -> Option<EnvironmentId> {
+        self.environments
+            .iter()
+            .rposition(|known| known.address.as_ref().is_some_and(|known| known.matches(address)))
+    }
+
+    /// The environment that has a name and no folder, which is added if it is new.
+    pub fn named(&mut self, name: &str, standing: Standing) -> EnvironmentId {
+        let is_it = |known: &Environment| {
+            known.name.as_deref() == Some(name)
+                && known.standing == standing
+                && known.address.is_none()
+        };
+        self.environments
+            .iter()
+            .position(is_it)
+            .unwrap_or_else(|| self.add(Environment::new(Some(name.to_owned()), standing)))
+    }
+
+    pub fn add(&mut self, environment: Environment) -> EnvironmentId {
+        if self.environments.len() < MOST_ENVIRONMENTS {
+            self.environments.push(environment);
+        }
+        self.environments.len() - 1
+    }
+
+    fn add_at(&mut self, address: Address) -> EnvironmentId {
+        let standing = if address.is_system() { Standing::Created } else { address.standing() };
+        let mut environment = Environment::new(Some(address.name()), standing);
+        environment.address = Some(address);
+        self.add(environment)
+    }
+
+    /// A manager made or picked the environment at a prefix. `created_at` is given if it made it.
+    pub fn manage(
+        &mut self,
+        prefix: &str,
+        manager: Manager,
+        created_at: Option<Location>,
+    ) -> EnvironmentId {
+        let address = Address::new(prefix);
+        // A command that gave the folder as a variable, and the output that now spells it out.
+        let unnamed = self
+            .presumed
+            .filter(|id| self.environments[*id].address.as_ref().is_some_and(Address::is_unknown));
+        let id = match (self.find(&address), unnamed) {
+            (Some(_), _) if !address.is_unknown() => self.at(prefix),
+            (_, Some(id)) => {
+                (self.environments[id].name, self.environments[id].address) =
+                    (Some(address.name()), Some(address));
+                id
+            }
+            _ => self.add_at(address),
+        };
+        let environment = &mut self.environments[id];
+        environment.created_at = environment.created_at.or(created_at);
+        match manager {
+            Manager::User if self.active != id => self.presumed = Some(id),
+            Manager::User => {}
+            Manager::Project => self.project = Some(id),
+            Manager::Session => {}
+        }
+        if manager != Manager::User {
+            self.presumed.take_if(|presumed| *presumed == id);
+        }
+        self.last_used = id;
+        id
+    }
+
+    pub fn activate(&mut self, id: EnvironmentId) {
+        (self.active, self.presumed, self.last_used) = (id, None, id);
+    }
+
+    /// Output has shown that what was taken for `guess` is `actual`.
+    pub fn merge(&mut self, guess: EnvironmentId, actual: EnvironmentId) {
+        let emptied = Environment::new(
+            self.environments[guess].name.clone(),
+            self.environments[guess].standing,
+        );
+        let guessed = std::mem::replace(&mut self.environments[guess], emptied);
+        self.environments[actual].absorb(guessed);
+        self.project = self.project.map(|project| if project == guess { actual } else { project });
+    }
+
+    pub fn finish(self, machine: &Scope, ledger: &mut Ledger) -> Vec<Downgrade> {
+        if self.environments.len() >= MOST_ENVIRONMENTS {
+            ledger.cut(MOST_ENVIRONMENTS, "Python environments of one job");
+        }
+        let mut taken = BTreeSet::new();
+        let mut downgrades = Vec::new();
+        for environment in self.environments {
+            let scope = match &environment.name {
+                None => machine.clone(),
+                Some(name) => {
+                    let numbered = (2..).map(|number| format!("{name}-{number}"));
+                    let free = std::iter::once(name.clone())
+                        .chain(numbered)
+                        .find(|name| !taken.contains(name))
+                        .unwrap_or_default();
+                    if environment.first_fact_at().is_some() {
+                        taken.insert(free.clone());
+                    }
+                    machine.child(&free)
+                }
+            };
+            downgrades.extend(environment.finish(&scope, ledger));
+        }
+        downgrades
+    }
+}

@@ -1,0 +1,141 @@
+//! Listings that are known by their look: the table of `pip list`, `pip show`, and dependency trees.
+
+use super::requirement::{self, is_name, is_version};
+use super::{Ending, Entry, Program, PythonEvent, Report, Subject};
+use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::text::pattern;
+
+pub const READER: Registration = Registration {
+    starts: &["Package  ", "Package Version", "Name: "],
+    contains: &[" installed: "],
+    new: fresh::<List>,
+};
+
+#[derive(Default)]
+enum List {
+    #[default]
+    Idle,
+    /// After the header. `locations` says whether a third column gives editable projects' folders.
+    Table {
+        report: Report,
+        locations: bool,
+    },
+    Shown {
+        name: String,
+        entry: Option<Entry>,
+        fields: usize,
+    },
+}
+
+impl Reader for List {
+    fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        let continues = match self {
+            List::Idle => false,
+            List::Table { report, locations } => row(line, report, *locations, events),
+            List::Shown { name, entry, fields } => field(line, name, entry, fields, events),
+        };
+        if !continues {
+            self.end(events);
+            *self = start(line, events);
+        }
+        Next::line_if(!matches!(self, List::Idle))
+    }
+
+    fn end(&mut self, events: &mut Events) {
+        if let List::Table { report, .. } = std::mem::take(self)
+            && let Some(at) = report.present.last().map(|entry| entry.at)
+        {
+            events.report(at, report);
+        }
+    }
+}
+
+fn start(line: &Line, events: &mut Events) -> List {
+    if let Some(name) = line.text.strip_prefix("Name: ").filter(|name| is_name(name)) {
+        return List::Shown { name: name.to_owned(), entry: None, fields: 0 };
+    }
+    let mut words = line.text.split_whitespace();
+    let (ending, locations) = match [(); 4].map(|()| words.next().unwrap_or_default()) {
+        ["Package", "Version", "" | "Build", ""] => (Ending::Whole, false),
+        ["Package", "Version", "Editable", _] | ["Package", "Version", "Location", ""] => {
+            (Ending::Whole, true)
+        }
+        ["Package", "Version", "Location" | "Build", "Installer" | "Location"] => {
+            (Ending::Whole, false)
+        }
+        ["Package", "Version", "Build", "Editable"] => (Ending::Whole, true),
+        ["Package", "Version", "Latest", _] => (Ending::Mentioned, false),
+        _ => {
+            tree_node(line, events);
+            return List::Idle;
+        }
+    };
+    List::Table { report: Report::new(Program::Listing, ending), locations }
+}
+
+/// Returns whether the line belongs to the table.
+fn row(line: &Line, report: &mut Report, locations: bool, events: &mut Events) -> bool {
+    let mut cells = line.text.split_whitespace();
+    let (Some(name), Some(version)) = (cells.next(), cells.next()) else { return false };
+    if name.starts_with(['-', '~']) {
+        // The rule under the header, or what a broken install left behind.
+        return name.starts_with("--") || is_version(version);
+    }
+    let folder = cells.find(|cell| cell.contains(['/', '\\']) && !cell.contains("-packages"));
+    let is_row = is_name(name) && is_version(version) && !report.is_full();
+    // Rows are sorted, so a line of the same shape that is not, such as `Python 3.12.1`, is the next command's.
+    let entry = Entry::new(name, Some(version), line.at);
+    let in_order = report.present.last().is_none_or(|last| {
+        line.text.contains("  ") || last.name.as_bytes().first() <= entry.name.as_bytes().first()
+    });
+    if is_row && in_order && name != "Python" && !line.text.contains(" from ") {
+        let source = folder.filter(|_| locations).and_then(requirement::source);
+        report.present.push(Entry { source, ..entry });
+        events.python(line.at, PythonEvent::Cited);
+        return true;
+    }
+    false
+}
+
+/// The fields of `pip show`. Only `Location` tells them from any other list of fields.
+fn field(
+    line: &Line,
+    name: &str,
+    entry: &mut Option<Entry>,
+    fields: &mut usize,
+    events: &mut Events,
+) -> bool {
+    const MOST_FIELDS: usize = 12;
+    *fields += 1;
+    match line.text.split_once(':').map(|(key, value)| (key, value.trim())) {
+        Some(("Version", version)) if *fields == 1 && is_version(version) => {
+            *entry = Some(Entry::new(name, Some(version), line.at))
+        }
+        Some(("Location", path)) => {
+            if let Some((entry, prefix)) = entry.take().zip(requirement::prefix_of_site(path)) {
+                let report = Report::new(Program::Listing, Ending::Mentioned);
+                events.report(
+                    entry.at,
+                    Report { present: vec![entry], subject: Subject::Prefix(prefix), ..report },
+                );
+            }
+        }
+        _ => {}
+    }
+    entry.is_some() && *fields < MOST_FIELDS
+}
+
+/// `├── idna [required: >=2.5,<4, installed: 3.7]`, from `pipenv graph` or pipdeptree.
+fn tree_node(line: &Line, events: &mut Events) {
+    if line.text.contains("[required: ")
+        && let Some(found) =
+            pattern!(r" ([A-Za-z0-9._-]+) \[required: [^\]]*, installed: ([0-9][^\]]*)\]$")
+                .captures(line.text)
+    {
+        let present = vec![Entry::new(&found[1], Some(&found[2]), line.at)];
+        events.report(
+            line.at,
+            Report { present, ..Report::new(Program::Listing, Ending::Mentioned) },
+        );
+    }
+}

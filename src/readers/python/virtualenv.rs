@@ -1,0 +1,64 @@
+//! What virtualenv says of the environments that it creates.
+
+use super::requirement::{frozen, prefix_of_program};
+use super::{Ending, Entry, Manager, Program, PythonEvent, Report, Subject};
+use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::text::pattern;
+
+pub const READER: Registration = Registration {
+    starts: &[
+        "created virtual environment ",
+        "creator ",
+        "added seed packages: ",
+        "New python executable in ",
+    ],
+    contains: &[],
+    new: fresh::<Virtualenv>,
+};
+
+#[derive(Default)]
+struct Virtualenv {
+    python: Option<String>,
+    prefix: Option<String>,
+}
+
+impl Reader for Virtualenv {
+    fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        let (text, at) = (line.text, line.at);
+        if let Some(found) =
+            pattern!(r"^created virtual environment CPython([0-9]+\.[0-9]+\.[0-9]+)").captures(text)
+        {
+            events.tool(at, "python", &found[1]);
+            self.python = Some(found[1].to_owned());
+        } else if let Some(program) = text.strip_prefix("New python executable in ") {
+            prefix_of_program(program)
+                .into_iter()
+                .for_each(|prefix| events.environment(at, prefix, Manager::User, true));
+        } else if let Some((prefix, _)) =
+            text.split_once("(dest=").and_then(|(_, rest)| rest.split_once(", "))
+        {
+            self.prefix = Some(prefix.to_owned());
+            let (prefix, python) = (prefix.to_owned(), self.python.take());
+            events.python(
+                at,
+                PythonEvent::Environment { prefix, manager: Manager::User, is_new: true, python },
+            );
+        } else if let Some(pins) = text.strip_prefix("added seed packages: ") {
+            let mut present: Vec<Entry> = pins
+                .split(", ")
+                .take(super::MOST_ENTRIES)
+                .filter_map(|pin| frozen(pin, at))
+                .collect();
+            // Over a restored cache it lists every version that ever lay there, and so states none.
+            present.dedup_by(|next, first| {
+                (next.name == first.name).then(|| first.version = None).is_some()
+            });
+            let subject = self.prefix.take().map_or(Subject::Unstated, Subject::Prefix);
+            events.report(
+                at,
+                Report { present, subject, ..Report::new(Program::Other, Ending::Mentioned) },
+            );
+        }
+        Next::Triggered
+    }
+}
