@@ -142,7 +142,7 @@ impl Side {
     }
 }
 
-fn classify(kind: Kind, old: Option<&Value>, new: Option<&Value>) -> Option<ChangeKind> {
+pub fn classify(kind: Kind, old: Option<&Value>, new: Option<&Value>) -> Option<ChangeKind> {
     match (old, new) {
         (None | Some(Value::Absent), None | Some(Value::Absent))
         | (Some(Value::Present), Some(Value::Present)) => None,

@@ -5,7 +5,8 @@ mod pairing;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use change::{Change, ChangeKind, Side};
+pub use change::{Change, ChangeKind, Side, classify};
+pub use pairing::pair;
 
 use crate::snapshot::{Coverage, Fact, Kind, Role, Section, Snapshot, Value};
 
@@ -73,7 +74,7 @@ impl Diff {
 }
 
 /// What a section says of a name.
-fn side(section: Option<&Section>, name: &str) -> Side {
+pub fn side(section: Option<&Section>, name: &str) -> Side {
     let Some(section) = section else { return Side::Unknown(None) };
     match section.facts.get(name) {
         Some(fact) => Side::Known(fact.clone()),

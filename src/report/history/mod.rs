@@ -1,1 +1,5 @@
 //! The reports of `history`.
+
+pub mod json;
+pub mod text;
+mod timeline;

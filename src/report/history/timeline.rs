@@ -1,0 +1,133 @@
+//! Each build with its outcome, and under it what changed.
+
+use textwrap::core::display_width;
+
+use crate::history::{History, Row};
+use crate::report::page::{self, BAD, DIM, NOTICE, Page, styled};
+use crate::snapshot::{Kind, Outcome, Value};
+use crate::text::{clip, count};
+
+const SHORT_COMMIT: usize = 7;
+const LONGEST_VALUE: usize = 60;
+
+/// A row's change between two builds.
+struct Move {
+    row: usize,
+    before: usize,
+    after: usize,
+}
+
+/// What the outcomes say of one change, most telling first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Mark {
+    Suspect,
+    NeverPassed,
+    None,
+    Cleared,
+}
+
+pub fn write(page: &mut Page, history: &History) {
+    let order = if history.by_date { "by date" } else { "in the order given" };
+    let changed = match history.rows.len() {
+        0 => "no change is shown".to_owned(),
+        rows => format!("{} changed", count(rows, "fact")),
+    };
+    page.heading("Timeline", &format!("{changed}; builds {order}"));
+    let moves = moves_by_build(history);
+    let names = history.builds.iter().map(|build| display_width(&build.summary.name));
+    let width = names.max().unwrap_or(0);
+    let builds: Vec<usize> = (0..history.builds.len()).collect();
+    let is_uneventful =
+        |a: &usize, b: &usize| moves[*b].is_empty() && history.outcome(*a) == history.outcome(*b);
+    for run in builds.chunk_by(is_uneventful) {
+        page.line(build_line(history, run[0], width));
+        page.table(moves[run[0]].iter().map(|step| cells(history, step)));
+        let rest = match &run[1..] {
+            [between @ .., last] if between.len() > 2 => {
+                page.line(styled(DIM, format!("  … {} more the same", between.len())));
+                std::slice::from_ref(last)
+            }
+            rest => rest,
+        };
+        rest.iter().for_each(|build| page.line(build_line(history, *build, width)));
+    }
+}
+
+fn moves_by_build(history: &History) -> Vec<Vec<Move>> {
+    let mut moves: Vec<Vec<Move>> = history.builds.iter().map(|_| Vec::new()).collect();
+    for (index, row) in history.rows.iter().enumerate() {
+        for (before, after) in row.moves() {
+            moves[after].push(Move { row: index, before, after });
+        }
+    }
+    for of_build in &mut moves {
+        of_build.sort_by_cached_key(|step| mark(history, step));
+    }
+    moves
+}
+
+fn build_line(history: &History, build: usize, width: usize) -> String {
+    let summary = &history.builds[build].summary;
+    let padding = " ".repeat(width - display_width(&summary.name));
+    let date = summary.started.map(|time| format!("  {}", time.strftime("%F %R")));
+    let commit = summary
+        .commit
+        .as_ref()
+        .map(|commit| format!("  {}", commit.text.chars().take(SHORT_COMMIT).collect::<String>()));
+    let details = styled(DIM, date.unwrap_or_default() + &commit.unwrap_or_default());
+    format!("  {}{padding}{details}  {}", summary.name, page::outcome(summary.outcome))
+}
+
+fn cells(history: &History, step: &Move) -> Vec<String> {
+    let row = &history.rows[step.row];
+    let kind = if row.kind == Kind::PythonPackage { None } else { Some(row.kind.noun()) };
+    let context: Vec<&str> =
+        kind.into_iter().chain(row.scope().map(|scope| scope.name())).collect();
+    let context =
+        if context.is_empty() { String::new() } else { format!(" ({})", context.join(", ")) };
+    let mark = match mark(history, step) {
+        Mark::Suspect => styled(BAD, "suspect"),
+        Mark::NeverPassed => styled(NOTICE, "never passed"),
+        Mark::None => String::new(),
+        Mark::Cleared => styled(DIM, "cleared"),
+    };
+    let at = row.cells[step.after].and_then(|cell| cell.at);
+    let line = at.map(|at| history.builds[step.after].summary.cite(at)).unwrap_or_default();
+    vec![
+        format!("    {}{}", row.name, styled(DIM, context)),
+        transition(row, step),
+        mark,
+        styled(DIM, line),
+    ]
+}
+
+fn mark(history: &History, step: &Move) -> Mark {
+    let row = &history.rows[step.row];
+    let is_compared = history.count(Outcome::Success) > 0 && history.breakage.is_some();
+    let is_accused = history
+        .accusation
+        .as_ref()
+        .is_some_and(|case| case.rows.contains(&step.row) && !row.differs(step.after, case.red));
+    match row.variant(step.after).filter(|_| is_compared) {
+        Some(_) if is_accused => Mark::Suspect,
+        Some(variant) if variant.passed > 0 => Mark::Cleared,
+        Some(variant) if variant.failed > 0 => Mark::NeverPassed,
+        _ => Mark::None,
+    }
+}
+
+fn transition(row: &Row, step: &Move) -> String {
+    let value = |build| row.variant(build).map_or(&Value::Absent, |variant| &variant.value);
+    let text = |value: &Value| match value.stated() {
+        Some(text) if text.is_empty() => "\"\"".to_owned(),
+        Some(text) => clip(&text, LONGEST_VALUE).into_owned(),
+        None => String::new(),
+    };
+    let gone = if row.kind == Kind::CmakePackage { "not found" } else { "removed" };
+    match (value(step.before), value(step.after)) {
+        (Value::Absent, new) => format!("added {}", text(new)).trim_end().to_owned(),
+        (Value::Present, Value::Absent) => gone.to_owned(),
+        (old, Value::Absent) => format!("{gone}, was {}", text(old)),
+        (old, new) => format!("{} → {}", text(old), text(new)),
+    }
+}
