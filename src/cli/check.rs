@@ -1,12 +1,142 @@
 //! `builddrift check`.
 
-use anyhow::{Result, bail};
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Exit;
+use super::input::InputArgs;
+use super::output::{self, ScreenArgs};
+use crate::lockfile::ReadError;
+use crate::policy::file::{self, PolicyFile};
+use crate::policy::{Allowance, Pattern, Policy, Status};
+use crate::report::check::{Check, github, json::CheckJson, junit, markdown, text};
+use crate::report::json;
 
+const LARGEST_POLICY_BYTES: u64 = 1 << 20;
+
+const EXAMPLES: &str = "Examples:
+  builddrift check build.log --lock builddrift.lock
+  builddrift check .venv --lock uv.lock --allow patch --ignore 'types-*'
+
+Exit status: 0 pass, 1 drift or unverified, 2 error.";
+
+/// Fail when a build has drifted from its lock: the gate for CI
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A log, its URL, a lockfile or an environment's folder
+    build: String,
+    /// What the build should match: any input [default: `lock` in the policy file]
+    #[arg(long, value_name = "FILE")]
+    lock: Option<String>,
+    /// The policy file [default: builddrift.toml, if there is one]
+    #[arg(long, visible_alias = "config", value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Let versions move this far, wherever no rule has its own `allow`
+    #[arg(long, value_name = "STEP", value_parser = PossibleValuesParser::new(["none", "patch", "minor", "any"]).try_map(Allowance::try_from))]
+    allow: Option<Allowance>,
+    /// Leave out what matches `name` or `kind/name` (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    ignore: Vec<Pattern>,
+    /// Check only what matches `name` or `kind/name` (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    only: Vec<Pattern>,
+    /// Pass a build that does not show all that the lock holds
+    #[arg(long)]
+    allow_unverified: bool,
+    /// The form of the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    screen: ScreenArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    bail!("`check` is not implemented yet")
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+    /// Annotations, and the step summary when GITHUB_STEP_SUMMARY is set
+    Github,
+    Junit,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let (policy, lock) = args.policy_and_lock()?;
+    let (lock, build) = match lock {
+        Some(lock) => {
+            args.input.load_pair(&lock, &args.build).map(|(lock, build)| (Some(lock), build))?
+        }
+        None if policy.judges_findings() => (None, args.input.load(&args.build)?),
+        None => bail!(
+            "there is nothing to check against; give --lock FILE, or set `lock` or [findings] in {}. `builddrift lock BUILD -o builddrift.lock` makes a lock from a good build",
+            file::NAME
+        ),
+    };
+    let verdict = policy.judge(lock.as_ref(), &build);
+    verdict.unused.iter().for_each(output::warning);
+    let selection = args.input.selection();
+    let check =
+        Check { lock: lock.as_ref(), build: &build, verdict: &verdict, selection: &selection };
+    output::print(&match args.format {
+        Format::Text => text::render(&check, args.screen.screen()),
+        Format::Json => json::to_string(&CheckJson::new(&check)),
+        Format::Markdown => markdown::render(&check),
+        Format::Junit => junit::render(&check),
+        Format::Github => {
+            append_step_summary(&check);
+            github::render(&check)
+        }
+    })?;
+    Ok(if verdict.status() == Status::Pass { Exit::Success } else { Exit::Drift })
+}
+
+impl Args {
+    fn policy_and_lock(&self) -> Result<(Policy, Option<String>)> {
+        let path =
+            self.policy.as_deref().or(Some(Path::new(file::NAME)).filter(|path| path.exists()));
+        let read = |path: &Path| {
+            read_policy(path).with_context(|| format!("cannot read {}", path.display()))
+        };
+        let file = path.map(read).transpose()?.unwrap_or_default();
+        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+        let named = file.lock.as_ref().map(|lock| folder.join(lock).display().to_string());
+        let mut policy = file.policy();
+        policy.allow = self.allow.clone().unwrap_or_default();
+        policy.allow_unverified |= self.allow_unverified;
+        (policy.ignore, policy.only) = (self.ignore.clone(), self.only.clone());
+        Ok((policy, self.lock.clone().or(named)))
+    }
+}
+
+fn read_policy(path: &Path) -> Result<PolicyFile> {
+    let mut bytes = Vec::new();
+    let size = crate::text::decoded(File::open(path)?)
+        .take(LARGEST_POLICY_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    if size as u64 > LARGEST_POLICY_BYTES {
+        bail!("it is larger than the 1 MiB that a policy file may be");
+    }
+    PolicyFile::read(&String::from_utf8_lossy(&bytes)).map_err(|error| match error {
+        ReadError::Mistake(mistake) => mistake.into(),
+        other => other.into(),
+    })
+}
+
+/// The verdict stands without its summary, so a failure here only warns.
+fn append_step_summary(check: &Check) {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return;
+    };
+    let summary = File::options().create(true).append(true).open(&path);
+    if let Err(error) = summary.and_then(|mut file| writeln!(file, "\n{}", markdown::render(check)))
+    {
+        output::warning(format_args!("cannot write the step summary {}: {error}", path.display()));
+    }
 }

@@ -49,6 +49,12 @@ impl InputArgs {
         self.both(|| old.load(&options), || new.load(&options))
     }
 
+    /// The flags that chose a part of the input, for a suggested command to repeat.
+    pub fn selection(&self) -> Vec<String> {
+        let flags = [("--scope", &self.scope), ("--job", &self.job)].into_iter();
+        flags.filter_map(|(flag, name)| Some([flag.to_owned(), name.clone()?])).flatten().collect()
+    }
+
     pub fn options(&self) -> Options {
         Options { job: self.job.clone(), most_bytes: self.max_size, use_cache: !self.no_cache }
     }

@@ -1,5 +1,6 @@
 //! The command line: one file a command.
 
+mod atomic;
 mod bisect;
 mod check;
 mod diff;

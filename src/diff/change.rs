@@ -153,6 +153,7 @@ pub fn classify(kind: Kind, old: Option<&Value>, new: Option<&Value>) -> Option<
         (Some(old), Some(new)) => {
             let agree = |a: &String, b: &String| {
                 a == b
+                    || (kind == Kind::CondaPackage && (covers(a, b) || covers(b, a)))
                     || (kind.is_package() && version::compare(kind, a, b) == Some(Ordering::Equal))
             };
             if old.alternatives().iter().any(|a| new.alternatives().iter().any(|b| agree(a, b))) {
@@ -171,4 +172,9 @@ pub fn classify(kind: Kind, old: Option<&Value>, new: Option<&Value>) -> Option<
             )
         }
     }
+}
+
+/// Whether `range` is such as an `environment.yml`'s `3.11.*`, and holds `version`.
+fn covers(range: &str, version: &str) -> bool {
+    range.strip_suffix('*').is_some_and(|start| format!("{version}.").starts_with(start))
 }

@@ -57,7 +57,7 @@ impl Diff {
             [old, new].into_iter().flatten().flat_map(|section| section.facts.keys()).collect();
         for name in names {
             let (old_side, new_side) = (side(old, name), side(new, name));
-            if is_optional(old, &new_side) || is_optional(new, &old_side) {
+            if is_optional(old, new, name) || is_optional(new, old, name) {
                 continue;
             }
             let is_present = new_side.present().is_some();
@@ -90,11 +90,15 @@ fn is_seed(kind: Kind, name: &str) -> bool {
     kind == Kind::PythonPackage && ["pip", "setuptools", "wheel"].contains(&name)
 }
 
-/// A lock for many platforms lists packages that one build need not have.
-fn is_optional(section: Option<&Section>, other: &Side) -> bool {
-    section.is_some_and(|section| section.coverage == Coverage::Superset)
-        && other.present().is_none()
-        && !matches!(other, Side::Unknown(None))
+/// Whether it is no change that `other` lacks a name: a lock for many platforms lists packages that
+/// one build need not have, and a log lists what conda brought only as conda's.
+fn is_optional(section: Option<&Section>, other: Option<&Section>, name: &str) -> bool {
+    let (Some(section), Some(other)) = (section, other) else { return false };
+    let is_condas =
+        |fact: &Fact| section.kind == Kind::PythonPackage && fact.package.channel.is_some();
+    let lists_more = section.coverage == Coverage::Superset && other.coverage == Coverage::Complete;
+    other.facts.get(name).is_none_or(|fact| !fact.is_present())
+        && (lists_more || section.facts.get(name).is_some_and(is_condas))
 }
 
 /// Reports a change that many scopes share once, under the main scope if that is among them.

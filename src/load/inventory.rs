@@ -1,7 +1,10 @@
 //! Inputs that list an environment rather than log a build: lockfiles and environments' folders.
 
+mod folder;
+
 use std::io::{self, Read};
-use std::path::Path;
+
+pub use folder::of_folder;
 
 use crate::lockfile::{self, Format, ReadError};
 use crate::snapshot::Snapshot;
@@ -20,6 +23,8 @@ pub enum Error {
     Lockfile(#[from] ReadError),
     #[error("it starts like a lockfile, but is larger than the {MOST_MIB} MiB that one may be")]
     TooLarge,
+    #[error("{file}: {cause}")]
+    Within { file: String, cause: Box<Error> },
 }
 
 /// The snapshot of a lockfile, or `None`, with `rest` untouched, if this is none.
@@ -33,11 +38,6 @@ pub fn of_file(name: &str, head: &[u8], rest: &mut dyn Read) -> Result<Option<Sn
     let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
     let Some(format) = Format::of(file_name, whole_lines) else { return Ok(None) };
     Ok(Some(lockfile::read(format, &read_text(head.chain(rest))?)?))
-}
-
-/// The snapshot of a virtualenv or conda environment, or `None` if the folder is neither.
-pub fn of_folder(_folder: &Path) -> Result<Option<Snapshot>, Error> {
-    Ok(None)
 }
 
 fn read_text(bytes: impl Read) -> Result<String, Error> {

@@ -51,3 +51,20 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
         Mistake::at(text, error.span().map_or(0, |span| span.start), error.message())
     })
 }
+
+/// Refuses a format whose version, or its first number, is above the newest that is known.
+pub fn refuse_newer(format: &'static str, found: &str, newest: u32) -> Result<(), ReadError> {
+    match found.split('.').next().map(str::parse::<u32>) {
+        Some(Ok(major)) if major <= newest => Ok(()),
+        _ => Err(ReadError::Newer { format, found: clip(found, 20).into_owned(), newest }),
+    }
+}
+
+/// Parses JSON, with the place of any mistake.
+pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
+    serde_json::from_str(text).map_err(|error| {
+        let (line, column) = (error.line(), error.column());
+        let message = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+        Mistake { line, column, message }
+    })
+}

@@ -1,18 +1,31 @@
 //! Reads and writes lockfiles, one file a format. No I/O: text and index data come in as arguments.
 
+pub mod cmake;
+pub mod conda;
 mod error;
+mod export;
+pub mod installed;
 pub mod native;
+mod pin;
+mod poetry;
+pub mod pylock;
 mod recognise;
 pub mod requirements;
+mod saved;
+mod target;
+mod uv;
 
 use std::collections::btree_map::Entry;
 
-pub use error::{Mistake, ReadError};
+pub use error::{Mistake, ReadError, from_toml, refuse_newer};
+pub use export::Export;
+pub use pin::Pin;
 pub use recognise::Format;
+pub use target::Target;
 
 use crate::snapshot::{
-    Coverage, Fact, Kind, Origin, PackageSource, Requirer, Role, Scope, Section, Snapshot, Value,
-    python_name,
+    Coverage, Fact, Kind, Origin, PackageSource, Requirement, Requirer, Role, Scope, Section,
+    Snapshot, Value, python_name,
 };
 use crate::text::tidy_string;
 
@@ -21,6 +34,12 @@ pub fn read(format: Format, text: &str) -> Result<Snapshot, ReadError> {
     let snapshot = match format {
         Format::Native => native::read(text),
         Format::Requirements => requirements::read(text),
+        Format::Saved => saved::read(text),
+        Format::Pylock => pylock::read(text),
+        Format::Uv => uv::read(text),
+        Format::Poetry => poetry::read(text),
+        Format::Conda => conda::read(text),
+        Format::CmakeCache => cmake::read(text),
     }?;
     checked(snapshot)
 }
@@ -74,6 +93,39 @@ fn add_alternative(section: &mut Section, name: &str, fact: Fact) {
     }
 }
 
+/// A package as an installer's lock lists it.
+struct Locked {
+    name: String,
+    version: Option<String>,
+    source: PackageSource,
+    dependencies: Vec<String>,
+}
+
+/// The section of an installer's lock.
+fn locked_section(packages: Vec<Locked>, coverage: Coverage) -> Section {
+    let mut section = sole_section(Kind::PythonPackage, coverage);
+    let demand = |by| Requirement { by, specifier: String::new(), at: None };
+    for Locked { name, version, source, .. } in &packages {
+        let mut fact = Fact::new(version.clone().map_or(Value::Present, Value::Is), None);
+        fact.package.source = source.clone();
+        fact.package.required_by.push(demand(Requirer::Lockfile));
+        add_alternative(&mut section, name, fact);
+    }
+    for Locked { name, dependencies, .. } in &packages {
+        for dependency in dependencies {
+            if let Some(fact) = section.facts.get_mut(&python_name(dependency)) {
+                fact.package.required_by.push(demand(Requirer::Package(python_name(name))));
+            }
+        }
+    }
+    section
+}
+
+/// A folder that a lock names, relative to the project.
+fn source_in(folder: &str) -> PackageSource {
+    if matches!(folder, "" | "." | "./") { PackageSource::Project } else { PackageSource::Local }
+}
+
 fn one_of(mut values: Vec<String>) -> Value {
     match values.len() {
         0 | 1 => values.pop().map_or(Value::Present, Value::Is),
@@ -122,4 +174,10 @@ fn tidy_fact(Fact { value, package, .. }: &mut Fact) {
             tidy(name);
         }
     }
+}
+
+/// A commit of a repository, as a requirement spells it.
+fn vcs_url(system: &str, repository: &str, commit: &str, folder: Option<&str>) -> String {
+    let folder = folder.map(|folder| format!("#subdirectory={folder}")).unwrap_or_default();
+    format!("{system}+{repository}@{commit}{folder}")
 }

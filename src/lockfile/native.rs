@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::error::from_toml;
+use super::error::{from_toml, refuse_newer};
+use super::export::{Export, shortfall};
 use super::{ReadError, one_of, source_named};
 use crate::snapshot::{
     Coverage, Fact, Gap, Kind, Origin, Package, PackageSource, Role, Scope, Section, Snapshot,
@@ -90,10 +91,7 @@ struct Details {
 pub(super) fn read(text: &str) -> Result<Snapshot, ReadError> {
     // The version comes first: a later format may change everything else.
     let Versioned { version } = from_toml(text)?;
-    if version.get() > VERSION.into() {
-        let found = version.to_string();
-        return Err(ReadError::Newer { format: "lock format version", found, newest: VERSION });
-    }
+    refuse_newer("lock format version", &version.to_string(), VERSION)?;
     let mut lock: Lock = from_toml(text)?;
     let mut sections = Vec::new();
     for kind in Kind::ALL {
@@ -160,27 +158,41 @@ impl From<Stated> for Value {
 }
 
 /// The lock of a snapshot: one line a fact, sorted by kind, scope and name.
-pub fn write(snapshot: &Snapshot) -> String {
+pub fn write(snapshot: &Snapshot) -> Export {
     let mut sections = snapshot.portable_sections();
+    let mut export = Export::default();
     sections.sort_by_cached_key(|section| {
         (section.kind, section.role != Role::Main, section.scope.clone())
     });
-    let mut lines = vec![format!("{HEADER}{VERSION_KEY} = {VERSION}")];
-    for section in &sections {
-        let table = format!("{}.{}", section.kind, key(section.scope.name()));
-        lines.push(format!("\n[{table}]"));
-        lines.push(format!("role = {}", word(section.role)));
-        lines.push(format!("coverage = {}", word(section.coverage)));
-        if let Some(gap) = section.gap {
-            let reason = gap.reason();
-            lines.push(format!("gap = {}  # only part of the environment: {reason}", word(gap)));
-        }
-        lines.extend(section.python.iter().map(|python| format!("python = {}", quoted(python))));
-        lines.push(format!("[{table}.facts]"));
-        let facts = section.facts.iter().filter(|(_, fact)| !goes_without_saying(section, fact));
-        lines.extend(facts.map(|(name, fact)| format!("{} = {}", key(name), entry(fact))));
+    export.line(&format!("{HEADER}{VERSION_KEY} = {VERSION}"));
+    if !snapshot.cuts.is_empty() {
+        export.comment("Incomplete: part of the input was not read.");
     }
-    lines.join("\n") + "\n"
+    for section in &sections {
+        write_section(&mut export, section);
+    }
+    export.warnings.dedup();
+    export
+}
+
+fn write_section(export: &mut Export, section: &Section) {
+    let table = format!("{}.{}", section.kind, key(section.scope.name()));
+    export.line(&format!("\n[{table}]"));
+    export.line(&format!("role = {}", word(section.role)));
+    export.line(&format!("coverage = {}", word(section.coverage)));
+    if let Some(gap) = section.gap {
+        let reason = gap.reason();
+        export.line(&format!("gap = {}  # only part of the environment: {reason}", word(gap)));
+        export.warnings.extend(shortfall(section).filter(|_| section.role != Role::Throwaway));
+    }
+    if let Some(python) = &section.python {
+        export.line(&format!("python = {}", quoted(python)));
+    }
+    export.line(&format!("[{table}.facts]"));
+    for (name, fact) in section.facts.iter().filter(|(_, fact)| !goes_without_saying(section, fact))
+    {
+        export.entry(&format!("{} = {}", key(name), entry(fact)));
+    }
 }
 
 /// A package that came and went leaves the same complete environment as one that never came.

@@ -4,13 +4,20 @@
 //! format too. A file with the format's usual name is excused that, so that a damaged lock is
 //! reported with its line rather than as "no build log".
 
-use super::{native, requirements};
+use super::{cmake, conda, native, requirements, saved};
 
 /// A format that can be read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Native,
+    /// `show --format json`.
+    Saved,
     Requirements,
+    Pylock,
+    Uv,
+    Poetry,
+    Conda,
+    CmakeCache,
 }
 
 impl Format {
@@ -18,12 +25,15 @@ impl Format {
     pub fn of(file_name: &str, head: &str) -> Option<Format> {
         let name = file_name.to_ascii_lowercase();
         toml_format(&name, head)
+            .or_else(|| saved::recognises(&name, head).then_some(Format::Saved))
+            .or_else(|| cmake::recognises(&name, head).then_some(Format::CmakeCache))
+            .or_else(|| conda::recognises(&name, head).then_some(Format::Conda))
             .or_else(|| requirements::recognises(&name, head).then_some(Format::Requirements))
     }
 }
 
 /// The lines that are neither blank nor comments.
-fn content(head: &str) -> impl Iterator<Item = &str> {
+pub(super) fn content(head: &str) -> impl Iterator<Item = &str> {
     head.lines().filter(|line| !line.trim_start().is_empty() && !line.trim_start().starts_with('#'))
 }
 
@@ -34,7 +44,18 @@ fn toml_format(name: &str, head: &str) -> Option<Format> {
         return None;
     }
     let top = || content(head).take_while(|line| !line.starts_with('[')).filter_map(toml_key);
-    top().any(|key| key == native::VERSION_KEY).then_some(Format::Native)
+    let has = |wanted: &str| top().any(|key| key == wanted);
+    if has(native::VERSION_KEY) {
+        Some(Format::Native)
+    } else if has("lock-version") {
+        Some(Format::Pylock)
+    } else if !content(head).any(|line| line.trim_end() == "[[package]]") {
+        None
+    } else if has("version") && has("requires-python") {
+        Some(Format::Uv)
+    } else {
+        content(head).any(|line| line.starts_with("python-versions")).then_some(Format::Poetry)
+    }
 }
 
 fn toml_key(line: &str) -> Option<&str> {

@@ -14,7 +14,7 @@ pub fn to_string(report: &impl Serialize) -> String {
     let json =
         serde_json::to_string_pretty(report).expect("reports hold only strings, numbers and lists");
     // CI runners obey `##[` anywhere in a line. The escape reads back as the same text.
-    json.replace("##[", "#\\u0023[") + "\n"
+    json.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[") + "\n"
 }
 
 /// A line of an input.

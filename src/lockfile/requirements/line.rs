@@ -7,7 +7,9 @@ pub enum Line<'a> {
     Package(Wanted<'a>),
     /// `-r FILE`.
     Include(&'a str),
-    /// An option, or a folder or address that is installed under a name that the line omits.
+    /// An address that is installed under a name that the line omits.
+    Unnamed,
+    /// An option, or a folder such as the project's own.
     Other,
 }
 
@@ -119,7 +121,13 @@ fn specifier(text: &str) -> Option<String> {
 
 /// A folder or address, which names its package only in `#egg=`.
 fn located(location: &str) -> Line<'_> {
-    let Some((address, fragment)) = location.split_once("#egg=") else { return Line::Other };
+    let Some((address, fragment)) = location.split_once("#egg=") else {
+        return if source_at(location) == PackageSource::Local {
+            Line::Other
+        } else {
+            Line::Unnamed
+        };
+    };
     let (name, more) = fragment.split_once('&').unwrap_or((fragment, ""));
     let address = if more.is_empty() { address.to_owned() } else { format!("{address}#{more}") };
     Line::Package(Wanted {
@@ -130,8 +138,8 @@ fn located(location: &str) -> Line<'_> {
     })
 }
 
-fn source_at(location: &str) -> PackageSource {
-    if location.contains("://") && !location.starts_with("file:") {
+pub fn source_at(location: &str) -> PackageSource {
+    if location.contains("://") && !location.contains("file://") {
         PackageSource::Url(location.to_owned())
     } else {
         PackageSource::Local

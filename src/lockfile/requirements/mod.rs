@@ -2,5 +2,8 @@
 
 mod line;
 mod read;
+mod write;
 
-pub(super) use read::{read, recognises};
+pub(super) use line::{Line, source_at};
+pub(super) use read::{add_line, read, recognises};
+pub use write::write;

@@ -1,1 +1,101 @@
-//! The reports of `check`.
+//! The reports of `check`, and the wording that they share.
+
+pub mod advice;
+pub mod github;
+pub mod json;
+pub mod junit;
+pub mod markdown;
+mod rows;
+pub mod text;
+
+use crate::policy::{Status, Subject, Verdict};
+use crate::snapshot::{Outcome, Snapshot};
+use crate::text::count;
+
+/// Everything that a report on one check says.
+pub struct Check<'a> {
+    pub lock: Option<&'a Snapshot>,
+    pub build: &'a Snapshot,
+    pub verdict: &'a Verdict,
+    /// The flags that chose which part of the build was read, for a command to repeat.
+    pub selection: &'a [String],
+}
+
+impl Check<'_> {
+    fn word(&self) -> &'static str {
+        match self.verdict.status() {
+            Status::Pass => "pass",
+            Status::Drift => "drift",
+            Status::Unverified => "unverified",
+        }
+    }
+
+    /// The answer, worded to follow [`Check::word`].
+    fn headline(&self) -> String {
+        let Verdict { violations, warnings, allowed, compared, .. } = self.verdict;
+        let build = &self.build.name;
+        let lock = self.lock.map_or("the policy", |lock| &lock.name);
+        let changes = self.verdict.drift().count();
+        let findings = violations
+            .iter()
+            .filter(|judged| matches!(judged.subject, Subject::Finding(_)))
+            .count();
+        let denied = format!("{} that the policy denies", count(findings, "finding"));
+        match (self.verdict.status(), changes, findings) {
+            (Status::Pass, ..) if self.lock.is_none() => format!("{build} meets the policy"),
+            (Status::Pass, ..) if warnings.is_empty() && allowed.is_empty() => {
+                format!("{build} has no drift from {lock} ({} compared)", count(*compared, "fact"))
+            }
+            (Status::Pass, ..) => {
+                format!(
+                    "{build} has no drift from {lock} that the policy denies ({} compared)",
+                    count(*compared, "fact")
+                )
+            }
+            (Status::Unverified, ..) => {
+                format!("{build} does not show enough to be checked against {lock}")
+            }
+            (Status::Drift, 0, _) => format!("{build} has {denied}"),
+            (Status::Drift, _, 0) => {
+                format!("{build} has {} from {lock}", count(changes, "change"))
+            }
+            (Status::Drift, ..) => {
+                format!("{build} has {} from {lock}, and {denied}", count(changes, "change"))
+            }
+        }
+    }
+
+    /// What was not checked, and why.
+    fn notes(&self) -> Vec<String> {
+        let Some(lock) = self.lock else { return Vec::new() };
+        let mut notes = Vec::new();
+        let ending = match self.build.outcome {
+            Outcome::Cancelled => Some("was cancelled"),
+            Outcome::Failure => Some("failed"),
+            Outcome::Success | Outcome::Unknown => None,
+        };
+        notes
+            .extend(ending.map(|ending| {
+                format!("The build {ending}; only its environment is checked here.")
+            }));
+        for blind in [self.build, lock] {
+            let kinds = self.verdict.skipped.iter().filter(|kind| !blind.can_know(**kind));
+            let kinds: Vec<String> = kinds.map(|kind| format!("{}s", kind.noun())).collect();
+            if !kinds.is_empty() {
+                notes.push(format!(
+                    "Skipped, as {} cannot know them: {}.",
+                    blind.name,
+                    kinds.join(", ")
+                ));
+            }
+        }
+        if self.verdict.unlocked > 0 {
+            let facts = count(self.verdict.unlocked, "fact");
+            notes.push(format!(
+                "Not checked: {facts} of the build that {} does not state.",
+                lock.name
+            ));
+        }
+        notes
+    }
+}

@@ -1,0 +1,207 @@
+//! Reads `show --format json`. Fields that a later release adds under the same schema are skipped.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::error::from_json;
+use super::{ReadError, one_of, refuse_newer, source_named};
+use crate::snapshot::{
+    Coverage, Downgrade, Fact, Gap, Kind, Location, LogLine, Origin, Outcome, Package, Requirement,
+    Requirer, Role, Root, Roots, Scope, Section, Snapshot, Value,
+};
+use crate::text::{pattern, tidy_string};
+
+#[derive(Deserialize)]
+struct Versioned {
+    schema: u64,
+}
+
+#[derive(Deserialize)]
+struct Saved {
+    facts: Vec<SavedFact>,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    outcome: Outcome,
+    started: Option<jiff::Timestamp>,
+    commit: Option<String>,
+    #[serde(default)]
+    incomplete: Vec<String>,
+    #[serde(default)]
+    absent: Vec<SavedFact>,
+    #[serde(default)]
+    downgrades: Vec<SavedDowngrade>,
+    #[serde(default)]
+    scopes: Vec<SavedScope>,
+    #[serde(default)]
+    roots: Vec<Root>,
+}
+
+#[derive(Deserialize)]
+struct SavedFact {
+    kind: Kind,
+    name: String,
+    value: Option<String>,
+    scope: Option<String>,
+    #[serde(flatten)]
+    at: Citation,
+    source: Option<String>,
+    #[serde(default)]
+    required_by: Vec<SavedRequirement>,
+    build: Option<String>,
+    channel: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Citation {
+    line: Option<u32>,
+    file: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct SavedRequirement {
+    by: String,
+    name: Option<String>,
+    specifier: String,
+    #[serde(flatten)]
+    at: Citation,
+}
+
+#[derive(Deserialize)]
+struct SavedDowngrade {
+    name: String,
+    from: String,
+    to: String,
+    scope: Option<String>,
+    #[serde(flatten)]
+    at: Citation,
+    forced_by: Option<SavedRequirement>,
+}
+
+#[derive(Deserialize)]
+struct SavedScope {
+    kind: Kind,
+    name: String,
+    role: Role,
+    coverage: Coverage,
+    gap: Option<Gap>,
+    python: Option<String>,
+}
+
+pub(super) fn recognises(file_name: &str, head: &str) -> bool {
+    // `jq --sort-keys` moves the schema to the end, and `absent` to the start.
+    head.trim_start().starts_with('{')
+        && (pattern!(r#"^[ \t\r\n]*\{[ \t\r\n]*"(?:schema": ?[0-9]|absent": ?\[)"#).is_match(head)
+            || (file_name.ends_with(".json")
+                && head.contains("\"schema\"")
+                && head.contains("\"facts\"")))
+}
+
+pub(super) fn read(text: &str) -> Result<Snapshot, ReadError> {
+    refuse_newer("JSON schema", &from_json::<Versioned>(text)?.schema.to_string(), 1)?;
+    let saved: Saved = from_json(text)?;
+    let mut builder = Builder { log: saved.name, ..Builder::default() };
+    saved.scopes.into_iter().for_each(|scope| builder.open(scope));
+    saved.facts.into_iter().for_each(|fact| builder.add(fact, true));
+    saved.absent.into_iter().for_each(|fact| builder.add(fact, false));
+    let downgrades = saved.downgrades.into_iter().map(|saved| builder.downgrade(saved)).collect();
+    let roots = saved.roots.into_iter().filter(|root| root.path.len() > 1);
+    let mut files: Vec<(String, usize)> = builder.files.into_iter().collect();
+    files.sort_by_key(|(_, index)| *index);
+    Ok(Snapshot {
+        origin: Origin::Saved,
+        files: files.iter().map(|(name, _)| tidy_string(name)).collect(),
+        outcome: saved.outcome,
+        started: saved.started,
+        commit: saved
+            .commit
+            .map(|text| LogLine { at: Location::default(), text: tidy_string(&text) }),
+        sections: builder.sections.into_values().collect(),
+        roots: Roots(roots.map(|root| Root { path: tidy_string(&root.path), ..root }).collect()),
+        downgrades,
+        cuts: saved.incomplete,
+        ..Snapshot::default()
+    })
+}
+
+#[derive(Default)]
+struct Builder {
+    /// The input that was saved. Lines are still its lines, and are cited under its name.
+    log: String,
+    files: BTreeMap<String, usize>,
+    /// The main scope has no name here, as in the JSON.
+    sections: BTreeMap<(Kind, Option<String>), Section>,
+}
+
+impl Builder {
+    fn open(&mut self, SavedScope { kind, name, role, coverage, gap, python }: SavedScope) {
+        let section =
+            Section { gap, python, ..Section::new(kind, Scope::named(&name), role, coverage) };
+        self.sections.insert((kind, (role != Role::Main).then_some(name)), section);
+    }
+
+    fn add(&mut self, saved: SavedFact, is_present: bool) {
+        let SavedFact { kind, name, scope, build, channel, .. } = saved;
+        let value = match saved.value {
+            _ if !is_present => Value::Absent,
+            Some(text) if kind.is_package() => {
+                one_of(text.split(" or ").map(str::to_owned).collect())
+            }
+            text => text.map_or(Value::Present, Value::Is),
+        };
+        let required_by =
+            saved.required_by.into_iter().filter_map(|saved| self.requirement(saved)).collect();
+        let package = Package { source: source_named(saved.source), required_by, build, channel };
+        let fact = Fact { package, ..Fact::new(value, self.locate(saved.at)) };
+        let section = self.sections.entry((kind, scope)).or_insert_with_key(|(_, scope)| {
+            let role = if scope.is_some() { Role::Other } else { Role::Main };
+            Section::new(
+                kind,
+                scope.as_ref().map(Scope::named).unwrap_or_default(),
+                role,
+                Coverage::Partial,
+            )
+        });
+        section.facts.insert(name, fact);
+    }
+
+    fn downgrade(&mut self, saved: SavedDowngrade) -> Downgrade {
+        let section = self.sections.get(&(Kind::PythonPackage, saved.scope));
+        Downgrade {
+            name: tidy_string(&saved.name),
+            from: tidy_string(&saved.from),
+            to: tidy_string(&saved.to),
+            scope: section
+                .map(|section| Scope::named(tidy_string(section.scope.name())))
+                .unwrap_or_default(),
+            at: self.locate(saved.at).unwrap_or_default(),
+            forced_by: saved.forced_by.and_then(|saved| self.requirement(saved)),
+            asked_newest_at: None,
+        }
+    }
+
+    fn requirement(&mut self, saved: SavedRequirement) -> Option<Requirement> {
+        let by = match (saved.by.as_str(), saved.name.as_deref().map(tidy_string)) {
+            ("command-line", _) => Requirer::CommandLine,
+            ("lockfile", _) => Requirer::Lockfile,
+            ("unstated", _) => Requirer::Unstated,
+            ("file", Some(path)) => Requirer::File(path),
+            ("package", Some(name)) => Requirer::Package(name),
+            _ => return None,
+        };
+        Some(Requirement {
+            by,
+            specifier: tidy_string(&saved.specifier),
+            at: self.locate(saved.at),
+        })
+    }
+
+    fn locate(&mut self, Citation { line, file }: Citation) -> Option<Location> {
+        let line = line?.into();
+        let log = self.log.rsplit(['/', '\\']).next().unwrap_or_default();
+        let name = file.unwrap_or_else(|| crate::text::clip(log, 100).into_owned());
+        let next = self.files.len();
+        Some(Location { file: *self.files.entry(name).or_insert(next), line })
+    }
+}

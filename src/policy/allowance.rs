@@ -1,0 +1,87 @@
+//! How far a fact may move.
+
+use pep440_rs::{Version, VersionSpecifiers};
+use serde::Deserialize;
+
+use crate::diff::Change;
+use crate::snapshot::Kind;
+use crate::snapshot::version::Bump;
+use crate::text::pattern;
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Allowance {
+    #[default]
+    None,
+    /// A version step of at most this size, up or down.
+    Step(Bump),
+    /// Any version within these limits.
+    Range(VersionSpecifiers),
+    /// Any change, and coming or going too.
+    Any,
+}
+
+impl Allowance {
+    pub fn permits(&self, change: &Change) -> bool {
+        match self {
+            Allowance::None => false,
+            Allowance::Step(most) => {
+                change.bump().is_some_and(|bump| bump <= *most) && !is_another_make(change)
+            }
+            Allowance::Range(range) => {
+                new_version(change).is_some_and(|new| range.contains(&new))
+                    && !is_another_make(change)
+            }
+            Allowance::Any => true,
+        }
+    }
+}
+
+/// `2.3.0+rocm6.0` → `2.3.0+cpu` and GNU → Clang are no small steps, whatever their numbers say.
+fn is_another_make(change: &Change) -> bool {
+    let Some((old, new)) = change.old.text().zip(change.new.text()) else { return false };
+    let make = |text: &str| match change.kind {
+        Kind::PythonPackage => text
+            .split_once('+')
+            .map(|(_, local)| local.chars().take_while(char::is_ascii_alphabetic).collect()),
+        Kind::Compiler => text.rsplit_once(' ').map(|(id, _)| id.to_owned()),
+        _ => None,
+    };
+    make(old) != make(new)
+}
+
+/// Outside Python, only a version's leading numbers count: `Clang 22.0.0git`, `1:1.2.13-1`.
+fn new_version(change: &Change) -> Option<Version> {
+    let text = change.new.text()?;
+    if change.kind == Kind::PythonPackage {
+        return text.parse().ok();
+    }
+    pattern!(r"(?:^| )v?(?:[0-9]+:)?([0-9]+(?:\.[0-9]+)*)").captures(text)?[1].parse().ok()
+}
+
+impl TryFrom<String> for Allowance {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Ok(match text.trim() {
+            "none" => Allowance::None,
+            "patch" => Allowance::Step(Bump::Patch),
+            "minor" => Allowance::Step(Bump::Minor),
+            "any" => Allowance::Any,
+            range => Allowance::Range(range.parse().ok().filter(|_| !range.is_empty()).ok_or_else(|| {
+                format!("expected `none`, `patch`, `minor`, `any` or a range such as `>=1.18,<2`, found `{text}`")
+            })?),
+        })
+    }
+}
+
+impl std::fmt::Display for Allowance {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Allowance::None => f.pad("none"),
+            Allowance::Step(bump) => f.pad(bump.name()),
+            Allowance::Range(range) => f.pad(&range.to_string().replace(' ', "")),
+            Allowance::Any => f.pad("any"),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What a check concluded.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Allowance;
+use crate::diff::Change;
+use crate::findings::Finding;
+use crate::snapshot::Kind;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Pass,
+    /// A change or a finding that the policy denies.
+    Drift,
+    /// No such change was seen, but the build does not show enough to rule one out.
+    Unverified,
+}
+
+#[derive(Debug, Default)]
+pub struct Verdict {
+    /// What fails the check.
+    pub violations: Vec<Judged>,
+    pub warnings: Vec<Judged>,
+    /// Changes within their allowance.
+    pub allowed: Vec<Judged>,
+    /// How many names both the lock and the build show.
+    pub compared: usize,
+    /// How many facts of the build the lock says nothing of.
+    pub unlocked: usize,
+    /// The lock's kinds that the build cannot know, and the reverse.
+    pub skipped: Vec<Kind>,
+    /// A sentence for each rule and flag that matches nothing.
+    pub unused: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Judged {
+    pub subject: Subject,
+    pub allowance: Allowance,
+    /// The matching rule's own words.
+    pub reason: Option<String>,
+}
+
+#[derive(Debug)]
+pub enum Subject {
+    Drift(Change),
+    /// The lock holds it, and the build does not show it.
+    Unverified(Change),
+    Finding(Finding),
+    /// A sentence on why the check as a whole proves too little.
+    Blind(String),
+}
+
+impl Verdict {
+    pub fn status(&self) -> Status {
+        let is_drift =
+            |judged: &Judged| matches!(judged.subject, Subject::Drift(_) | Subject::Finding(_));
+        match self.violations.as_slice() {
+            [] => Status::Pass,
+            violations if violations.iter().any(is_drift) => Status::Drift,
+            _ => Status::Unverified,
+        }
+    }
+
+    /// The changes that fail the check.
+    pub fn drift(&self) -> impl Iterator<Item = &Change> {
+        self.violations.iter().filter_map(|judged| match &judged.subject {
+            Subject::Drift(change) => Some(change),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,164 @@
+//! What to do about a failed check: the pins that restore the old state, and the command that accepts the new.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::Check;
+use crate::diff::Change;
+use crate::lockfile::{Pin, Target};
+use crate::policy::{Subject, file};
+use crate::snapshot::{Kind, Origin, Snapshot};
+
+/// A sentence, and the lines to copy.
+pub struct Step {
+    pub title: String,
+    pub lines: Vec<String>,
+}
+
+impl Check<'_> {
+    pub(super) fn advice(&self) -> Vec<Step> {
+        let has = |wanted: fn(&Subject) -> bool| {
+            self.verdict.violations.iter().any(|judged| wanted(&judged.subject))
+        };
+        let mut steps = Vec::new();
+        let mut say = |title: String, lines| steps.push(Step { title, lines });
+        if has(|subject| matches!(subject, Subject::Finding(_))) {
+            let title = format!(
+                "To accept a finding, lower its level under [findings] in {}, or pass --ignore CODE/NAME.",
+                file::NAME
+            );
+            say(title, Vec::new());
+        }
+        if has(|subject| matches!(subject, Subject::Unverified(_) | Subject::Blind(_))) {
+            let title = "To verify it, check a whole log of an install that is neither quiet nor cached, or the environment's folder. To pass without, add --allow-unverified.";
+            say(title.to_owned(), Vec::new());
+        }
+        for (title, lines) in self.pins() {
+            say(title, lines);
+        }
+        if let Some(command) = self.accept_command() {
+            let is_log = self.lock.is_some_and(|lock| self.rewrite(lock).is_none());
+            let then = if is_log { ", and check against that lock" } else { "" };
+            let when = if self.verdict.drift().next().is_some() {
+                "accept the new environment"
+            } else {
+                "drop from the lock what is gone for good"
+            };
+            say(format!("To {when}, run this{then}:"), vec![command]);
+        }
+        steps
+    }
+
+    /// What would undo each change, under the sentence that says where it goes.
+    pub(super) fn pins(&self) -> Vec<(String, Vec<String>)> {
+        let mut groups: BTreeMap<_, Vec<String>> = BTreeMap::new();
+        for change in self.verdict.drift() {
+            let (order, action, line) = undo(change);
+            groups.entry((change.scope(), order, action)).or_default().push(line);
+        }
+        let titled = groups.into_iter().map(|((scope, _, action), lines)| {
+            let place = scope.map(|scope| format!(" in {scope}")).unwrap_or_default();
+            (format!("To restore the locked environment{place}, {action}:"), lines)
+        });
+        titled.collect()
+    }
+
+    /// `None` where a new lock would mend nothing, or would be made from a build that stopped short.
+    pub(super) fn accept_command(&self) -> Option<String> {
+        let lock = self.lock?;
+        let is_gone = self
+            .verdict
+            .violations
+            .iter()
+            .any(|judged| matches!(judged.subject, Subject::Unverified(_)));
+        let is_whole = self.build.sections.iter().all(|section| section.gap.is_none())
+            && lock
+                .main(Kind::PythonPackage)
+                .is_none_or(|_| self.build.main(Kind::PythonPackage).is_some());
+        (self.verdict.drift().next().is_some() || (is_gone && is_whole)).then(|| {
+            self.rewrite(lock).unwrap_or_else(|| self.command("lock", &["-o", "builddrift.lock"]))
+        })
+    }
+
+    /// The command that brings this very lock up to date.
+    fn rewrite(&self, lock: &Snapshot) -> Option<String> {
+        let path = Path::new(&lock.name);
+        let moved = || self.verdict.drift().filter(|change| change.kind == Kind::PythonPackage);
+        let is_json = path.extension().is_some_and(|extension| extension == "json");
+        match (lock.origin, Target::of_file(path)) {
+            (Origin::Log, _) => None,
+            (Origin::Saved, _) if is_json => Some(format!(
+                "{} > {}",
+                self.command("show", &["--format", "json"]),
+                shell(&lock.name)
+            )),
+            (Origin::Saved, Some(Target::Toml)) => Some(self.command("lock", &["-o", &lock.name])),
+            (Origin::Saved, _) => {
+                Some(self.command("lock", &["--format", "toml", "-o", &lock.name]))
+            }
+            _ if path.ends_with("uv.lock") => {
+                let pins: Vec<String> = moved()
+                    .map(|change| {
+                        Some(format!(
+                            " -P {}",
+                            shell(&format!(
+                                "{}=={}",
+                                change.old.present().and(Some(&change.name))?,
+                                change.new.text()?
+                            ))
+                        ))
+                    })
+                    .collect::<Option<_>>()?;
+                Some(format!("uv lock{}", pins.concat())).filter(|_| !pins.is_empty())
+            }
+            (_, Some(Target::Requirements | Target::Pylock | Target::Conda)) => {
+                Some(self.command("lock", &["-o", &lock.name]))
+            }
+            _ => None,
+        }
+    }
+
+    fn command(&self, command: &str, flags: &[&str]) -> String {
+        let selection = self.selection.iter().map(String::as_str);
+        let words = ["builddrift", command, &self.build.name]
+            .into_iter()
+            .chain(selection)
+            .chain(flags.iter().copied());
+        words.map(shell).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// A place in the advice, what to do, and the line that does it for this change.
+fn undo(change: &Change) -> (u8, &'static str, String) {
+    let name = &change.name;
+    let Some(old) = change.old.present() else {
+        return match change.kind {
+            Kind::CmakeOption => (2, "configure with", shell(&format!("-U{name}"))),
+            kind => (4, "do without", format!("{} {name}", kind.noun())),
+        };
+    };
+    let pin = Pin::of(name, old).requirement(name).ok();
+    let (order, action, line) = match (change.kind, old.value.text(), pin) {
+        (Kind::PythonPackage, _, Some(pin)) => (0, "pin", pin),
+        (Kind::CondaPackage, Some(version), _) => {
+            (1, "pin for conda", format!("{name}=={version}"))
+        }
+        (Kind::CmakeOption, Some(value), _) => {
+            (2, "configure with", shell(&format!("-D{name}={value}")))
+        }
+        (kind, ..) => {
+            let value = old.value.stated().unwrap_or_default();
+            (3, "go back to", format!("{} {name} {value}", kind.noun()).trim_end().to_owned())
+        }
+    };
+    (order, action, line.replace('\n', " "))
+}
+
+/// One word of a POSIX shell.
+fn shell(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./=:,+".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}

@@ -1,0 +1,28 @@
+//! `check` for a terminal or a CI log.
+
+use super::Check;
+use crate::policy::Status;
+use crate::report::page::{self, Page, Screen, styled};
+
+pub fn render(check: &Check, screen: Screen) -> String {
+    let mut page = Page::new(screen);
+    let style = if check.verdict.status() == Status::Pass { page::GOOD } else { page::BAD };
+    page.line(format_args!("{}: {}", styled(style, check.word()), check.headline()));
+    for note in check.notes() {
+        page.line(format_args!("  {}", styled(page::DIM, note)));
+    }
+    for (title, rows) in check.lists() {
+        page.heading(title, "");
+        page.table(rows.iter().map(|row| {
+            let [group, name, detail, citation, rule] =
+                row.cells().map(|cell| cell.replace('\n', " "));
+            vec![styled(page::DIM, group), name, detail, styled(page::DIM, citation), rule]
+        }));
+    }
+    for step in check.advice() {
+        page.line("");
+        page.line(step.title);
+        step.lines.iter().for_each(|line| page.verbatim(format_args!("  {line}")));
+    }
+    page.finish()
+}
