@@ -45,7 +45,7 @@ pub enum Side {
 
 impl Change {
     /// `None` when the two sides agree.
-    pub(super) fn new(section: &Section, name: &str, old: Side, new: Side) -> Option<Change> {
+    pub fn new(section: &Section, name: &str, old: Side, new: Side) -> Option<Change> {
         let kind = section.kind;
         let how = classify(kind, old.value(), new.value())?;
         Some(Change {

@@ -1,6 +1,7 @@
 //! Two snapshots → changes.
 
 mod change;
+pub mod dates;
 mod pairing;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -73,6 +74,14 @@ impl Diff {
     }
 }
 
+/// The new build's main section of a kind, and the old build's that it is compared with.
+pub fn main_pair<'a>(kind: Kind, old: &'a Snapshot, new: &'a Snapshot) -> pairing::Pair<'a> {
+    let main = new.main(kind);
+    let pairs = pairing::pair(kind, &old.sections, &new.sections);
+    let twin = pairs.into_iter().find(|pair| pair.1 == main).and_then(|pair| pair.0);
+    (twin.or(old.main(kind)), main)
+}
+
 /// What a section says of a name.
 pub fn side(section: Option<&Section>, name: &str) -> Side {
     let Some(section) = section else { return Side::Unknown(None) };
@@ -86,7 +95,7 @@ pub fn side(section: Option<&Section>, name: &str) -> Side {
 }
 
 /// `venv` installs these without a word and `pip freeze` omits them, so silence is not absence.
-fn is_seed(kind: Kind, name: &str) -> bool {
+pub fn is_seed(kind: Kind, name: &str) -> bool {
     kind == Kind::PythonPackage && ["pip", "setuptools", "wheel"].contains(&name)
 }
 

@@ -1,1 +1,98 @@
 //! The reports of `bisect`.
+
+pub mod json;
+pub mod text;
+
+use crate::bisect::{Candidate, Conclusion, Error, Experiment, Options, Verdict, Want};
+use crate::diff::Diff;
+use crate::snapshot::Snapshot;
+use crate::text::{count, tidy_string};
+
+/// Everything that a report on an experiment says.
+pub struct Bisection<'a> {
+    pub old: &'a Snapshot,
+    pub new: &'a Snapshot,
+    pub diff: &'a Diff,
+    pub options: &'a Options,
+    pub experiment: &'a Experiment,
+}
+
+impl Bisection<'_> {
+    /// The conclusion in one sentence, without its capital and full stop.
+    pub fn summary(&self) -> String {
+        let Experiment { conclusion, plan, trials, .. } = self.experiment;
+        let last = trials.last();
+        let result = last.map_or("", |trial| trial.result());
+        match conclusion {
+            Conclusion::Proved(cause) => {
+                let of = count(plan.candidates.len(), "change");
+                format!("the command passes with {} of {of} reverted", cause.len())
+            }
+            Conclusion::NewDoesNotFail => {
+                format!(
+                    "the command {result} in the new environment, so the failure is not reproduced"
+                )
+            }
+            Conclusion::OldDoesNotPass if plan.candidates.is_empty() => {
+                "the command fails, but the old and new Python environments are the same".to_owned()
+            }
+            Conclusion::OldDoesNotPass if last.is_some_and(|old| old.verdict == Verdict::Bad) => {
+                format!(
+                    "the command {result} in the old environment too, so no change that bisect can revert is the cause"
+                )
+            }
+            Conclusion::OldDoesNotPass => {
+                format!("the command {result} in the old environment, where it has to pass")
+            }
+            Conclusion::Unsteady => {
+                format!(
+                    "the command failed in the new environment at first, and now {result} there"
+                )
+            }
+            Conclusion::Stopped(Error::Interrupted) => {
+                format!("interrupted after {}", count(trials.len(), "trial"))
+            }
+            Conclusion::Stopped(error) => error.to_string(),
+        }
+    }
+
+    /// What to do next, without a proof.
+    pub fn advice(&self) -> Option<&'static str> {
+        match &self.experiment.conclusion {
+            Conclusion::Proved(_) => None,
+            Conclusion::NewDoesNotFail => Some(
+                "Check that the command and the source are those that failed. For a warning in a green build use --fail-on, and for a flaky failure --repeat.",
+            ),
+            Conclusion::OldDoesNotPass => Some(
+                "Look at the project's own source, and at what the command needs from this machine.",
+            ),
+            Conclusion::Unsteady => Some(
+                "Either it is flaky (use --repeat), or it reuses what an earlier run left behind (make it start clean).",
+            ),
+            Conclusion::Stopped(error) => error.hint(),
+        }
+    }
+
+    /// The requirements that were proved to cure the failure.
+    fn pins(&self) -> Vec<String> {
+        let pin = |candidate: &Candidate| match &candidate.old {
+            Some(Want::Pinned(pin)) => Some(pin.to_string()),
+            _ => None,
+        };
+        self.experiment.cause().into_iter().filter_map(pin).collect()
+    }
+
+    /// As it could be typed.
+    fn command(&self) -> String {
+        let words = [&self.options.program].into_iter().chain(&self.options.arguments);
+        let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
+        let joined = shlex::try_join(words.iter().map(AsRef::as_ref));
+        tidy_string(&joined.unwrap_or_else(|_| words.join(" ")))
+    }
+
+    /// The two commits, where both are known and differ.
+    fn commits(&self) -> Option<(&str, &str)> {
+        let (old, new) = (&self.old.commit.as_ref()?.text, &self.new.commit.as_ref()?.text);
+        (!old.starts_with(new) && !new.starts_with(old)).then_some((old, new))
+    }
+}

@@ -1,0 +1,110 @@
+//! Runs a child to its end, its time limit or Ctrl-C, and leaves none of its processes behind.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+/// A longer line is passed on in pieces.
+const LONGEST_LINE: u64 = 64 << 10;
+const LINES_IN_FLIGHT: usize = 256;
+const POLL: Duration = Duration::from_millis(5);
+/// How long a child has to clean up, and a daemon that escaped to close its output.
+const GRACE: Duration = Duration::from_secs(2);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes the running child, and any later one, end as [`Ending::Interrupted`].
+pub fn interrupt() {
+    INTERRUPTED.store(true, Ordering::Relaxed);
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    Interrupted,
+}
+
+/// Gives `on_line` each line of standard output and standard error, without colour codes.
+pub fn run(
+    mut command: Command,
+    limit: Option<Duration>,
+    mut on_line: impl FnMut(&str),
+) -> io::Result<Ending> {
+    if is_interrupted() {
+        return Ok(Ending::Interrupted);
+    }
+    let (reader, writer) = io::pipe()?;
+    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut child = command.spawn()?;
+    // It holds the pipe's writing end, which would never let the output finish.
+    drop(command);
+    let (lines, started) = (lines_of(reader), Instant::now());
+    let ending = loop {
+        match lines.recv_timeout(POLL) {
+            Ok(line) => on_line(&line),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => std::thread::sleep(POLL),
+        }
+        if is_interrupted() {
+            break Ending::Interrupted;
+        } else if let Some(status) = child.try_wait()? {
+            break Ending::Exited(status);
+        } else if limit.is_some_and(|limit| started.elapsed() > limit) {
+            break Ending::TimedOut;
+        }
+    };
+    stop(&mut child);
+    let stopped = Instant::now();
+    let next = || lines.recv_timeout(GRACE.checked_sub(stopped.elapsed())?).ok();
+    std::iter::from_fn(next).for_each(|line| on_line(&line));
+    Ok(ending)
+}
+
+fn lines_of(output: io::PipeReader) -> Receiver<String> {
+    let (sender, lines) = mpsc::sync_channel(LINES_IN_FLIGHT);
+    std::thread::spawn(move || {
+        let (mut output, mut line) = (BufReader::new(output), Vec::new());
+        while (&mut output).take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|n| n > 0) {
+            let text = String::from_utf8_lossy(&line);
+            let plain = anstream::adapter::strip_str(text.trim_end_matches(['\r', '\n']));
+            if sender.send(plain.to_string()).is_err() {
+                return;
+            }
+            line.clear();
+        }
+    });
+    lines
+}
+
+/// Ends the child's whole group, so that a server from one trial cannot answer in the next.
+/// Signalling fails only where nothing is left to stop.
+#[cfg(unix)]
+fn stop(child: &mut Child) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    let (group, asked) = (Pid::from_child(child), Instant::now());
+    if kill_process_group(group, Signal::TERM).is_ok() {
+        while matches!(child.try_wait(), Ok(None)) && asked.elapsed() < GRACE {
+            std::thread::sleep(POLL);
+        }
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+    let _ = child.kill().and_then(|()| child.wait());
+}
+
+#[cfg(not(unix))]
+fn stop(child: &mut Child) {
+    if matches!(child.try_wait(), Ok(None)) {
+        let _ =
+            Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
+    }
+    let _ = child.kill().and_then(|()| child.wait());
+}

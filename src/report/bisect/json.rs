@@ -1,0 +1,156 @@
+//! `bisect --format json`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Bisection;
+use crate::bisect::{Candidate, Conclusion, Error, FirstBad, Plan, Purpose, Trial, Verdict};
+use crate::diff::Change;
+use crate::report::json::{BuildJson, ChangeJson, SCHEMA};
+use crate::text::tidy_string;
+
+/// An experiment on two builds' Python environments.
+#[derive(Serialize, JsonSchema)]
+pub struct BisectJson {
+    schema: u32,
+    status: Status,
+    /// The conclusion in words.
+    summary: String,
+    /// A smallest set of changes whose reversal makes the command pass. Empty without a proof.
+    cause: Vec<ChangeJson>,
+    /// The requirements that revert the cause.
+    pins: Vec<String>,
+    /// With `--index-url`, where each package of the cause turns bad.
+    first_bad: Vec<FirstBadJson>,
+    /// How many environments were tried.
+    trials: usize,
+    /// Each trial, in order.
+    log: Vec<TrialJson>,
+    /// After an interruption, the fewest changes whose reversal had passed.
+    narrowed_to: Vec<ChangeJson>,
+    /// The differences that no trial could revert.
+    not_rebuilt: Vec<ChangeJson>,
+    /// Packages that were not installed as the inputs have them.
+    departures: Vec<DepartureJson>,
+    old: BuildJson,
+    new: BuildJson,
+    command: String,
+    /// `uv` or `pip`.
+    installer: &'static str,
+    /// The version of Python that stood in for the old build's.
+    old_python: String,
+    /// The version of Python that stood in for the new build's.
+    new_python: String,
+    /// With `--keep`, the environment's folder.
+    kept: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "BisectStatus")]
+enum Status {
+    Proved,
+    NewDoesNotFail,
+    OldDoesNotPass,
+    /// The new environment failed at first, and not when it was tried again.
+    Unsteady,
+    /// One of the two environments could not be built.
+    NotBuilt,
+    Interrupted,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FirstBadJson {
+    name: String,
+    last_good: String,
+    /// The first release that was seen to fail.
+    version: String,
+    /// When that was released, as an RFC 3339 time.
+    released: Option<String>,
+    /// Releases between the two that could not be tested.
+    untested: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct TrialJson {
+    /// The names of the changes that were reverted.
+    reverted: Vec<String>,
+    /// In the search for a first bad release, the `name==version` that was tried.
+    release: Option<String>,
+    result: Verdict,
+    exit_code: Option<i32>,
+    /// What went wrong, in one line.
+    detail: Option<String>,
+    seconds: f64,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct DepartureJson {
+    name: String,
+    how: String,
+}
+
+impl BisectJson {
+    pub fn new(bisection: &Bisection) -> Self {
+        let &Bisection { old, new, diff, options, experiment } = bisection;
+        let change = |change: &Change| ChangeJson::new(change, old, new);
+        let changes = |of: Vec<&Candidate>| of.iter().map(|it| change(&it.change)).collect();
+        let plan = &experiment.plan;
+        let departures = plan.departures.iter().cloned();
+        BisectJson {
+            schema: SCHEMA,
+            status: match experiment.conclusion {
+                Conclusion::Proved(_) => Status::Proved,
+                Conclusion::NewDoesNotFail => Status::NewDoesNotFail,
+                Conclusion::OldDoesNotPass => Status::OldDoesNotPass,
+                Conclusion::Unsteady => Status::Unsteady,
+                Conclusion::Stopped(Error::Interrupted) => Status::Interrupted,
+                Conclusion::Stopped(_) => Status::NotBuilt,
+            },
+            summary: bisection.summary(),
+            cause: changes(experiment.cause()),
+            pins: bisection.pins(),
+            first_bad: experiment.first_bad.iter().map(FirstBadJson::new).collect(),
+            trials: experiment.trials.len(),
+            log: experiment.trials.iter().map(|trial| TrialJson::new(trial, plan)).collect(),
+            narrowed_to: changes(experiment.narrowed_to()),
+            not_rebuilt: experiment.not_rebuilt(diff).into_iter().map(change).collect(),
+            departures: departures.map(|it| DepartureJson { name: it.name, how: it.how }).collect(),
+            old: BuildJson::new(old),
+            new: BuildJson::new(new),
+            command: bisection.command(),
+            installer: options.installer.name(),
+            old_python: experiment.pythons.for_old().version.clone(),
+            new_python: experiment.pythons.new.version.clone(),
+            kept: experiment.kept.as_ref().map(|path| path.display().to_string()),
+        }
+    }
+}
+
+impl FirstBadJson {
+    fn new(found: &FirstBad) -> Self {
+        FirstBadJson {
+            name: found.name.clone(),
+            last_good: found.last_good.to_string(),
+            version: found.first_bad.to_string(),
+            released: found.released.map(|time| time.to_string()),
+            untested: found.untested.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+impl TrialJson {
+    fn new(trial: &Trial, plan: &Plan) -> Self {
+        TrialJson {
+            reverted: plan.members(&trial.reverted).map(|it| it.change.name.clone()).collect(),
+            release: match &trial.purpose {
+                Purpose::Release(pin) => Some(pin.to_string()),
+                _ => None,
+            },
+            result: trial.verdict,
+            exit_code: trial.exit_code(),
+            detail: trial.detail().as_deref().map(tidy_string),
+            seconds: trial.took.as_millis() as f64 / 1000.0,
+        }
+    }
+}

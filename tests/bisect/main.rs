@@ -1,0 +1,31 @@
+//! `bisect`, and the release dates of `diff`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod dates;
+mod index;
+#[cfg(unix)]
+mod real;
+#[cfg(unix)]
+mod rebuilding;
+#[cfg(unix)]
+mod releases;
+#[cfg(unix)]
+mod searching;
+#[cfg(unix)]
+mod stopping;
+#[cfg(unix)]
+mod workshop;
+
+use serde_json::Value;
+
+/// The `name` of each item of a JSON list.
+fn names(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_says(text: &str, expected: &str) {
+    assert!(text.contains(expected), "expected `{expected}` in:\n{text}");
+}
