@@ -1,6 +1,7 @@
 //! Splits a stream into numbered lines, in one reused buffer.
 
 use std::io::{self, ErrorKind, Read};
+use std::ops::Range;
 
 /// The longest line that is read whole. The rest of a longer one is skipped.
 pub const LONGEST_LINE: usize = 1 << 20;
@@ -8,9 +9,65 @@ pub const LONGEST_LINE: usize = 1 << 20;
 /// Small enough to stay in the processor's cache between the read and the scan.
 const CHUNK: usize = 128 << 10;
 
-/// Calls `each` with every line's number and bytes, without its line feed.
+/// A line without its ending, and what a scan of the whole buffer found in it.
+#[derive(Clone, Copy)]
+pub struct RawLine<'a> {
+    pub number: u64,
+    pub text: &'a [u8],
+    /// Whether it holds an escape, a carriage return or a backspace.
+    pub has_controls: bool,
+    /// Whether it holds `$`, `@` or a tab, as prompts and job names do that can start with any byte.
+    pub has_signs: bool,
+}
+
+/// The next place in a buffer that holds one of three bytes. One search serves many lines.
+struct Lookout {
+    bytes: [u8; 3],
+    next: Option<usize>,
+}
+
+impl Lookout {
+    #[inline]
+    fn sees(&mut self, buffer: &[u8], line: &Range<usize>) -> bool {
+        let [a, b, c] = self.bytes;
+        let next = self.next.filter(|next| *next >= line.start).unwrap_or_else(|| {
+            memchr::memchr3(a, b, c, &buffer[line.start..]).map_or(usize::MAX, |at| at + line.start)
+        });
+        self.next = Some(next);
+        next < line.end
+    }
+}
+
+struct Scanner<'a> {
+    buffer: &'a [u8],
+    controls: Lookout,
+    signs: Lookout,
+}
+
+impl<'a> Scanner<'a> {
+    fn new(buffer: &'a [u8]) -> Self {
+        let lookout = |bytes| Lookout { bytes, next: None };
+        Scanner { buffer, controls: lookout(*b"\x1b\r\x08"), signs: lookout(*b"$@\t") }
+    }
+
+    #[inline]
+    fn line(&mut self, number: u64, mut range: Range<usize>) -> RawLine<'a> {
+        range.end = range.end.min(range.start + LONGEST_LINE);
+        while range.end > range.start && self.buffer[range.end - 1] == b'\r' {
+            range.end -= 1;
+        }
+        RawLine {
+            number,
+            has_controls: self.controls.sees(self.buffer, &range),
+            has_signs: self.signs.sees(self.buffer, &range),
+            text: &self.buffer[range],
+        }
+    }
+}
+
+/// Calls `each` with every line.
 /// Returns how many lines were longer than [`LONGEST_LINE`].
-pub fn for_each(mut input: impl Read, mut each: impl FnMut(u64, &[u8])) -> io::Result<u64> {
+pub fn for_each(mut input: impl Read, mut each: impl FnMut(RawLine)) -> io::Result<u64> {
     let mut buffer = vec![0; LONGEST_LINE + CHUNK];
     let (mut held, mut number, mut overlong) = (0, 0, 0);
     let mut skipped_some = false;
@@ -22,10 +79,11 @@ pub fn for_each(mut input: impl Read, mut each: impl FnMut(u64, &[u8])) -> io::R
             Err(error) => return Err(error),
         };
         let mut start = 0;
+        let mut scanner = Scanner::new(&buffer[..held + read]);
         for end in memchr::memchr_iter(b'\n', &buffer[held..held + read]).map(|at| at + held) {
             number += 1;
             overlong += u64::from(std::mem::take(&mut skipped_some) || end - start > LONGEST_LINE);
-            each(number, &buffer[start..end.min(start + LONGEST_LINE)]);
+            each(scanner.line(number, start..end));
             start = end + 1;
         }
         if start > 0 {
@@ -36,7 +94,7 @@ pub fn for_each(mut input: impl Read, mut each: impl FnMut(u64, &[u8])) -> io::R
         held = held.min(LONGEST_LINE);
     }
     if held > 0 {
-        each(number + 1, &buffer[..held]);
+        each(Scanner::new(&buffer[..held]).line(number + 1, 0..held));
     }
     Ok(overlong + u64::from(skipped_some))
 }

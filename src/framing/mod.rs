@@ -1,27 +1,43 @@
 //! Bytes → clean lines and steps: timestamps, colour, CI markers, BuildKit, TheRock.
 //!
-//! Framing knows nothing of the tools whose output it carries.
+//! Framing knows nothing of the tools whose output it carries. Each line passes through
+//! `envelope` (how the file was saved), then a `stream`, which takes off stamps, hands labelled
+//! lines to the streams nested in it, and looks the rest up in `markers`.
 
+mod command;
+mod containers;
+mod envelope;
+mod labels;
 mod lines;
+mod margin;
+mod markers;
+mod out;
+mod powershell;
+mod prompt;
+mod scan;
+mod script;
+mod services;
 mod signal;
+mod stamps;
+mod stream;
+mod terminal;
 
 use std::io::{self, Read};
 
 pub use signal::{LaneId, Signal, Sink};
 
 use crate::snapshot::Place;
-use crate::text::tidy;
+use envelope::Envelope;
+
+/// How much of a log's start is looked at to tell how it was saved.
+const HEAD: u64 = 64 << 10;
 
 /// Reads a whole log into `sink`. `place` is where the caller knows it to have been printed.
-pub fn read(log: impl Read, place: &Place, sink: &mut impl Sink) -> io::Result<()> {
-    let lane = sink.open_lane(place.clone());
-    lines::for_each(log, |number, line| {
-        let line = line.strip_suffix(b"\r").unwrap_or(line);
-        match line.strip_prefix(b"$ ").or_else(|| line.strip_prefix(b"+ ")) {
-            Some(script) => sink.signal(lane, number, Signal::Command(tidy(script).into_owned())),
-            None => sink.output(lane, number, line),
-        }
-    })?;
-    sink.close_lane(lane);
+pub fn read(mut log: impl Read, place: &Place, sink: &mut dyn Sink) -> io::Result<()> {
+    let mut head = Vec::new();
+    log.by_ref().take(HEAD).read_to_end(&mut head)?;
+    let mut envelope = Envelope::new(&head, place, sink);
+    let overlong = lines::for_each(head.chain(log), |line| envelope.line(line))?;
+    envelope.finish(overlong);
     Ok(())
 }

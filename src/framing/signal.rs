@@ -7,7 +7,8 @@ pub type LaneId = usize;
 
 /// Receives a log with its framing removed.
 pub trait Sink {
-    fn open_lane(&mut self, place: Place) -> LaneId;
+    /// `parent` is the lane whose running command prints this one. A log or a job has none.
+    fn open_lane(&mut self, place: Place, parent: Option<LaneId>) -> LaneId;
     /// Nothing more comes in this lane, and its id may be used again.
     fn close_lane(&mut self, lane: LaneId);
     /// A line that a program printed. Called for nearly every line, so it must be cheap.
@@ -20,6 +21,10 @@ pub trait Sink {
 pub enum Signal {
     /// A step of the CI service starts, which ends the one before it.
     StepStarted(String),
+    /// A titled part of the log starts. The commands in it are steps of their own.
+    Heading(String),
+    /// `export` lines, one to each log line, for variables that the service sets for what follows.
+    Variables(String),
     /// An echoed script, one log line to each of its lines, starting at the signal's line.
     /// Outside a step of the service it is a step of its own.
     Command(String),
@@ -28,6 +33,12 @@ pub enum Signal {
         exit_code: Option<i32>,
         seconds: Option<f64>,
     },
+    /// How the running command is doing, as far as it has got: an image was exported, say.
+    Result(Outcome),
+    /// The job's own commands are over, so none that follows is to blame for a failure.
+    Cleanup,
+    /// The job's script failed with this exit code, some way back.
+    JobExited(Option<i32>),
     /// The CI service's verdict on a job.
     Verdict(Outcome),
     /// Output is missing here.
@@ -37,8 +48,33 @@ pub enum Signal {
         name: String,
         value: String,
     },
+    /// This stage of a container build starts from the result of another.
+    BuiltFrom(Place),
+    /// A limit was passed, as this sentence says.
+    Cut(String),
+    /// The line shows the input to be a build log, and says nothing else.
+    Recognised,
     Commit(String),
     Started(jiff::Timestamp),
     /// The folder that the source was checked out in.
     Workspace(String),
+}
+
+impl Signal {
+    pub(super) fn ended(outcome: Outcome) -> Self {
+        Signal::StepEnded { outcome, exit_code: None, seconds: None }
+    }
+
+    pub(super) fn exited(exit_code: Option<i32>, seconds: Option<f64>) -> Self {
+        let outcome = exit_code.map_or(Outcome::Unknown, Outcome::of_exit_code);
+        Signal::StepEnded { outcome, exit_code, seconds }
+    }
+
+    pub(super) fn failed(exit_code: Option<i32>) -> Self {
+        Signal::StepEnded { outcome: Outcome::Failure, exit_code, seconds: None }
+    }
+
+    pub(super) fn platform(name: &str, value: String) -> Self {
+        Signal::Platform { name: name.to_owned(), value }
+    }
 }

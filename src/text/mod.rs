@@ -63,3 +63,10 @@ macro_rules! pattern {
     }};
 }
 pub(crate) use pattern;
+
+/// A container image's name without Docker Hub's defaults, and with a tag: `python:latest`.
+pub fn image_name(reference: &str) -> String {
+    let name = reference.trim_start_matches("docker.io/").trim_start_matches("library/");
+    let has_tag = name.rsplit('/').next().is_some_and(|last| last.contains(':'));
+    if has_tag { name.to_owned() } else { format!("{name}:latest") }
+}

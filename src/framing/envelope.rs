@@ -1,0 +1,182 @@
+//! Undoes how a log was saved or fetched: colour, a pasted margin, split lines, `gh`'s job names.
+
+use super::lines::{LONGEST_LINE, RawLine};
+use super::margin::Margin;
+use super::out::Out;
+use super::powershell::PowerShell;
+use super::scan::{self, after_shape};
+use super::services::Service;
+use super::signal::{Signal, Sink};
+use super::stamps::{after_byte_order_mark, after_date_and_time};
+use super::stream::Stream;
+use super::terminal;
+use crate::snapshot::{Gap, Place};
+
+pub struct Envelope<'a> {
+    margin: Option<Margin>,
+    /// The line with its escape bytes put back, if the file lost them.
+    restored: Option<Vec<u8>>,
+    clean: Vec<u8>,
+    joiner: Joiner<'a>,
+}
+
+impl<'a> Envelope<'a> {
+    pub fn new(head: &[u8], place: &Place, sink: &'a mut dyn Sink) -> Self {
+        let mut out = Out::new(sink);
+        let mut root = Stream::open(&mut out, place.clone());
+        if scan::contains(head, "\x1b_bk;t=") {
+            root.job.service = Service::Buildkite;
+        }
+        Envelope {
+            margin: Margin::of(head),
+            restored: terminal::has_spelt_escapes(head).then(Vec::new),
+            clean: Vec::new(),
+            joiner: Joiner {
+                powershell: PowerShell::of(head),
+                held: Held::default(),
+                jobs: Jobs { out, root, job: None },
+            },
+        }
+    }
+
+    #[inline]
+    pub fn line(&mut self, mut line: RawLine) {
+        if let Some(margin) = &self.margin {
+            line.text = margin.strip(line.number, line.text);
+        }
+        if let Some(restored) = &mut self.restored {
+            terminal::restore_escapes(line.text, restored);
+            line = RawLine { text: restored, has_controls: true, ..line };
+        }
+        if line.has_controls {
+            terminal::strip_escapes(line.text, &mut self.clean);
+            line.text = &self.clean;
+        }
+        self.joiner.line(line);
+    }
+
+    /// `overlong` is how many lines were too long to be read whole.
+    pub fn finish(self, overlong: u64) {
+        let Joiner { powershell, mut held, mut jobs } = self.joiner;
+        held.release(&mut jobs);
+        if let Some(mut powershell) = powershell {
+            powershell.finish(&mut |line| jobs.line(line));
+        }
+        jobs.leave_job();
+        let Jobs { mut out, root, .. } = jobs;
+        if overlong > 0 {
+            let lines = crate::text::count(overlong as usize, "line");
+            let cut = format!("only the first {LONGEST_LINE} bytes of {lines} were read");
+            root.signal(&mut out, Signal::Cut(cut));
+            root.signal(&mut out, Signal::Gap(Gap::Clipped));
+        }
+        root.close(&mut out);
+    }
+}
+
+/// Joins the lines that GitLab's runner or PowerShell split.
+struct Joiner<'a> {
+    powershell: Option<PowerShell>,
+    held: Held,
+    jobs: Jobs<'a>,
+}
+
+impl Joiner<'_> {
+    #[inline]
+    fn line(&mut self, line: RawLine) {
+        if let Some((channel, continues, text)) = gitlab_record(line.text) {
+            return self.held.push(line, channel, continues, text, &mut self.jobs);
+        }
+        self.held.release(&mut self.jobs);
+        match &mut self.powershell {
+            Some(powershell) => powershell.line(line, &mut |line| self.jobs.line(line)),
+            None => self.jobs.line(line),
+        }
+    }
+}
+
+/// The channel of a line that GitLab stamped, whether it continues the line before, and its text.
+#[inline]
+fn gitlab_record(line: &[u8]) -> Option<([u8; 3], bool, &[u8])> {
+    let [b'Z', b' ', high, low, kind @ (b'O' | b'E'), rest @ ..] = line.get(26..)? else {
+        return None;
+    };
+    after_shape(line, b"0000-00-00T00:00:00.000000").filter(|_| scan::is_hex(&[*high, *low]))?;
+    Some(([*high, *low, *kind], rest.starts_with(b"+"), rest.get(1..).unwrap_or_default()))
+}
+
+/// A line of GitLab's, kept until the next one shows whether it is whole.
+#[derive(Default)]
+struct Held {
+    line: Option<RawLine<'static>>,
+    channel: [u8; 3],
+    text: Vec<u8>,
+}
+
+impl Held {
+    fn push(&mut self, line: RawLine, channel: [u8; 3], continues: bool, text: &[u8], to: &mut Jobs) {
+        // A section marker ends in a carriage return, which was taken for part of the line's end.
+        let joins = continues && channel == self.channel && !self.text.starts_with(b"section_");
+        match &mut self.line {
+            Some(held) if joins && self.text.len() < LONGEST_LINE => {
+                held.has_controls |= line.has_controls;
+                held.has_signs |= line.has_signs;
+            }
+            _ => {
+                self.release(to);
+                to.root.note_start(&mut to.out, line.text);
+                (self.line, self.channel) = (Some(RawLine { text: &[], ..line }), channel);
+            }
+        }
+        self.text.extend_from_slice(text);
+    }
+
+    #[inline]
+    fn release(&mut self, to: &mut Jobs) {
+        if let Some(line) = self.line.take() {
+            to.line(RawLine { text: &self.text, ..line });
+            self.text.clear();
+        }
+    }
+}
+
+/// Gives each job of `gh run view --log` a stream. Jobs follow one another.
+struct Jobs<'a> {
+    out: Out<'a>,
+    root: Stream,
+    job: Option<(Vec<u8>, Stream)>,
+}
+
+impl Jobs<'_> {
+    #[inline]
+    fn line(&mut self, line: RawLine) {
+        self.out.number = line.number;
+        self.out.redrawn = line.has_controls;
+        self.out.has_signs = line.has_signs;
+        if !(line.has_signs && self.job_line(line.text).is_some()) {
+            self.root.line(&mut self.out, line.text);
+        }
+    }
+
+    /// Reads `job TAB step TAB text`.
+    fn job_line(&mut self, line: &[u8]) -> Option<()> {
+        let mut tabs = memchr::memchr_iter(b'\t', line);
+        let (name, text) = (&line[..tabs.next()?], &line[tabs.next()? + 1..]);
+        let name = after_byte_order_mark(name).unwrap_or(name);
+        if self.job.as_ref().is_none_or(|(job, _)| job != name) {
+            let stamp = text.iter().take(12).position(u8::is_ascii)?;
+            after_date_and_time(&text[stamp..]).filter(|_| text[stamp..].get(27) == Some(&b'Z'))?;
+            self.leave_job();
+            let place = Place { job: Some(scan::name(name)), ..self.root.place.clone() };
+            self.job = Some((name.to_vec(), Stream::open(&mut self.out, place)));
+        }
+        self.job.as_mut()?.1.line(&mut self.out, text);
+        Some(())
+    }
+
+    fn leave_job(&mut self) {
+        if let Some((_, stream)) = self.job.take() {
+            stream.close(&mut self.out);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Lines that start with `[label] `: TheRock's subprojects, parallel branches, VS Code's panel.
+
+use super::markers::Marker;
+use super::out::Out;
+use super::scan::{self, after_digits, after_space, rsplit_once, starts_with_any};
+use super::signal::Signal;
+use super::stream::{Key, Stream};
+use super::{command, services::Service};
+use crate::snapshot::{Outcome, Place};
+
+const LONGEST_LABEL: usize = 100;
+/// VS Code's CMake extension names the part of itself that prints each line.
+const PANELS: &[&[u8]] = &[b"build", b"cmake", b"ctest", b"cpack", b"main", b"proc", b"driver"];
+/// What TheRock adds to a subproject's name. Its build has the bare name.
+const PHASES: &[&str] = &[" configure", " install", " build"];
+
+pub const MARKERS: &[Marker] = &[
+    // A fence around a pasted log.
+    ("```", |_, _, rest| rest.iter().all(|byte| byte.is_ascii_alphanumeric() || b"`- ".contains(byte))),
+    ("~~~", |_, _, rest| rest.iter().all(u8::is_ascii_alphanumeric)),
+];
+
+pub enum Routed<'a> {
+    /// The line has been dealt with.
+    Done,
+    /// The label says nothing of where the line belongs.
+    Stripped(&'a [u8]),
+    No,
+}
+
+/// Reads a line that starts with `[`.
+pub fn route<'a>(stream: &mut Stream, out: &mut Out, text: &'a [u8]) -> Routed<'a> {
+    let Some(end) = memchr::memchr(b']', &text[..text.len().min(LONGEST_LABEL)]) else {
+        return Routed::No;
+    };
+    let (label, Some(rest)) = (&text[1..end], after_space(&text[end + 1..])) else {
+        return Routed::No;
+    };
+    if let Some(child) = stream.child(|key| matches!(key, Key::Label(name) if name == label)) {
+        child.line(out, rest);
+        return Routed::Done;
+    }
+    if rest.is_empty() && close(stream, out, label).is_some() {
+        return Routed::Done;
+    }
+    let Some(place) = place_of(stream, label, rest) else {
+        return if PANELS.contains(&label) { panel_line(stream, out, rest) } else { Routed::No };
+    };
+    let Some(child) = stream.open_child(out, Key::Label(label.to_vec()), place) else {
+        return Routed::No;
+    };
+    child.signal(out, Signal::StepStarted(scan::name(label)));
+    child.line(out, rest);
+    Routed::Done
+}
+
+fn panel_line<'a>(stream: &mut Stream, out: &mut Out, text: &'a [u8]) -> Routed<'a> {
+    if let Some(script) = text.strip_prefix(b"Executing command: ") {
+        stream.surface(out);
+        command::begin(stream, out, script);
+    } else if let Some(code) = text.strip_prefix(b"Build finished with exit code ") {
+        let outcome = scan::number(code).map_or(Outcome::Unknown, Outcome::of_exit_code);
+        stream.outer_signal(out, Signal::Result(outcome));
+    } else {
+        return Routed::Stripped(text);
+    }
+    Routed::Done
+}
+
+/// Where the lines with a new label were printed. Programs write `[INFO]` and the like for
+/// themselves, so a bare name counts only before what CMake or Ninja print.
+fn place_of(stream: &Stream, label: &[u8], text: &[u8]) -> Option<Place> {
+    if stream.job.service == Service::Jenkins && stream.branches.iter().any(|name| name == label) {
+        return Some(Place { job: Some(scan::name(label)), ..stream.place.clone() });
+    }
+    let phased = PHASES.iter().find_map(|phase| label.strip_suffix(phase.as_bytes()));
+    let is_progress = || {
+        let total = text.strip_prefix(b"[").and_then(after_digits).and_then(|rest| rest.strip_prefix(b"/"));
+        total.and_then(after_digits).is_some()
+    };
+    let is_build = || is_progress() || starts_with_any(text, &["ninja: ", "FAILED: ", "-- The "]);
+    let name = phased.or_else(|| (!PANELS.contains(&label) && is_build()).then_some(label))?;
+    let is_name = name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_+.".contains(byte));
+    is_name.then(|| Place { subproject: Some(scan::name(name)), ..stream.place.clone() })
+}
+
+/// Reads `name SUCCEEDED in 3 seconds` and its like.
+fn close(stream: &mut Stream, out: &mut Out, line: &[u8]) -> Option<()> {
+    let (said, seconds) = rsplit_once(line.strip_suffix(b" seconds")?, " in ")?;
+    let (label, exit_code) = match rsplit_once(said, " FAILED WITH CODE ") {
+        Some((label, code)) => (label, scan::number(code)),
+        None => match said.strip_suffix(b" SUCCEEDED") {
+            Some(label) => (label, Some(0)),
+            None => (said.strip_suffix(b" completed")?, None),
+        },
+    };
+    stream.end_child(out, &Key::Label(label.to_vec()), Signal::exited(exit_code, scan::number(seconds)));
+    let failed = exit_code.is_some_and(|code| code != 0);
+    stream.signal(out, if failed { Signal::Result(Outcome::Failure) } else { Signal::Recognised });
+    Some(())
+}

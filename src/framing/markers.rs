@@ -1,0 +1,81 @@
+//! The lines that a framing writes for itself, found by how they start.
+
+use super::containers::{buildkit, classic};
+use super::out::Out;
+use super::services::{azure, buildkite, github, gitlab, jenkins, others, readthedocs, therock, travis};
+use super::stream::Stream;
+use super::{labels, prompt};
+
+/// Gets what follows the marker's start, and says whether the line was the framing's.
+pub type Handler = fn(&mut Stream, &mut Out, &[u8]) -> bool;
+
+/// How a line starts, in two bytes or more, and what reads the rest.
+pub type Marker = (&'static str, Handler);
+
+/// Every framing's markers. The first that takes a line has it.
+const MARKERS: &[&[Marker]] = &[
+    azure::MARKERS,
+    github::MARKERS,
+    gitlab::MARKERS,
+    jenkins::MARKERS,
+    travis::MARKERS,
+    buildkite::MARKERS,
+    readthedocs::MARKERS,
+    therock::MARKERS,
+    others::MARKERS,
+    buildkit::MARKERS,
+    classic::MARKERS,
+    labels::MARKERS,
+    prompt::MARKERS,
+];
+
+/// For each byte, as a line's first and as its second, third and fourth: the families with a
+/// marker that allows it there. Four look-ups rule out nearly every ordinary line.
+static FAMILIES_BY_BYTE: [[u16; 256]; 4] = {
+    let mut table = [[0; 256]; 4];
+    let mut family = 0;
+    while family < MARKERS.len() {
+        let mut marker = 0;
+        while marker < MARKERS[family].len() {
+            let start = MARKERS[family][marker].0.as_bytes();
+            let mut cell = 0;
+            while cell < 4 * 256 {
+                let (position, byte) = (cell / 256, cell % 256);
+                if position >= start.len() || start[position] as usize == byte {
+                    table[position][byte] |= 1 << family;
+                }
+                cell += 1;
+            }
+            marker += 1;
+        }
+        family += 1;
+    }
+    table
+};
+
+/// Whether the line is a marker, which has then been acted on.
+#[inline]
+pub fn read(stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
+    let allowed = |position: usize| {
+        FAMILIES_BY_BYTE[position][usize::from(text.get(position).copied().unwrap_or(0))]
+    };
+    let families = allowed(0) & allowed(1) & allowed(2) & allowed(3);
+    families != 0 && read_in(families, stream, out, text)
+}
+
+fn read_in(families: u16, stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
+    let candidates = MARKERS.iter().enumerate().filter(|(family, _)| families & (1 << family) != 0);
+    candidates.flat_map(|(_, markers)| markers.iter()).any(|(start, handler)| {
+        text.first() == start.as_bytes().first()
+            && text.strip_prefix(start.as_bytes()).is_some_and(|rest| handler(stream, out, rest))
+    })
+}
+
+/// GitLab and Travis hide their markers from a terminal by drawing over them.
+pub fn read_hidden(stream: &mut Stream, out: &mut Out, drawn_over: &[u8]) {
+    for part in drawn_over.split(|byte| *byte == b'\r') {
+        if part.starts_with(b"section_") || part.starts_with(b"travis_") {
+            read(stream, out, part);
+        }
+    }
+}

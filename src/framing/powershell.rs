@@ -1,0 +1,109 @@
+//! Windows PowerShell saves what a program writes to standard error as error records: the first
+//! line gets the program's name and a note on where it was called, and long lines are wrapped.
+
+use super::lines::{LONGEST_LINE, RawLine};
+use super::scan::{contains, split_once, starts_with_any};
+
+/// No console is narrower, so no shorter line was wrapped.
+const NARROWEST: usize = 79;
+/// The width of a new console window, less the column that is left free.
+const USUAL_WIDTH: usize = 119;
+
+pub struct PowerShell {
+    /// How many characters fit on a line.
+    width: usize,
+    /// The programs that have an error record, each with the ` : ` that follows it there.
+    programs: Vec<Vec<u8>>,
+    /// The line so far, while more of it may follow.
+    held: Option<RawLine<'static>>,
+    text: Vec<u8>,
+    /// The width of the last piece of the held line.
+    piece: usize,
+    in_note: bool,
+}
+
+impl PowerShell {
+    pub fn of(head: &[u8]) -> Option<PowerShell> {
+        if !contains(head, "+ CategoryInfo  ") {
+            return None;
+        }
+        let lines: Vec<&[u8]> = head.split(|byte| *byte == b'\n').map(without_return).collect();
+        let mut programs = Vec::new();
+        for (at, _) in lines.iter().enumerate().filter(|(_, line)| is_position(line)).take(50) {
+            let record = lines[..at].iter().rev().take(12).find_map(|line| {
+                split_once(line, " : ").filter(|(program, _)| !program.contains(&b' '))
+            });
+            programs.extend(record.map(|(program, _)| [program, b" : "].concat()));
+        }
+        // Wrapping between words leaves the space, and the longest such line shows the width.
+        let wrapped = lines.iter().filter(|line| line.ends_with(b" ") && !line.contains(&0x1b));
+        let widths = wrapped.map(|line| width(line)).filter(|width| (NARROWEST..400).contains(width));
+        let width = widths.max().unwrap_or(USUAL_WIDTH);
+        Some(PowerShell { width, programs, held: None, text: Vec::new(), piece: 0, in_note: false })
+    }
+
+    pub fn line(&mut self, line: RawLine, each: &mut dyn FnMut(RawLine)) {
+        if self.is_note(line.text) {
+            return self.finish(each);
+        }
+        if !self.continues(line.text) {
+            self.finish(each);
+        }
+        let mut text = line.text;
+        if self.held.is_none() {
+            let record = self.programs.iter().find_map(|name| text.strip_prefix(name.as_slice()));
+            text = record.unwrap_or(text);
+        }
+        let held = self.held.get_or_insert(RawLine { text: &[], ..line });
+        held.has_signs |= line.has_signs;
+        self.text.extend_from_slice(text);
+        self.piece = width(line.text);
+    }
+
+    pub fn finish(&mut self, each: &mut dyn FnMut(RawLine)) {
+        if let Some(line) = self.held.take() {
+            each(RawLine { text: &self.text, ..line });
+            self.text.clear();
+        }
+    }
+
+    /// Whether the held line was broken because the first word of `next` did not fit.
+    fn continues(&self, next: &[u8]) -> bool {
+        let word = width(next.split(|byte| *byte == b' ').next().unwrap_or_default());
+        let between_words = self.text.ends_with(b" ") && self.piece + word >= self.width;
+        word > 0 && between_words && self.piece <= self.width && self.text.len() < LONGEST_LINE
+    }
+
+    /// Whether the line is part of the note that follows a record's first line.
+    fn is_note(&mut self, text: &[u8]) -> bool {
+        let was_in_note = self.in_note;
+        let goes_on = text.trim_ascii().is_empty() || starts_with_any(text, &["+ ", "    + ", "   "]);
+        self.in_note = (was_in_note && goes_on && text != b" ") || is_position(text);
+        if text.starts_with(b"    + FullyQualifiedErrorId") {
+            self.in_note = false;
+        }
+        self.in_note || (was_in_note && goes_on)
+    }
+}
+
+/// `At line:1 char:1` or `At C:\ci\build.ps1:4 char:1`, in any language.
+fn is_position(line: &[u8]) -> bool {
+    let mut parts = line.rsplitn(3, |byte| *byte == b':');
+    let (Some(column), Some(middle), Some(start)) = (parts.next(), parts.next(), parts.next()) else {
+        return false;
+    };
+    let is_number = |text: &[u8]| !text.is_empty() && text.trim_ascii().iter().all(u8::is_ascii_digit);
+    is_number(column)
+        && start.first().is_some_and(|byte| !byte.is_ascii_whitespace())
+        && split_once(middle.trim_ascii(), " ").is_some_and(|(row, word)| {
+            is_number(row) && !word.iter().any(|byte| byte.is_ascii_digit() || *byte == b' ')
+        })
+}
+
+fn without_return(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r").unwrap_or(line)
+}
+
+fn width(text: &[u8]) -> usize {
+    text.iter().filter(|byte| **byte & 0xc0 != 0x80).count()
+}

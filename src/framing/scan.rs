@@ -1,0 +1,85 @@
+//! Small parsers for bytes, which neither allocate nor need valid UTF-8.
+
+use std::str::FromStr;
+
+use crate::text::{clip, tidy};
+
+/// The longest name of a job, stage, step or label that is kept.
+const LONGEST_NAME: usize = 400;
+
+/// What follows the digits that `text` starts with, if it starts with any.
+#[inline]
+pub fn after_digits(text: &[u8]) -> Option<&[u8]> {
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    (digits > 0).then(|| &text[digits..])
+}
+
+/// What follows a start with this shape, in which `0` is any digit.
+#[inline]
+pub fn after_shape<'a, const N: usize>(text: &'a [u8], shape: &[u8; N]) -> Option<&'a [u8]> {
+    let (start, rest) = text.split_first_chunk::<N>()?;
+    // No early exit, so that the comparison is vectorised.
+    let fits = start.iter().zip(shape).fold(true, |fits, (byte, wanted)| {
+        fits & (byte.wrapping_sub(*wanted) <= if *wanted == b'0' { 9 } else { 0 })
+    });
+    fits.then_some(rest)
+}
+
+/// What follows a number with a decimal point.
+#[inline]
+pub fn after_decimal(text: &[u8]) -> Option<&[u8]> {
+    after_digits(after_digits(text)?.strip_prefix(b".")?)
+}
+
+/// What follows one space, which editors trim from a line that holds nothing else.
+#[inline]
+pub fn after_space(text: &[u8]) -> Option<&[u8]> {
+    match text {
+        [b' ', rest @ ..] => Some(rest),
+        [] => Some(text),
+        _ => None,
+    }
+}
+
+pub fn split_once<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a [u8])> {
+    let at = memchr::memmem::find(text, separator.as_bytes())?;
+    Some((&text[..at], &text[at + separator.len()..]))
+}
+
+pub fn rsplit_once<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a [u8])> {
+    let at = memchr::memmem::rfind(text, separator.as_bytes())?;
+    Some((&text[..at], &text[at + separator.len()..]))
+}
+
+pub fn contains(text: &[u8], part: &str) -> bool {
+    split_once(text, part).is_some()
+}
+
+pub fn starts_with_any(text: &[u8], starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start.as_bytes()))
+}
+
+pub fn first_word(text: &[u8]) -> &[u8] {
+    text.split(u8::is_ascii_whitespace).next().unwrap_or_default()
+}
+
+/// The number that `text` starts with.
+pub fn number<T: FromStr>(text: &[u8]) -> Option<T> {
+    let length = text.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.')).count();
+    std::str::from_utf8(&text[..length]).ok()?.trim_end_matches('.').parse().ok()
+}
+
+/// The number after the last `label` in `text`.
+pub fn number_after<T: FromStr>(text: &[u8], label: &str) -> Option<T> {
+    number(rsplit_once(text, label)?.1)
+}
+
+pub fn is_hex(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(u8::is_ascii_hexdigit)
+}
+
+/// A name or short value, fit to be kept.
+pub fn name(text: &[u8]) -> String {
+    let text = text.trim_ascii();
+    clip(&tidy(&text[..text.len().min(8 * LONGEST_NAME)]), LONGEST_NAME).into_owned()
+}

@@ -1,0 +1,57 @@
+//! What each CI service writes around a job's output, one file a service.
+
+pub mod azure;
+pub mod buildkite;
+pub mod github;
+pub mod gitlab;
+pub mod jenkins;
+pub mod others;
+pub mod readthedocs;
+pub mod therock;
+pub mod travis;
+
+use super::out::Out;
+use super::signal::Signal;
+use super::stream::Stream;
+use crate::snapshot::{Gap, Outcome};
+
+/// The services with markers that other text has too, which count only once the service is known.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Service {
+    #[default]
+    Unknown,
+    Azure,
+    Buildkite,
+    GitLab,
+    Jenkins,
+    TheRock,
+}
+
+/// What a stream remembers of the service that runs it.
+#[derive(Default)]
+pub struct Job {
+    pub service: Service,
+    /// The step of GitHub's or Azure's that has started and not ended.
+    pub step: Option<github::Step>,
+    /// How the running command ends, where the service says so beforehand.
+    pub ending: Option<Signal>,
+    /// Whether the running command only prints a file, in which nothing is a prompt.
+    pub prints_file: bool,
+}
+
+/// Notes the service that a line shows. The line is then not output.
+fn announce(stream: &mut Stream, out: &mut Out, service: Service) -> bool {
+    stream.job.service = service;
+    stream.signal(out, Signal::Recognised);
+    true
+}
+
+fn conclude(stream: &mut Stream, out: &mut Out, outcome: Outcome) -> bool {
+    stream.verdict(out, outcome);
+    true
+}
+
+fn clipped(stream: &mut Stream, out: &mut Out) -> bool {
+    stream.signal(out, Signal::Gap(Gap::Clipped));
+    true
+}

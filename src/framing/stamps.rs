@@ -1,0 +1,83 @@
+//! The times that services and wrappers put before each line.
+
+use super::scan::{after_decimal, after_digits, after_shape, after_space};
+
+/// A byte order mark, and what it becomes when read as Windows-1252, code page 437 or 850.
+const BYTE_ORDER_MARKS: &[&str] = &["\u{feff}", "ï»¿", "∩╗┐", "´╗┐", "я╗┐"];
+const MONTHS: &[u8] = b"JanFebMarAprMayJunJulAugSepOctNovDec";
+
+/// Takes stamps off the lines of one stream.
+#[derive(Default)]
+pub struct Stamps {
+    /// Whether a time of day was seen with one space after it. Until then a second space is
+    /// taken for part of the stamp, as Jenkins writes it, rather than for indentation.
+    single_spaced: bool,
+}
+
+impl Stamps {
+    /// What follows the stamp or byte order mark that `text` starts with.
+    #[inline]
+    pub fn strip<'a>(&mut self, text: &'a [u8]) -> Option<&'a [u8]> {
+        match text {
+            [b'0'..=b'9', _, b':', ..] => self.after_time_of_day(text),
+            [b'0'..=b'9', ..] => match after_date_and_time(text) {
+                Some(rest) => after_space(rest),
+                // TheRock's elapsed seconds.
+                None => after_decimal(text)?.strip_prefix(b"\t"),
+            },
+            [b'[', inner @ ..] if matches!(inner, [_, _, b':', ..] | [_, _, _, _, b'-', ..]) => {
+                let rest = after_date_and_time(inner).or_else(|| after_clock(inner))?;
+                after_space(rest.strip_prefix(b"]")?)
+            }
+            [_, _, _, b' ', _, _, b' ', _, _, b':', ..] => after_month_and_time(text),
+            [0x80.., ..] => after_byte_order_mark(text),
+            _ => None,
+        }
+    }
+
+    fn after_time_of_day<'a>(&mut self, text: &'a [u8]) -> Option<&'a [u8]> {
+        let rest = after_space(after_clock(text)?)?;
+        self.single_spaced |= rest.first().is_some_and(|byte| *byte != b' ');
+        Some(if self.single_spaced { rest } else { after_space(rest).unwrap_or(rest) })
+    }
+}
+
+pub fn after_byte_order_mark(text: &[u8]) -> Option<&[u8]> {
+    BYTE_ORDER_MARKS.iter().find_map(|mark| text.strip_prefix(mark.as_bytes()))
+}
+
+/// What follows `2026-01-02T03:04:05.678Z` and its usual variations.
+#[inline]
+pub fn after_date_and_time(text: &[u8]) -> Option<&[u8]> {
+    // GitHub's and Azure's form is by far the most common.
+    if let Some(rest) = after_shape(text, b"0000-00-00T00:00:00.0000000Z") {
+        return Some(rest);
+    }
+    let [b'T' | b' ', time @ ..] = after_shape(text, b"0000-00-00")? else { return None };
+    Some(match after_clock(time)? {
+        [b'Z', rest @ ..] => rest,
+        [b'+' | b'-', zone @ ..] => after_shape(zone, b"00:00").or(after_shape(zone, b"0000"))?,
+        rest => rest,
+    })
+}
+
+fn after_clock(text: &[u8]) -> Option<&[u8]> {
+    match after_shape(text, b"00:00:00")? {
+        [b'.' | b',', fraction @ ..] => after_digits(fraction),
+        rest => Some(rest),
+    }
+}
+
+/// What follows `Jan 02 03:04:05 `, as `ts` writes it.
+fn after_month_and_time(text: &[u8]) -> Option<&[u8]> {
+    let (month, rest) = text.split_at_checked(3)?;
+    MONTHS.chunks(3).find(|name| *name == month)?;
+    after_space(after_clock(after_shape(rest, b" 00 ")?)?)
+}
+
+/// The time that `text` starts with, if it names its zone.
+pub fn time_of(text: &[u8]) -> Option<jiff::Timestamp> {
+    let text = text.strip_prefix(b"[").unwrap_or(text);
+    let length = text.len() - after_date_and_time(text)?.len();
+    std::str::from_utf8(&text[..length]).ok()?.parse().ok()
+}
