@@ -104,6 +104,36 @@ impl Ledger {
         }
     }
 
+    /// Gives a container stage whatever it did not change of the stage that it is built from.
+    pub fn inherit(&mut self, stage: &Scope, parent: &Scope) {
+        if let Some(gap) = self.missing_output.get(parent).copied() {
+            self.missing_output(stage, gap);
+        }
+        let entries = self.entries.values().flat_map(BTreeMap::values);
+        let inherited: Vec<(Section, Standing)> = entries
+            .filter(|entry| {
+                entry.standing != Standing::Throwaway && entry.section.scope.is_within(parent)
+            })
+            .map(|entry| (entry.section.clone(), entry.standing))
+            .collect();
+        for (from, standing) in inherited {
+            let scope = Scope::named(from.scope.name().replacen(parent.name(), stage.name(), 1));
+            let is_new = self.get(from.kind, &scope).is_none();
+            let mut facts = from.facts;
+            facts.retain(|name, fact| {
+                self.admit_fact(name.len() + fact.value.text().map_or(0, str::len))
+            });
+            let Some(section) = self.section(from.kind, &scope, standing) else { continue };
+            if is_new || from.coverage == Coverage::Partial {
+                (section.coverage, section.gap) = (from.coverage, from.gap);
+            }
+            section.python = section.python.take().or(from.python);
+            for (name, fact) in facts {
+                section.facts.entry(name).or_insert(fact);
+            }
+        }
+    }
+
     /// Notes that a limit was passed, which marks the snapshot incomplete.
     pub fn cut(&mut self, limit: usize, what: &str) {
         self.note_cut(format!("only the first {limit} {what} were kept"));

@@ -16,10 +16,12 @@ mod system;
 use std::io::{self, Read};
 
 use crate::framing::{self, LaneId, Signal, Sink};
-use crate::snapshot::{Location, Place, Snapshot};
+use crate::snapshot::{Location, Outcome, Place, Snapshot};
 use crate::text;
 use lane::Lane;
 use replay::Replay;
+
+const MOST_JOBS: usize = 1000;
 
 /// Builds one snapshot from one or more logs.
 #[derive(Default)]
@@ -61,22 +63,32 @@ impl Extractor {
 }
 
 impl Sink for Extractor {
-    fn open_lane(&mut self, place: Place) -> LaneId {
-        if let Some(job) = place.job.as_ref().filter(|job| !self.jobs_seen.contains(job)) {
-            self.jobs_seen.push(job.clone());
-        }
+    fn open_lane(&mut self, mut place: Place, parent: Option<LaneId>) -> LaneId {
         let skipped = self.job.is_some() && place.job.is_some() && place.job != self.job;
+        if let Some(job) = place.job.as_mut().filter(|job| !self.jobs_seen.contains(job)) {
+            if self.jobs_seen.len() < MOST_JOBS {
+                self.jobs_seen.push(job.clone());
+            } else if self.job.is_none() {
+                self.replay.cut(format!("only the first {MOST_JOBS} jobs were kept apart"));
+                "other jobs".clone_into(job);
+            }
+        }
         let id = self.lanes.iter().position(Option::is_none).unwrap_or_else(|| {
             self.lanes.push(None);
             self.lanes.len() - 1
         });
-        self.lanes[id] = Some(Lane::new(id, place, skipped));
+        self.lanes[id] = Some(Lane::new(id, parent, place, skipped));
         id
     }
 
     fn close_lane(&mut self, lane: LaneId) {
-        if let Some(lane) = self.lanes.get_mut(lane).and_then(Option::take) {
-            lane.close(&mut self.replay);
+        let Some(lane) = self.lanes.get_mut(lane).and_then(Option::take) else { return };
+        let parent = lane.parent;
+        // A command has failed if a part of it has, but it has not passed because one part did.
+        if let Some(at) = lane.close(&mut self.replay)
+            && let Some(Some(parent)) = parent.and_then(|parent| self.lanes.get_mut(parent))
+        {
+            parent.signal(Signal::Result(Outcome::Failure), at, &mut self.replay);
         }
     }
 

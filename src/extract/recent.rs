@@ -14,6 +14,8 @@ const RAW_WIDTH: usize = 4 * KEPT_WIDTH;
 pub struct Recent {
     slots: Vec<(Location, Vec<u8>)>,
     next: usize,
+    /// Whether every slot holds a line of this step, rather than only those before `next`.
+    is_full: bool,
 }
 
 impl Recent {
@@ -26,19 +28,55 @@ impl Recent {
         slot.0 = at;
         slot.1.clear();
         slot.1.extend_from_slice(&text[..text.len().min(RAW_WIDTH)]);
-        self.next = if self.next + 1 == TAIL_LINES { 0 } else { self.next + 1 };
+        self.next += 1;
+        if self.next == TAIL_LINES {
+            (self.next, self.is_full) = (0, true);
+        }
     }
 
     /// The lines, oldest first.
     pub fn lines(&self) -> impl DoubleEndedIterator<Item = (Location, &[u8])> {
         let (newer, older) = self.slots.split_at(self.next);
+        let older = if self.is_full { older } else { &[] };
         older.iter().chain(newer).map(|(at, text)| (*at, text.as_slice()))
     }
 
-    pub fn take(&mut self) -> Vec<LogLine> {
-        let lines = self.lines().map(|(at, text)| LogLine { at, text: kept(text) }).collect();
-        *self = Recent::default();
-        lines
+    pub fn take(&mut self) -> Tail {
+        let size = self.lines().map(|(_, text)| text.len()).sum();
+        let mut tail = Tail { text: Vec::with_capacity(size), lengths: Vec::new() };
+        for (at, text) in self.lines() {
+            tail.text.extend_from_slice(text);
+            tail.lengths.push((at, text.len()));
+        }
+        (self.next, self.is_full) = (0, false);
+        tail
+    }
+}
+
+/// A step's last lines as they were read. A long log drops most, so none is masked until the end.
+pub struct Tail {
+    text: Vec<u8>,
+    lengths: Vec<(Location, usize)>,
+}
+
+impl Tail {
+    pub fn is_empty(&self) -> bool {
+        self.lengths.is_empty()
+    }
+
+    /// About how many bytes it takes, now or as lines.
+    pub fn size(&self) -> usize {
+        self.text.len() + (self.lengths.len() + 1) * 2 * size_of::<LogLine>()
+    }
+
+    pub fn lines(self) -> Vec<LogLine> {
+        let mut rest = self.text.as_slice();
+        let lines = self.lengths.iter().map(|&(at, length)| {
+            let (line, after) = rest.split_at(length);
+            rest = after;
+            LogLine { at, text: kept(line) }
+        });
+        lines.collect()
     }
 }
 

@@ -19,6 +19,7 @@ use crate::snapshot::{
 
 const MOST_REMARKS: usize = 2000;
 const MOST_PRINTED_FILES: usize = 50;
+const MOST_DERIVED_STAGES: usize = 200;
 const MOST_ROOTS: usize = 200;
 
 /// Where an event happened.
@@ -45,6 +46,8 @@ pub struct Replay {
     behaviour: BehaviourReplay,
     remarks: BTreeMap<RemarkKind, Location>,
     printed_files: Vec<PrintedFile>,
+    /// Each stage that is built from another, and that other, in the order of the log.
+    lineage: Vec<(Scope, Scope)>,
     roots: Roots,
     commit: Option<LogLine>,
     started: Option<jiff::Timestamp>,
@@ -96,6 +99,19 @@ impl Replay {
         self.ledger.missing_output(context.machine, gap);
     }
 
+    pub fn cut(&mut self, sentence: String) {
+        self.ledger.note_cut(sentence);
+    }
+
+    /// `stage` starts from the image that `parent` ended with.
+    pub fn inherit(&mut self, stage: &Scope, parent: Scope) {
+        if self.lineage.len() < MOST_DERIVED_STAGES {
+            self.lineage.push((stage.clone(), parent));
+        } else {
+            self.ledger.cut(MOST_DERIVED_STAGES, "links between container stages");
+        }
+    }
+
     pub fn started(&mut self, time: jiff::Timestamp) {
         self.started = Some(self.started.map_or(time, |earlier| earlier.min(time)));
     }
@@ -113,6 +129,9 @@ impl Replay {
         self.native.finish(&mut self.ledger);
         let downgrades = self.python.finish(&mut self.ledger);
         let behaviour = self.behaviour.finish();
+        for (stage, parent) in &self.lineage {
+            self.ledger.inherit(stage, parent);
+        }
         let (steps, outcome) = self.steps.finish(&mut self.ledger);
         let (sections, cuts) = self.ledger.finish();
         let mut remarks: Vec<Remark> =

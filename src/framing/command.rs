@@ -33,9 +33,11 @@ impl Continued {
     pub fn line(mut self, stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
         let secondary = [">> ", "> ", "More? ", "quote> ", "dquote> ", "heredoc> "];
         let prompted = secondary.iter().find_map(|prompt| {
-            text.strip_prefix(prompt.as_bytes()).or((text == prompt.trim_end().as_bytes()).then_some(&[]))
+            text.strip_prefix(prompt.as_bytes())
+                .or((text == prompt.trim_end().as_bytes()).then_some(&[]))
         });
-        let is_next_command = starts_with_any(text, &["+ ", "++ ", "$ ", "##[", "[rtd-command-info]"]);
+        let is_next_command =
+            starts_with_any(text, &["+ ", "++ ", "$ ", "##[", "[rtd-command-info]"]);
         if prompted.is_none() && (is_next_command || !self.must_go_on()) {
             self.finish(stream, out);
             return false;
@@ -57,7 +59,11 @@ impl Continued {
         let is_escaped = match text {
             [.., b' ', b'^' | b'`' | b'\\'] => true,
             // A Windows folder ends in a backslash too.
-            [word @ .., b'\\'] => !word.iter().rev().take_while(|byte| !byte.is_ascii_whitespace()).any(|byte| *byte == b'\\'),
+            [word @ .., b'\\'] => !word
+                .iter()
+                .rev()
+                .take_while(|byte| !byte.is_ascii_whitespace())
+                .any(|byte| *byte == b'\\'),
             _ => false,
         };
         is_escaped || (self.quote.is_some() && self.lines < MOST_QUOTED_LINES)
@@ -91,7 +97,9 @@ fn open_quote(mut quote: Option<u8>, line: &[u8]) -> Option<u8> {
             Some(b'"') if previous == b'\\' && line.last() != Some(&b'"') => {}
             Some(open) if byte == open => quote = None,
             None if byte == b'#' && previous == b' ' => break,
-            None if matches!(byte, b'"' | b'\'') && b" ='\"".contains(&previous) => quote = Some(byte),
+            None if matches!(byte, b'"' | b'\'') && b" ='\"".contains(&previous) => {
+                quote = Some(byte)
+            }
             _ => {}
         }
         previous = byte;

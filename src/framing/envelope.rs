@@ -40,7 +40,8 @@ impl<'a> Envelope<'a> {
     }
 
     #[inline]
-    pub fn line(&mut self, mut line: RawLine) {
+    pub fn line(&mut self, line: RawLine) {
+        let mut line = line;
         if let Some(margin) = &self.margin {
             line.text = margin.strip(line.number, line.text);
         }
@@ -114,7 +115,14 @@ struct Held {
 }
 
 impl Held {
-    fn push(&mut self, line: RawLine, channel: [u8; 3], continues: bool, text: &[u8], to: &mut Jobs) {
+    fn push(
+        &mut self,
+        line: RawLine,
+        channel: [u8; 3],
+        continues: bool,
+        text: &[u8],
+        to: &mut Jobs,
+    ) {
         // A section marker ends in a carriage return, which was taken for part of the line's end.
         let joins = continues && channel == self.channel && !self.text.starts_with(b"section_");
         match &mut self.line {

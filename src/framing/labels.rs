@@ -16,7 +16,9 @@ const PHASES: &[&str] = &[" configure", " install", " build"];
 
 pub const MARKERS: &[Marker] = &[
     // A fence around a pasted log.
-    ("```", |_, _, rest| rest.iter().all(|byte| byte.is_ascii_alphanumeric() || b"`- ".contains(byte))),
+    ("```", |_, _, rest| {
+        rest.iter().all(|byte| byte.is_ascii_alphanumeric() || b"`- ".contains(byte))
+    }),
     ("~~~", |_, _, rest| rest.iter().all(u8::is_ascii_alphanumeric)),
 ];
 
@@ -75,7 +77,8 @@ fn place_of(stream: &Stream, label: &[u8], text: &[u8]) -> Option<Place> {
     }
     let phased = PHASES.iter().find_map(|phase| label.strip_suffix(phase.as_bytes()));
     let is_progress = || {
-        let total = text.strip_prefix(b"[").and_then(after_digits).and_then(|rest| rest.strip_prefix(b"/"));
+        let total =
+            text.strip_prefix(b"[").and_then(after_digits).and_then(|rest| rest.strip_prefix(b"/"));
         total.and_then(after_digits).is_some()
     };
     let is_build = || is_progress() || starts_with_any(text, &["ninja: ", "FAILED: ", "-- The "]);
@@ -94,7 +97,11 @@ fn close(stream: &mut Stream, out: &mut Out, line: &[u8]) -> Option<()> {
             None => (said.strip_suffix(b" completed")?, None),
         },
     };
-    stream.end_child(out, &Key::Label(label.to_vec()), Signal::exited(exit_code, scan::number(seconds)));
+    stream.end_child(
+        out,
+        &Key::Label(label.to_vec()),
+        Signal::exited(exit_code, scan::number(seconds)),
+    );
     let failed = exit_code.is_some_and(|code| code != 0);
     stream.signal(out, if failed { Signal::Result(Outcome::Failure) } else { Signal::Recognised });
     Some(())

@@ -2,7 +2,9 @@
 
 use super::containers::{buildkit, classic};
 use super::out::Out;
-use super::services::{azure, buildkite, github, gitlab, jenkins, others, readthedocs, therock, travis};
+use super::services::{
+    azure, buildkite, github, gitlab, jenkins, others, readthedocs, therock, travis,
+};
 use super::stream::Stream;
 use super::{labels, prompt};
 

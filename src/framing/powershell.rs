@@ -37,7 +37,8 @@ impl PowerShell {
         }
         // Wrapping between words leaves the space, and the longest such line shows the width.
         let wrapped = lines.iter().filter(|line| line.ends_with(b" ") && !line.contains(&0x1b));
-        let widths = wrapped.map(|line| width(line)).filter(|width| (NARROWEST..400).contains(width));
+        let widths =
+            wrapped.map(|line| width(line)).filter(|width| (NARROWEST..400).contains(width));
         let width = widths.max().unwrap_or(USUAL_WIDTH);
         Some(PowerShell { width, programs, held: None, text: Vec::new(), piece: 0, in_note: false })
     }
@@ -77,7 +78,8 @@ impl PowerShell {
     /// Whether the line is part of the note that follows a record's first line.
     fn is_note(&mut self, text: &[u8]) -> bool {
         let was_in_note = self.in_note;
-        let goes_on = text.trim_ascii().is_empty() || starts_with_any(text, &["+ ", "    + ", "   "]);
+        let goes_on =
+            text.trim_ascii().is_empty() || starts_with_any(text, &["+ ", "    + ", "   "]);
         self.in_note = (was_in_note && goes_on && text != b" ") || is_position(text);
         if text.starts_with(b"    + FullyQualifiedErrorId") {
             self.in_note = false;
@@ -89,10 +91,12 @@ impl PowerShell {
 /// `At line:1 char:1` or `At C:\ci\build.ps1:4 char:1`, in any language.
 fn is_position(line: &[u8]) -> bool {
     let mut parts = line.rsplitn(3, |byte| *byte == b':');
-    let (Some(column), Some(middle), Some(start)) = (parts.next(), parts.next(), parts.next()) else {
+    let (Some(column), Some(middle), Some(start)) = (parts.next(), parts.next(), parts.next())
+    else {
         return false;
     };
-    let is_number = |text: &[u8]| !text.is_empty() && text.trim_ascii().iter().all(u8::is_ascii_digit);
+    let is_number =
+        |text: &[u8]| !text.is_empty() && text.trim_ascii().iter().all(u8::is_ascii_digit);
     is_number(column)
         && start.first().is_some_and(|byte| !byte.is_ascii_whitespace())
         && split_once(middle.trim_ascii(), " ").is_some_and(|(row, word)| {

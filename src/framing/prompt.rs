@@ -20,7 +20,9 @@ pub const MARKERS: &[Marker] = &[
     ("+ ", traced),
     ("++ ", traced),
     ("+++ ", |stream, out, rest| {
-        !starts_with_any(rest, &["b/", "/dev/null"]) && !rest.contains(&b'\t') && traced(stream, out, rest)
+        !starts_with_any(rest, &["b/", "/dev/null"])
+            && !rest.contains(&b'\t')
+            && traced(stream, out, rest)
     }),
     ("++++ ", traced),
     ("PS ", powershell),
@@ -39,8 +41,21 @@ pub const MARKERS: &[Marker] = &[
 
 /// After a sign that prose uses too, only these make a command.
 const BUILD_TOOLS: &[&str] = &[
-    "pip ", "pip3 ", "python ", "python3 ", "uv ", "poetry ", "conda ", "mamba ", "micromamba ",
-    "cmake -", "cmake .", "ninja -", "meson ", "sphinx-build ", "docker build",
+    "pip ",
+    "pip3 ",
+    "python ",
+    "python3 ",
+    "uv ",
+    "poetry ",
+    "conda ",
+    "mamba ",
+    "micromamba ",
+    "cmake -",
+    "cmake .",
+    "ninja -",
+    "meson ",
+    "sphinx-build ",
+    "docker build",
 ];
 
 /// A command after a prompt. A person typed it, so nothing else is still running.
@@ -89,7 +104,9 @@ fn is_command(text: &[u8]) -> bool {
     let program = first_word(text);
     let starts_well = |byte: &u8| byte.is_ascii_alphabetic() || b"./_~$'\"[(:&{!".contains(byte);
     program.first().is_some_and(starts_well)
-        && (program == b":" || program.contains(&b'=') || !matches!(program.last(), Some(b':' | b',')))
+        && (program == b":"
+            || program.contains(&b'=')
+            || !matches!(program.last(), Some(b':' | b',')))
 }
 
 /// Reads a prompt that names a user, a host or a folder: `(env) dev@box:~/src$ make`.
@@ -112,7 +129,8 @@ fn is_prompt(mut prompt: &[u8], sign: u8) -> bool {
     let word = first_word(prompt);
     let word = word.strip_prefix(b"[").unwrap_or(word);
     let is_name = |name: &[u8]| {
-        !name.is_empty() && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(byte))
+        !name.is_empty()
+            && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(byte))
     };
     let has_user = split_once(word, "@").is_some_and(|(user, host)| {
         is_name(user) && host.first().is_some_and(u8::is_ascii_alphanumeric)
@@ -120,9 +138,10 @@ fn is_prompt(mut prompt: &[u8], sign: u8) -> bool {
     let words = prompt.trim_ascii_end().split(|byte| *byte == b' ').count();
     let is_folder = starts_with_any(word, &["~", "/"]) && words == 1
         || (prompt[0] != b' ' && prompt.trim_ascii_end().ends_with(b"]") && prompt.contains(&b'['))
-        || (prompt[0] != b' ' && split_once(word, ":").is_some_and(|(host, folder)| {
-            is_name(host) && !folder.is_empty() && !prompt.ends_with(b" ")
-        }))
+        || (prompt[0] != b' '
+            && split_once(word, ":").is_some_and(|(host, folder)| {
+                is_name(host) && !folder.is_empty() && !prompt.ends_with(b" ")
+            }))
         || prompt == "└─".as_bytes()
         || prompt == "╰─".as_bytes();
     let is_percentage = sign == b'%' && prompt.last().is_some_and(u8::is_ascii_digit);
@@ -140,18 +159,21 @@ fn in_environment(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
     let Some(prompt) = after_environment(rest) else { return false };
     let windows_path = prompt.get(1..).and_then(|path| path.strip_prefix(b":\\"));
     prompt.strip_prefix(b"PS ").is_some_and(|rest| powershell(stream, out, rest))
-            || windows_path.is_some_and(|rest| windows(stream, out, rest))
-            || prompt.strip_prefix("❯ ".as_bytes()).is_some_and(|rest| typed(stream, out, rest))
-            || prompt.strip_prefix("➜  ".as_bytes()).is_some_and(|rest| oh_my_zsh(stream, out, rest))
+        || windows_path.is_some_and(|rest| windows(stream, out, rest))
+        || prompt.strip_prefix("❯ ".as_bytes()).is_some_and(|rest| typed(stream, out, rest))
+        || prompt.strip_prefix("➜  ".as_bytes()).is_some_and(|rest| oh_my_zsh(stream, out, rest))
 }
 
 fn powershell(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
-    matches!(rest, [_, b':', b'\\', ..] | [b'/', ..]) && windows(stream, out, rest.get(3..).unwrap_or(rest))
+    matches!(rest, [_, b':', b'\\', ..] | [b'/', ..])
+        && windows(stream, out, rest.get(3..).unwrap_or(rest))
 }
 
 /// `C:\src>cmake ..`, given what follows the drive.
 fn windows(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
-    let Some(at) = memchr::memchr(b'>', &rest[..rest.len().min(LONGEST_PROMPT)]) else { return false };
+    let Some(at) = memchr::memchr(b'>', &rest[..rest.len().min(LONGEST_PROMPT)]) else {
+        return false;
+    };
     let folder = &rest[..at];
     let is_folder = !folder.iter().any(|byte| b":\"<|*?".contains(byte))
         && !folder.ends_with(b" ")

@@ -30,7 +30,7 @@ impl Stamps {
                 after_space(rest.strip_prefix(b"]")?)
             }
             [_, _, _, b' ', _, _, b' ', _, _, b':', ..] => after_month_and_time(text),
-            [0x80.., ..] => after_byte_order_mark(text),
+            [0x80..=0xff, ..] => after_byte_order_mark(text),
             _ => None,
         }
     }

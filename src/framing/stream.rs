@@ -98,7 +98,8 @@ impl Stream {
             text = last;
         }
         let taken = markers::read(self, out, text)
-            || (out.has_signs && (therock::late_end(self, out, text) || prompt::named(self, out, text)));
+            || (out.has_signs
+                && (therock::late_end(self, out, text) || prompt::named(self, out, text)));
         if !taken {
             self.output(out, text);
         }

@@ -39,7 +39,8 @@ pub fn strip_escapes(mut line: &[u8], clean: &mut Vec<u8>) {
 /// The length of the sequence that follows an escape byte.
 fn sequence_length(rest: &[u8]) -> usize {
     let run = |from: usize, last: u8| {
-        let end = from + rest[from..].iter().take_while(|byte| (0x20..=last).contains(*byte)).count();
+        let end =
+            from + rest[from..].iter().take_while(|byte| (0x20..=last).contains(*byte)).count();
         end + usize::from(rest.get(end).is_some_and(|byte| (0x30..=0x7e).contains(byte)))
     };
     match rest.first() {
@@ -75,7 +76,8 @@ pub fn restore_escapes(mut line: &[u8], restored: &mut Vec<u8>) {
         restored.extend_from_slice(before);
         let spelt = SPELT_ESCAPES.iter().find(|escape| restored.ends_with(escape.as_bytes()));
         let spelt = spelt.map(|escape| escape.len());
-        let digits = rest.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b';' | b'?')).count();
+        let digits =
+            rest.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b';' | b'?')).count();
         let is_code = match rest.get(digits) {
             Some(b'm' | b'K') if after_digits(rest).is_some() => {
                 spelt.is_some() || !matches!(rest[digits + 1..], [b']', ..] | [b's', b']', ..])

@@ -16,6 +16,20 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    pub fn of_exit_code(code: i32) -> Self {
+        if code == 0 { Outcome::Success } else { Outcome::Failure }
+    }
+
+    /// The outcome of a whole whose parts ended so. It has passed only if every part is known to have.
+    pub fn worst(parts: impl IntoIterator<Item = Outcome>) -> Option<Self> {
+        parts.into_iter().max_by_key(|outcome| match outcome {
+            Outcome::Success => 0,
+            Outcome::Unknown => 1,
+            Outcome::Cancelled => 2,
+            Outcome::Failure => 3,
+        })
+    }
+
     /// The word for it in reports.
     pub fn word(self) -> &'static str {
         match self {

@@ -50,7 +50,8 @@ pub fn line(stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
 fn numbered(text: &[u8]) -> Option<(u32, &[u8])> {
     let text = text.strip_prefix(b"#")?;
     let (digits, rest) = text.split_at(text.len() - after_digits(text)?.len());
-    let add = |number: u32, digit: &u8| number.checked_mul(10)?.checked_add(u32::from(digit - b'0'));
+    let add =
+        |number: u32, digit: &u8| number.checked_mul(10)?.checked_add(u32::from(digit - b'0'));
     Some((digits.iter().try_fold(0, add)?, rest.strip_prefix(b" ")?))
 }
 
@@ -81,7 +82,11 @@ fn status(stream: &mut Stream, out: &mut Out, vertex: u32, text: &[u8]) -> bool 
     } else if text.starts_with(b"[") && announce(stream, out, vertex, text) {
         return true;
     } else if let Some(seconds) = text.strip_prefix(b"DONE ").and_then(scan::number) {
-        let end = Signal::StepEnded { outcome: Outcome::Success, exit_code: None, seconds: Some(seconds) };
+        let end = Signal::StepEnded {
+            outcome: Outcome::Success,
+            exit_code: None,
+            seconds: Some(seconds),
+        };
         stream.end_child(out, &key, end);
         if stream.containers.buildkit.exporter == Some(vertex) {
             stream.signal(out, Signal::Result(Outcome::Success));
@@ -151,7 +156,9 @@ impl<'a> Instruction<'a> {
 fn announce(stream: &mut Stream, out: &mut Out, vertex: u32, title: &[u8]) -> bool {
     let Some(instruction) = Instruction::parse(title) else {
         let is_internal = contains(title, "internal] ");
-        if title.starts_with(b"[internal] load build definition") && stream.containers.buildkit.has_instructions {
+        if title.starts_with(b"[internal] load build definition")
+            && stream.containers.buildkit.has_instructions
+        {
             start_build(stream, out);
         }
         if is_internal {
@@ -177,7 +184,9 @@ fn start_instruction(stream: &mut Stream, out: &mut Out, vertex: u32, instructio
     // A stage that starts from another has no FROM step, and the log does not name that other.
     let inherits = is_new && instruction.index == 1 && word != b"FROM";
     let origin = inherits.then(|| match finished.as_slice() {
-        [only] if word == b"RUN" || word == b"WORKDIR" || !contains(arguments, "--from") => Signal::BuiltFrom(only.clone()),
+        [only] if word == b"RUN" || word == b"WORKDIR" || !contains(arguments, "--from") => {
+            Signal::BuiltFrom(only.clone())
+        }
         _ => Signal::Recognised,
     });
     if instruction.index == instruction.total && finished.len() < 2 && !finished.contains(&place) {
@@ -205,17 +214,23 @@ fn terminal_line(stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
         stream.signal(out, Signal::Result(Outcome::Success));
         return true;
     }
-    let title = ["CACHED ", "ERROR ", "CANCELED "].iter().find_map(|state| text.strip_prefix(state.as_bytes()));
+    let title = ["CACHED ", "ERROR ", "CANCELED "]
+        .iter()
+        .find_map(|state| text.strip_prefix(state.as_bytes()));
     let Some(mut instruction) = Instruction::parse(title.unwrap_or(text)) else {
         return starts_with_any(text, &["=> ", "[internal] "]);
     };
-    instruction.text = rsplit_once(instruction.text, "  ").map_or(instruction.text, |(text, _)| text);
+    instruction.text =
+        rsplit_once(instruction.text, "  ").map_or(instruction.text, |(text, _)| text);
     // The failed step is announced again, with its output, in the summary.
     if !text.starts_with(b"ERROR ") {
         start_instruction(stream, out, UNNUMBERED, &instruction);
         let key = Key::Vertex(UNNUMBERED);
         if let Some(child) = stream.child(|other| *other == key) {
-            child.signal(out, Signal::Gap(if text.starts_with(b"CACHED ") { Gap::Cached } else { Gap::Clipped }));
+            child.signal(
+                out,
+                Signal::Gap(if text.starts_with(b"CACHED ") { Gap::Cached } else { Gap::Clipped }),
+            );
         }
         stream.end_child(out, &key, Signal::ended(Outcome::Unknown));
     }
@@ -230,7 +245,9 @@ fn failed(stream: &mut Stream, out: &mut Out, _: &[u8]) -> bool {
 /// What follows a failure: the step's last lines once more, then its place in the Dockerfile.
 pub enum Summary {
     /// `is_new` where the log has not shown these lines already.
-    Output { is_new: bool },
+    Output {
+        is_new: bool,
+    },
     Source,
 }
 
@@ -257,7 +274,9 @@ impl Summary {
                 stream.end_child(out, &key, Signal::failed(None));
                 Summary::Source
             }
-            Summary::Output { .. } if starts_with_any(text, &["##[", "ERROR: failed to "]) => return false,
+            Summary::Output { .. } if starts_with_any(text, &["##[", "ERROR: failed to "]) => {
+                return false;
+            }
             Summary::Output { is_new } => {
                 let text = numbered(text).map_or(text, |(_, rest)| rest);
                 if let Some(child) = stream.child(|other| *other == key).filter(|_| is_new) {

@@ -26,7 +26,8 @@ pub const MARKERS: &[Marker] = &[
     }),
     ("Successfully tagged ", built),
     ("The command '", |stream, out, rest| {
-        contains(rest, "returned a non-zero code: ") && failed(stream, out, number_after(rest, "code: "))
+        contains(rest, "returned a non-zero code: ")
+            && failed(stream, out, number_after(rest, "code: "))
     }),
     ("Error: building at STEP ", |stream, out, rest| {
         failed(stream, out, number_after(rest, "exit status "))
@@ -44,8 +45,24 @@ pub struct Build {
 }
 
 const INSTRUCTIONS: &[&str] = &[
-    "FROM", "RUN", "ENV", "ARG", "COPY", "ADD", "WORKDIR", "USER", "CMD", "ENTRYPOINT", "LABEL",
-    "EXPOSE", "VOLUME", "SHELL", "MAINTAINER", "HEALTHCHECK", "ONBUILD", "STOPSIGNAL",
+    "FROM",
+    "RUN",
+    "ENV",
+    "ARG",
+    "COPY",
+    "ADD",
+    "WORKDIR",
+    "USER",
+    "CMD",
+    "ENTRYPOINT",
+    "LABEL",
+    "EXPOSE",
+    "VOLUME",
+    "SHELL",
+    "MAINTAINER",
+    "HEALTHCHECK",
+    "ONBUILD",
+    "STOPSIGNAL",
 ];
 
 /// Reads `3/9 : RUN make`.
@@ -56,7 +73,9 @@ fn step(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
     let (word, arguments) = text.split_at(first_word(text).len());
     let known = INSTRUCTIONS.iter().find(|name| word.eq_ignore_ascii_case(name.as_bytes()));
     // Instructions may be in lower case, but `Run the tests` is a script's own heading.
-    let Some(&instruction) = known.filter(|_| word[0].is_ascii_lowercase() == word[1].is_ascii_lowercase()) else {
+    let Some(&instruction) =
+        known.filter(|_| word[0].is_ascii_lowercase() == word[1].is_ascii_lowercase())
+    else {
         return false;
     };
     end_step(stream, out);
@@ -76,7 +95,9 @@ fn step(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
     stream.signal(out, Signal::StepStarted(scan::name(text)));
     match instruction {
         "RUN" => run_script(out, arguments).send(stream, out),
-        "ENV" => Script::of(out, &export(arguments.trim_ascii())).send_as(Signal::Variables, stream, out),
+        "ENV" => {
+            Script::of(out, &export(arguments.trim_ascii())).send_as(Signal::Variables, stream, out)
+        }
         _ => {}
     }
     stream.containers.classic.in_step = true;
@@ -116,7 +137,8 @@ fn progress(stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
     if text.starts_with(b"Using cache") && stream.containers.classic.runs {
         stream.signal(out, Signal::Gap(Gap::Cached));
     }
-    scan::is_hex(text.trim_ascii()) || scan::starts_with_any(text, &["Using cache", "Running in", "Removed "])
+    scan::is_hex(text.trim_ascii())
+        || scan::starts_with_any(text, &["Using cache", "Running in", "Removed "])
 }
 
 fn end_step(stream: &mut Stream, out: &mut Out) {

@@ -27,11 +27,24 @@ pub const MARKERS: &[Marker] = &[
 ];
 
 fn agent_header(stream: &mut Stream, out: &mut Out, title: &[u8]) -> bool {
-    if starts_with_any(title, &["Preparing working directory", "Preparing plugins", "Running commands", "Running script", "Running global "]) {
+    if starts_with_any(
+        title,
+        &[
+            "Preparing working directory",
+            "Preparing plugins",
+            "Running commands",
+            "Running script",
+            "Running global ",
+        ],
+    ) {
         stream.job.service = Service::Buildkite;
     }
     let is_header = header(stream, out, title);
-    if is_header && ["post-command", "pre-exit", "Uploading artifacts"].iter().any(|part| contains(title, part)) {
+    if is_header
+        && ["post-command", "pre-exit", "Uploading artifacts"]
+            .iter()
+            .any(|part| contains(title, part))
+    {
         stream.signal(out, Signal::Cleanup);
     }
     is_header

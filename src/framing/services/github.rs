@@ -35,7 +35,8 @@ pub const MARKERS: &[Marker] = &[
     ("Error: The operation was canceled.", |stream, out, _| cancel(stream, out)),
     ("This step has been truncated due to its large size", |stream, out, _| clipped(stream, out)),
     ("Run ", |stream, _, title| {
-        stream.block = Some(stream::Block::GitHub(Block::Title { title: title.to_vec(), copied: true }));
+        stream.block =
+            Some(stream::Block::GitHub(Block::Title { title: title.to_vec(), copied: true }));
         false
     }),
 ];
@@ -85,7 +86,8 @@ fn error(stream: &mut Stream, out: &mut Out, message: &[u8]) -> bool {
         "The runner has received a shutdown signal",
         "The run was canceled",
     ];
-    const STOPPED: &[&str] = &["The action ", "The job ", "The task has timed out", "Script failed with"];
+    const STOPPED: &[&str] =
+        &["The action ", "The job ", "The task has timed out", "Script failed with"];
     if starts_with_any(message, CANCELLED) {
         return cancel(stream, out);
     }
@@ -130,7 +132,9 @@ fn group(stream: &mut Stream, out: &mut Out, title: &[u8]) -> bool {
     let block = match title.trim_ascii_end() {
         b"Operating System" => Block::System(Vec::new(), out.number + 1),
         b"Runner Image" | b"Virtual Environment" => Block::Image,
-        [b'R', b'u', b'n', b' ', title @ ..] => Block::Title { title: title.to_vec(), copied: false },
+        [b'R', b'u', b'n', b' ', title @ ..] => {
+            Block::Title { title: title.to_vec(), copied: false }
+        }
         title => match title.strip_suffix(b" configure") {
             Some(name) => Block::Subproject(scan::name(name)),
             None => return true,
@@ -151,7 +155,10 @@ fn end_group(stream: &mut Stream, out: &mut Out, _: &[u8]) -> bool {
 pub enum Block {
     /// After `Run …`, which a script can print too. `copied` is for text from the page,
     /// where a group is only indented.
-    Title { title: Vec<u8>, copied: bool },
+    Title {
+        title: Vec<u8>,
+        copied: bool,
+    },
     Header(Header),
     /// The words so far, and their first line.
     System(Vec<String>, u64),
@@ -167,7 +174,10 @@ impl Block {
             Block::Title { title, copied } => return first_line(&title, copied, stream, out, text),
             Block::Header(header) => return header.line(stream, out, text),
             Block::Subproject(name) => {
-                if contains(text, "uper-project") || contains(text, "Sub-project") || contains(text, "TheRock") {
+                if contains(text, "uper-project")
+                    || contains(text, "Sub-project")
+                    || contains(text, "TheRock")
+                {
                     stream.divert(out, Place { subproject: Some(name), ..stream.place.clone() });
                 }
                 return false;
@@ -209,16 +219,20 @@ impl Block {
 
 /// A step's header repeats its title as the first line of its script, or lists an action's inputs.
 fn first_line(title: &[u8], copied: bool, stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
-    let names_action = !title.contains(&b' ') && (title.contains(&b'@') || title.starts_with(b"./"));
+    let names_action =
+        !title.contains(&b' ') && (title.contains(&b'@') || title.starts_with(b"./"));
     let step = match text.trim_ascii() {
-        b"with:" | b"env:" | b"##[endgroup]" if names_action || title.starts_with(b"docker://") => Step::Action,
+        b"with:" | b"env:" | b"##[endgroup]" if names_action || title.starts_with(b"docker://") => {
+            Step::Action
+        }
         line if line == title.trim_ascii() => Step::Script,
         _ => return false,
     };
     start_at(stream, out, out.number.saturating_sub(1), format!("Run {}", scan::name(title)), step);
     let part = if step == Step::Script { Part::Script } else { Part::Settings };
     let indent = if copied { text.len() - text.trim_ascii_start().len() } else { 0 };
-    let header = Header { part, copied, indent, script: Script::default(), variables: Script::default() };
+    let header =
+        Header { part, copied, indent, script: Script::default(), variables: Script::default() };
     header.line(stream, out, text)
 }
 
@@ -242,7 +256,8 @@ impl Header {
     fn line(mut self, stream: &mut Stream, out: &mut Out, line: &[u8]) -> bool {
         let (margin, text) = line.split_at(self.indent.min(line.len()));
         let is_setting = || starts_with_any(text, &["  ", "env:", "with:"]);
-        let is_outside = !margin.trim_ascii().is_empty() || (self.part != Part::Script && !is_setting());
+        let is_outside =
+            !margin.trim_ascii().is_empty() || (self.part != Part::Script && !is_setting());
         if starts_with_any(line, &["##[endgroup]", "##[group]"]) || (self.copied && is_outside) {
             self.finish(stream, out);
             return false;

@@ -32,13 +32,15 @@ pub const MARKERS: &[Marker] = &[
     ("Job's log exceeded limit of ", |stream, out, _| clipped(stream, out)),
     // The page shows how long each section took.
     ("00:", |stream, _, rest| {
-        stream.job.service == Service::GitLab && after_shape(rest, b"00").is_some_and(<[u8]>::is_empty)
+        stream.job.service == Service::GitLab
+            && after_shape(rest, b"00").is_some_and(<[u8]>::is_empty)
     }),
 ];
 
 fn section(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
     let Some([b':', ..]) = after_digits(rest) else { return false };
-    if let Some(time) = scan::number(rest).and_then(|time| jiff::Timestamp::from_second(time).ok()) {
+    if let Some(time) = scan::number(rest).and_then(|time| jiff::Timestamp::from_second(time).ok())
+    {
         stream.signal(out, Signal::Started(time));
     }
     announce(stream, out, Service::GitLab)

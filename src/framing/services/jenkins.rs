@@ -42,7 +42,8 @@ pub const MARKERS: &[Marker] = &[
 
 fn pipeline(stream: &mut Stream, out: &mut Out, step: &[u8]) -> bool {
     announce(stream, out, Service::Jenkins);
-    let title = split_once(step, "{ (").and_then(|(_, title)| title.trim_ascii_end().strip_suffix(b")"));
+    let title =
+        split_once(step, "{ (").and_then(|(_, title)| title.trim_ascii_end().strip_suffix(b")"));
     if let Some(branch) = title.and_then(|title| title.strip_prefix(b"Branch: ")) {
         if stream.branches.len() < MOST_LANES {
             stream.branches.push(branch.to_vec());

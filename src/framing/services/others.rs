@@ -18,7 +18,9 @@ pub const MARKERS: &[Marker] = &[
     }),
     // AppVeyor
     ("Command exited with code ", exited),
-    ("Build success", |stream, out, rest| rest.is_empty() && conclude(stream, out, Outcome::Success)),
+    ("Build success", |stream, out, rest| {
+        rest.is_empty() && conclude(stream, out, Outcome::Success)
+    }),
     // Copr
     ("Copr build error: ", |stream, out, _| conclude(stream, out, Outcome::Failure)),
     ("RPMResults finished", |stream, out, _| conclude(stream, out, Outcome::Success)),

@@ -16,7 +16,8 @@ pub const MARKERS: &[Marker] = &[
     }),
     ("[rtd-command-info] ", |stream, out, info| {
         end_command(stream, out);
-        let end = Signal::exited(number_after(info, "exit-code: "), number_after(info, "duration: "));
+        let end =
+            Signal::exited(number_after(info, "exit-code: "), number_after(info, "duration: "));
         stream.job.ending = Some(end);
         open(stream, Block::Command)
     }),
@@ -24,7 +25,9 @@ pub const MARKERS: &[Marker] = &[
 ];
 
 pub enum Block {
-    Header { cancelled: bool },
+    Header {
+        cancelled: bool,
+    },
     /// The next line is a command.
     Command,
 }

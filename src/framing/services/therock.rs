@@ -43,7 +43,9 @@ pub fn late_end(stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
     if stream.job.service != Service::TheRock || !text.last().is_some_and(u8::is_ascii_digit) {
         return false;
     }
-    let Some((output, record)) = rsplit_once(text, "END\t").filter(|(_, record)| ending(record).is_some()) else {
+    let Some((output, record)) =
+        rsplit_once(text, "END\t").filter(|(_, record)| ending(record).is_some())
+    else {
         return false;
     };
     stream.output(out, output);

@@ -31,13 +31,15 @@ fn fold(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
 }
 
 fn time(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
-    let start = number_after(rest, "start=").and_then(|time: i64| jiff::Timestamp::from_nanosecond(time.into()).ok());
+    let start = number_after(rest, "start=")
+        .and_then(|time: i64| jiff::Timestamp::from_nanosecond(time.into()).ok());
     stream.signal(out, start.map_or(Signal::Recognised, Signal::Started));
     true
 }
 
 fn command_ended(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
-    let said = rsplit_once(rest, "\" exited with ").or_else(|| rsplit_once(rest, "\" failed and exited with "));
+    let said = rsplit_once(rest, "\" exited with ")
+        .or_else(|| rsplit_once(rest, "\" failed and exited with "));
     let Some((_, code)) = said else { return false };
     stream.outer_signal(out, Signal::exited(scan::number(code), None));
     true
