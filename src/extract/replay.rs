@@ -126,7 +126,7 @@ impl Replay {
 
     pub fn finish(mut self) -> Option<Snapshot> {
         self.system.finish(&mut self.ledger);
-        self.native.finish(&mut self.ledger);
+        self.roots.0.extend(self.native.finish(&mut self.ledger));
         let downgrades = self.python.finish(&mut self.ledger);
         let behaviour = self.behaviour.finish();
         for (stage, parent) in &self.lineage {

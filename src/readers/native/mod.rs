@@ -1,8 +1,63 @@
-//! Build systems, compilers and GPU targets.
+//! Build systems, compilers, GPU targets and the version banners of tools.
 
-use super::Registration;
+mod answers;
+mod banners;
+mod cmake;
+mod gpu;
+mod meson;
 
-pub const READERS: &[Registration] = &[];
+pub use cmake::{Configure, Definition, Evidence};
+pub use gpu::{Target, TargetList};
+
+use super::{Event, Events, Registration};
+use crate::snapshot::{Location, Value};
+
+pub const READERS: &[Registration] =
+    &[cmake::COMMANDS, cmake::OUTPUT, meson::READER, gpu::READER, banners::READER, answers::READER];
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum NativeEvent {}
+pub enum NativeEvent {
+    /// The configure commands of a script, or one that a program printed. Their output follows.
+    Commands(Vec<Configure>),
+    PresetVariable(Definition),
+    Compiler {
+        language: String,
+        identity: String,
+    },
+    Package {
+        name: String,
+        value: Value,
+    },
+    Check {
+        name: String,
+        passed: bool,
+    },
+    /// A configure ended well, and wrote to this folder.
+    Configured {
+        build_folder: String,
+    },
+    ConfigureFailed,
+    /// A build system says which targets it builds for.
+    TargetsStated(TargetList),
+    /// An environment variable asks for these targets.
+    TargetsExported(TargetList),
+    /// A compiler was told to build for this target.
+    CompiledFor(Target),
+    /// A compiler's message names the processor it was building for, without its features.
+    ProcessorNamed(Target),
+}
+
+fn emit(events: &mut Events, at: Location, event: NativeEvent) {
+    events.emit(at, Event::Native(event));
+}
+
+/// Splits `3.28.1-rc2, and more` after its version, which has at least two numbers.
+fn split_version(text: &str) -> Option<(&str, &str)> {
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !".-+_~".contains(c));
+    let version = text[..end.unwrap_or(text.len())].trim_end_matches(['.', '-']);
+    let (major, rest) = version.split_once('.')?;
+    let is_version = major.parse::<u32>().is_ok()
+        && !major.starts_with('+')
+        && rest.starts_with(|c: char| c.is_ascii_digit());
+    is_version.then(|| (version, &text[version.len()..]))
+}

@@ -1,0 +1,169 @@
+//! The names of GPU targets, and the variables and sentences that list them.
+
+use crate::text::pattern;
+
+/// One GPU target as facts name it: `gfx90a:xnack+` or `sm_80`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Target(String);
+
+/// The targets of one list.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct TargetList {
+    pub targets: Vec<Target>,
+    /// Whether the list also holds a word that names no one target: `native`, `all`, a family.
+    pub open: bool,
+}
+
+/// Which maker's targets a list holds. Only NVIDIA's go by bare numbers.
+#[derive(Clone, Copy, PartialEq)]
+enum Maker {
+    Nvidia,
+    Any,
+}
+
+/// Words that mark a list as one of possible targets rather than of those built.
+const MERELY_POSSIBLE: &[&str] = &[
+    "support", "default", "known", "availab", "possible", "valid", "ignor", "skip", "exclu",
+    "remov", "drop", "disab", "not ", "detect", "test", "dist", "all_", "min", "max", "native",
+    "unused", "example",
+];
+
+impl Target {
+    /// Reads `gfx942:xnack-`, `sm_90a` or `compute_90`.
+    pub fn named(word: &str) -> Option<Target> {
+        if let Some(number) = ["sm_", "compute_", "lto_"].iter().find_map(|p| word.strip_prefix(p))
+        {
+            return Target::numbered(number);
+        }
+        let mut parts = word.strip_prefix("gfx")?.split(':');
+        let processor = parts.next()?;
+        let is_processor = processor.starts_with(|c: char| c.is_ascii_digit())
+            && match processor.strip_suffix("-generic") {
+                Some(series) => series.bytes().all(|b| b.is_ascii_digit() || b == b'-'),
+                None => {
+                    (3..=4).contains(&processor.len())
+                        && processor.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'))
+                }
+            };
+        let is_feature = |part| matches!(part, "xnack+" | "xnack-" | "sramecc+" | "sramecc-");
+        (is_processor && processor != "000" && parts.all(is_feature))
+            .then(|| Target(word.to_owned()))
+    }
+
+    /// Reads NVIDIA's `86`, `90a-real` or `8.6+PTX`.
+    fn numbered(word: &str) -> Option<Target> {
+        let suffixes = ["-real", "-virtual", "+PTX"];
+        let word = suffixes.iter().find_map(|suffix| word.strip_suffix(suffix)).unwrap_or(word);
+        let number = word.strip_suffix(['a', 'f']).unwrap_or(word);
+        let digits = match number.split_once('.') {
+            Some((major, minor)) if minor.len() == 1 => format!("{major}{minor}"),
+            _ => number.to_owned(),
+        };
+        let is_known = digits.starts_with(|c: char| matches!(c, '1'..='9'))
+            && digits.parse().is_ok_and(|number: u16| (20..200).contains(&number));
+        is_known.then(|| Target(format!("sm_{digits}{}", &word[number.len()..])))
+    }
+
+    /// The target that `COMPILER_HAS_TARGET_ID_gfx90a_xnack_on` checks.
+    pub fn checked_by(check: &str) -> Option<Target> {
+        let mut name = check.strip_prefix("COMPILER_HAS_TARGET_ID_")?.to_owned();
+        for (spelt, meant) in [
+            ("_on", "+"),
+            ("_off", "-"),
+            ("_xnack", ":xnack"),
+            ("_sramecc", ":sramecc"),
+            ("_", "-"),
+        ] {
+            name = name.replace(spelt, meant);
+        }
+        Target::named(&name)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0
+    }
+
+    /// The name without its features.
+    pub fn processor(&self) -> &str {
+        self.0.split(':').next().unwrap_or(&self.0)
+    }
+}
+
+impl TargetList {
+    /// What a CMake or environment variable asks for, if it is one that selects targets.
+    pub fn of_variable(name: &str, value: &str) -> Option<TargetList> {
+        if let Some(architecture) = name.strip_prefix("Kokkos_ARCH_") {
+            let is_on = ["on", "true", "yes", "1"].iter().any(|on| value.eq_ignore_ascii_case(on));
+            let target = kokkos_target(architecture).filter(|_| is_on)?;
+            return Some(TargetList { targets: vec![target], open: false });
+        }
+        if !["ARCH", "TARGET", "COMPUTE_CAP"].iter().any(|part| name.contains(part)) {
+            return None;
+        }
+        let selects = pattern!(concat!(
+            r"(?:^|_)(?:(?:AMD)?GPU_(?:BUILD_)?TARGETS?|(?:CUDA|HIP|ROCM|GPU|AMDGPU|GFX)_?",
+            r"ARCH(?:S|ITECTURES?|_LIST|_BIN|_PTX)?|CUDA_COMPUTE_CAPABILITIES)$"
+        ));
+        (selects.is_match(name) && !is_merely_possible(name)).then(|| {
+            TargetList::parse(value, if name.contains("CUDA") { Maker::Nvidia } else { Maker::Any })
+        })
+    }
+
+    /// The list in a line like `Using CUDA architectures: 75;89` or `Compiling for gfx90a`.
+    pub fn of_statement(text: &str) -> Option<TargetList> {
+        if !["gfx", "sm_", "CUDA", "Cuda", "cuda"].iter().any(|hint| text.contains(hint)) {
+            return None;
+        }
+        let statement = pattern!(concat!(
+            r#"^(?<label>[A-Za-z_][A-Za-z0-9_ :()-]*?)[ :=]+["'\[]?"#,
+            r"(?<list>(?:gfx|sm_|compute_)?[0-9][A-Za-z0-9_.:+;, '-]*)[\]\x22]?(?: \(.*)?$"
+        ));
+        let parts = statement.captures(text)?;
+        let label = parts["label"].to_ascii_lowercase();
+        let says = |words: &[&str]| words.iter().any(|word| label.contains(word));
+        let is_about_targets = says(&["arch", "target"])
+            && says(&["gpu", "cuda", "hip", "rocm", "gfx", "build", "compil", "offload"])
+            || ["compiling for", "building for"].iter().any(|words| label.ends_with(words));
+        // A part of the project may be built for fewer targets than the whole.
+        let is_built = label.starts_with("checking for rocm support for gpu targets")
+            || !(is_merely_possible(&label) || says(&["kernel", "version", "search"]));
+        let maker = if label.contains("cuda") { Maker::Nvidia } else { Maker::Any };
+        let list = TargetList::parse(parts["list"].trim_end_matches('.'), maker);
+        (is_about_targets && is_built && !list.open && !list.targets.is_empty()).then_some(list)
+    }
+
+    fn parse(value: &str, maker: Maker) -> TargetList {
+        let mut list = TargetList::default();
+        for word in value.split([';', ',', ' ', '"', '\'', '\\']).filter(|word| !word.is_empty()) {
+            let numbered = || Target::numbered(word).filter(|_| maker == Maker::Nvidia);
+            match Target::named(word).or_else(numbered) {
+                Some(target) => list.targets.push(target),
+                None => list.open = true,
+            }
+        }
+        list
+    }
+}
+
+fn is_merely_possible(label: &str) -> bool {
+    let label = label.to_ascii_lowercase();
+    MERELY_POSSIBLE.iter().any(|word| {
+        label.match_indices(word).any(|(at, _)| {
+            let before = label[..at].trim_end_matches("un").trim_end_matches("auto");
+            !before.ends_with(|c: char| c.is_ascii_alphabetic())
+        })
+    })
+}
+
+/// Kokkos has a switch for each target, which spells out its number: `AMPERE80`, `AMD_GFX90A`.
+fn kokkos_target(architecture: &str) -> Option<Target> {
+    let (series, number) = architecture.split_at(architecture.find(|c: char| c.is_ascii_digit())?);
+    match series {
+        "KEPLER" | "MAXWELL" | "PASCAL" | "VOLTA" | "TURING" | "AMPERE" | "ADA" | "HOPPER"
+        | "BLACKWELL" => Target::numbered(number),
+        "AMD_GFX" | "VEGA" | "NAVI" => {
+            Target::named(&format!("gfx{}", number.trim_end_matches("_APU").to_ascii_lowercase()))
+        }
+        _ => None,
+    }
+}
