@@ -27,7 +27,16 @@ pub fn command() -> Command {
     command.current_dir(env!("CARGO_MANIFEST_DIR"));
     for (name, _) in std::env::vars_os() {
         let text = name.to_string_lossy();
-        let prefixes = ["GH_", "GITHUB_", "GITLAB_", "READTHEDOCS_", "CI_SERVER_", "BUILDDRIFT_", "CLICOLOR", "NO_COLOR"];
+        let prefixes = [
+            "GH_",
+            "GITHUB_",
+            "GITLAB_",
+            "READTHEDOCS_",
+            "CI_SERVER_",
+            "BUILDDRIFT_",
+            "CLICOLOR",
+            "NO_COLOR",
+        ];
         if prefixes.iter().any(|prefix| text.starts_with(prefix)) {
             command.env_remove(&name);
         }
@@ -93,7 +102,11 @@ pub fn show(log: impl AsRef<[u8]>) -> Value {
 
 /// `diff --format json` of two logs with this content.
 pub fn diff(old: &str, new: &str) -> Value {
-    Scratch::new().write("old.log", old).write("new.log", new).run(["diff", "old.log", "new.log", "--format", "json"]).json()
+    Scratch::new()
+        .write("old.log", old)
+        .write("new.log", new)
+        .run(["diff", "old.log", "new.log", "--format", "json"])
+        .json()
 }
 
 /// The facts of one kind, as `name value`, with `scope: ` before those outside the main scope.
@@ -101,7 +114,8 @@ pub fn facts(shown: &Value, kind: &str) -> Vec<String> {
     let of_kind = shown["facts"].as_array().unwrap().iter().filter(|fact| fact["kind"] == kind);
     of_kind
         .map(|fact| {
-            let scope = fact["scope"].as_str().map(|scope| format!("{scope}: ")).unwrap_or_default();
+            let scope =
+                fact["scope"].as_str().map(|scope| format!("{scope}: ")).unwrap_or_default();
             let value = fact["value"].as_str().map(|value| format!(" {value}")).unwrap_or_default();
             format!("{scope}{}{value}", fact["name"].as_str().unwrap())
         })

@@ -1,16 +1,61 @@
 //! Replays system package installs.
 
-use super::ledger::Ledger;
+use std::collections::BTreeMap;
+
+use super::ledger::{Ledger, Standing};
 use super::replay::Context;
 use crate::readers::system::SystemEvent;
+use crate::snapshot::{Coverage, Fact, Gap, Kind, Scope, StepId, Value};
 
 #[derive(Default)]
-pub struct SystemReplay {}
+pub struct SystemReplay {
+    machines: BTreeMap<Scope, Machine>,
+}
+
+/// How much the log shows of one machine's installs.
+#[derive(Default)]
+struct Machine {
+    /// Whether the last install finished. `None` before the first.
+    finished: Option<bool>,
+    has_silent_install: bool,
+    /// The step that is about to list every package.
+    listing: Option<StepId>,
+}
 
 impl SystemReplay {
-    pub fn apply(&mut self, event: SystemEvent, _context: &Context, _ledger: &mut Ledger) {
-        match event {}
+    pub fn apply(&mut self, event: SystemEvent, context: &Context, ledger: &mut Ledger) {
+        let machine = self.machines.entry(context.machine.clone()).or_default();
+        let mut state = |name, value| {
+            let fact = Fact::new(value, Some(context.at));
+            ledger.state(Kind::SystemPackage, context.machine, Standing::Found, name, fact);
+        };
+        match event {
+            SystemEvent::Installed { name, version } => {
+                state(name, Value::Is(version));
+                if machine.listing.is_some() && machine.listing == context.step {
+                    (machine.finished, machine.has_silent_install) = (Some(true), false);
+                }
+            }
+            SystemEvent::Removed { name } => state(name, Value::Absent),
+            SystemEvent::Started | SystemEvent::Failed => machine.finished = Some(false),
+            SystemEvent::Finished => machine.finished = Some(true),
+            SystemEvent::Silenced => (machine.has_silent_install, machine.listing) = (true, None),
+            SystemEvent::Listing => machine.listing = context.step,
+        }
     }
 
-    pub fn finish(self, _ledger: &mut Ledger) {}
+    pub fn finish(self, ledger: &mut Ledger) {
+        for (scope, machine) in self.machines {
+            let has_facts = ledger.get(Kind::SystemPackage, &scope).is_some();
+            let (coverage, gap) = match machine.finished {
+                _ if machine.has_silent_install => (Coverage::Partial, Some(Gap::Quiet)),
+                Some(false) => (Coverage::Partial, Some(Gap::Unfinished)),
+                Some(true) if has_facts => (Coverage::Complete, None),
+                _ => continue,
+            };
+            if let Some(section) = ledger.section(Kind::SystemPackage, &scope, Standing::Found) {
+                (section.coverage, section.gap) = (coverage, gap);
+            }
+        }
+    }
 }
