@@ -7,20 +7,41 @@ use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
 use crate::diff::Diff;
 use crate::explain;
-use crate::report::diff::{Comparison, json::DiffJson};
-use crate::report::{explanation, json, page::Page};
+use crate::report::diff::{Comparison, json::DiffJson, text};
+use crate::report::{json, page::Page};
+use crate::snapshot::KeyTools;
+
+const EXAMPLES: &str = "Examples:
+  builddrift diff last-green.log red.log
+  builddrift diff ci.log .venv
+  builddrift diff https://github.com/OWNER/REPO/actions/runs/123/job/456";
 
 /// Compare two builds: what changed, and which change explains the new behaviour
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// The earlier build: a log, archive, folder, lock, environment or URL, or `-` for standard
+    /// input. A link to a CI build, given alone, is compared with the last one that passed
     old: String,
+    /// The later build
     new: Option<String>,
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Exit with 1 if anything changed
     #[arg(long)]
-    format: Option<String>,
+    exit_code: bool,
     #[command(flatten)]
     screen: ScreenArgs,
     #[command(flatten)]
     input: InputArgs,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -31,14 +52,14 @@ pub fn run(args: Args) -> Result<Exit> {
     let diff = Diff::between(&old, &new);
     let explanation = explain::explain(&old, &new, &diff);
     let comparison = Comparison { old: &old, new: &new, diff: &diff, explanation: &explanation };
-    if args.format.is_some() {
-        output::print(&json::to_string(&DiffJson::new(&comparison)))?;
-    } else {
-        let mut page = Page::new(args.screen.screen());
-        explanation::text::verdict(&mut page, &explanation, &old, &new);
-        explanation::text::behaviour(&mut page, &explanation, &old, &new);
-        explanation::text::printed_files(&mut page, &explanation, &old, &new);
-        output::print(&page.finish())?;
-    }
-    Ok(Exit::Success)
+    let key_tools = KeyTools::default();
+    output::print(&match args.format {
+        Format::Text => {
+            let mut page = Page::new(args.screen.screen());
+            text::write(&mut page, &comparison, &key_tools);
+            page.finish()
+        }
+        Format::Json => json::to_string(&DiffJson::new(&comparison)),
+    })?;
+    Ok(if args.exit_code && diff.known().next().is_some() { Exit::Drift } else { Exit::Success })
 }

@@ -2,22 +2,42 @@
 
 use anyhow::Result;
 
+use super::Exit;
 use super::input::InputArgs;
-use super::{Exit, output};
+use super::output::{self, ScreenArgs};
 use crate::report::{json, show};
+use crate::snapshot::KeyTools;
 
 /// Show what one build was: outcome, key tools, packages, toolchain and findings
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  builddrift show build.log\n  builddrift show tox.log --scope py312 --format json"
+)]
 pub struct Args {
+    /// A log, archive, folder, lock, environment or URL, or `-` for standard input
     build: String,
-    #[arg(long)]
-    format: Option<String>,
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    screen: ScreenArgs,
     #[command(flatten)]
     input: InputArgs,
 }
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
 pub fn run(args: Args) -> Result<Exit> {
-    let snapshot = args.input.load(&args.build)?;
-    output::print(&json::to_string(&show::json::ShowJson::new(&snapshot)))?;
+    let build = args.input.load(&args.build)?;
+    let key_tools = KeyTools::default();
+    output::print(&match args.format {
+        Format::Text => show::text::render(&build, &key_tools, args.screen.screen()),
+        Format::Json => json::to_string(&show::json::ShowJson::new(&build)),
+    })?;
     Ok(Exit::Success)
 }

@@ -110,6 +110,19 @@ impl Change {
     }
 }
 
+impl ChangeKind {
+    pub fn word(self) -> &'static str {
+        match self {
+            ChangeKind::Upgraded => "upgraded",
+            ChangeKind::Downgraded => "downgraded",
+            ChangeKind::Changed => "changed",
+            ChangeKind::Added => "added",
+            ChangeKind::Removed => "removed",
+            ChangeKind::Unknown => "unknown",
+        }
+    }
+}
+
 impl Side {
     pub fn fact(&self) -> Option<&Fact> {
         match self {

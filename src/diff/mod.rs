@@ -3,13 +3,16 @@
 mod change;
 pub mod dates;
 mod pairing;
+mod reach;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use change::{Change, ChangeKind, Side, classify};
 pub use pairing::pair;
 
-use crate::snapshot::{Coverage, Fact, Kind, Role, Section, Snapshot, Value};
+use crate::snapshot::{
+    Coverage, Fact, Kind, Origin, Role, SEED_PACKAGES, Section, Snapshot, Value,
+};
 
 /// How two builds' environments differ.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -28,14 +31,17 @@ impl Diff {
     pub fn between(old: &Snapshot, new: &Snapshot) -> Diff {
         let (old_sections, new_sections) = (old.portable_sections(), new.portable_sections());
         let mut diff = Diff::default();
+        // Another tool's lockfile has one environment with no name, and means the build's main one.
+        let by_name = ![old, new].iter().any(|input| matches!(input.origin, Origin::Inventory(_)));
         for kind in Kind::ALL {
-            let pairs = pairing::pair(kind, &old_sections, &new_sections);
+            let pairs = pairing::pair(kind, &old_sections, &new_sections, by_name);
             if old.can_know(kind) && new.can_know(kind) {
                 pairs.into_iter().for_each(|(old, new)| diff.compare(old, new));
             } else if !pairs.is_empty() {
                 diff.skipped.push(kind);
             }
         }
+        reach::forget_unreached(&mut diff.changes, old, new);
         diff.changes = merge_scopes(diff.changes);
         diff.own_versions = merge_scopes(diff.own_versions);
         diff
@@ -94,9 +100,9 @@ pub fn side(section: Option<&Section>, name: &str) -> Side {
     }
 }
 
-/// `venv` installs these without a word and `pip freeze` omits them, so silence is not absence.
+/// Silence about these is not absence.
 pub fn is_seed(kind: Kind, name: &str) -> bool {
-    kind == Kind::PythonPackage && ["pip", "setuptools", "wheel"].contains(&name)
+    kind == Kind::PythonPackage && SEED_PACKAGES.contains(&name)
 }
 
 /// Whether it is no change that `other` lacks a name: a lock for many platforms lists packages that

@@ -5,17 +5,21 @@ use crate::snapshot::{Kind, Role, Section};
 pub type Pair<'a> = (Option<&'a Section>, Option<&'a Section>);
 
 /// Pairs sections by name, and failing that main with main. The rest stand alone.
-pub fn pair<'a>(kind: Kind, old: &'a [Section], new: &'a [Section]) -> Vec<Pair<'a>> {
+pub fn pair<'a>(
+    kind: Kind,
+    old: &'a [Section],
+    new: &'a [Section],
+    by_name: bool,
+) -> Vec<Pair<'a>> {
     let of_kind =
         |sections: &'a [Section]| sections.iter().filter(move |section| section.kind == kind);
     let (mut old, mut new): (Vec<_>, Vec<_>) = (of_kind(old).collect(), of_kind(new).collect());
     let mut pairs = Vec::new();
-    // An input with one unnamed environment, such as a requirements file, means the other's main one.
-    let is_sole =
-        |sections: &[&Section]| matches!(sections, [only] if only.scope == Default::default());
-    if !is_sole(&old) && !is_sole(&new) {
+    if by_name {
         old.retain(|section| {
-            let twin = take(&mut new, |other| other.scope == section.scope);
+            let twin = take(&mut new, |other| {
+                other.scope == section.scope && !is_mistaken(section, other)
+            });
             pairs.extend(twin.map(|twin| (Some(*section), Some(twin))));
             twin.is_none()
         });
@@ -28,6 +32,17 @@ pub fn pair<'a>(kind: Kind, old: &'a [Section], new: &'a [Section]) -> Vec<Pair<
     pairs.extend(old.into_iter().map(|section| (Some(section), None)));
     pairs.extend(new.into_iter().map(|section| (None, Some(section))));
     pairs
+}
+
+/// An environment whose folder a log never shows has the machine's name, and may really be a
+/// virtualenv. A main one that shares few packages with its namesake is taken for that.
+fn is_mistaken(one: &Section, other: &Section) -> bool {
+    one.kind == Kind::PythonPackage
+        && one.role != other.role
+        && !one.facts.is_empty()
+        && !other.facts.is_empty()
+        && 4 * one.facts.keys().filter(|name| other.facts.contains_key(*name)).count()
+            < one.facts.len().max(other.facts.len())
 }
 
 fn take<'a>(

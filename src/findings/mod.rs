@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::snapshot::{Location, Snapshot};
+use crate::snapshot::{
+    Downgrade, Kind, Location, PackageSource, Remark, RemarkKind, SEED_PACKAGES, Snapshot,
+};
 
 /// What a finding is about. Policy files name these, so they never change.
 #[derive(
@@ -50,6 +52,78 @@ pub struct Finding {
 }
 
 /// The findings of one build, by code.
-pub fn of(_snapshot: &Snapshot) -> Vec<Finding> {
-    Vec::new()
+pub fn of(snapshot: &Snapshot) -> Vec<Finding> {
+    let downgrades = snapshot.downgrades.iter().map(|downgrade| of_downgrade(snapshot, downgrade));
+    let remarks = snapshot.remarks.iter().filter_map(of_remark);
+    let mut findings: Vec<Finding> = downgrades.chain(remarks).chain(unpinned(snapshot)).collect();
+    findings.sort_by_key(|finding| finding.code);
+    findings
+}
+
+fn of_downgrade(snapshot: &Snapshot, downgrade: &Downgrade) -> Finding {
+    let Downgrade { name, from, to, .. } = downgrade;
+    let cause = downgrade
+        .forced_by
+        .as_ref()
+        .map(|forced| format!(" for {}", forced.phrase(name)))
+        .unwrap_or_default();
+    let (code, message) = match downgrade.asked_newest_at {
+        Some(at) => (
+            Code::NewestThenDowngraded,
+            format!(
+                "{name} was installed at its newest, {from} ({}), then taken back to {to}{cause}",
+                snapshot.cite_within(at)
+            ),
+        ),
+        None => (Code::Downgrade, format!("{name} was taken back from {from} to {to}{cause}")),
+    };
+    Finding { code, subject: name.clone(), message, at: Some(downgrade.at) }
+}
+
+fn of_remark(remark: &Remark) -> Option<Finding> {
+    let (code, subject, message) = match &remark.kind {
+        RemarkKind::Backtracking { package } => {
+            (Code::Backtracking, package, format!("pip tried several versions of {package}"))
+        }
+        RemarkKind::Conflict { package, dependency, specifier, installed } => {
+            let state = installed
+                .as_ref()
+                .map_or("which was not met".to_owned(), |version| format!("but had {version}"));
+            (
+                Code::Conflict,
+                dependency,
+                format!("{package} requires {dependency}{specifier}, {state}"),
+            )
+        }
+        RemarkKind::Feature { enabled: true, .. } => return None,
+        RemarkKind::Feature { name, reason, .. } => {
+            let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+            (Code::FeatureDisabled, name, format!("{name} was switched off{reason}"))
+        }
+    };
+    Some(Finding { code, subject: subject.clone(), message, at: Some(remark.at) })
+}
+
+/// The installer's own packages are left out: the CI host chooses them, not the project.
+fn unpinned(snapshot: &Snapshot) -> impl Iterator<Item = Finding> {
+    let packages =
+        snapshot.main(Kind::PythonPackage).into_iter().flat_map(|section| section.present());
+    let loose = packages.filter(|(name, fact)| {
+        fact.is_pinned() == Some(false)
+            && fact.package.source == PackageSource::Index
+            && !SEED_PACKAGES.contains(name)
+    });
+    loose.map(|(name, fact)| {
+        let asked = fact.package.required_by.last();
+        let version = fact.value.stated().map(|version| format!(" {version}")).unwrap_or_default();
+        let why = asked
+            .map(|asked| format!(": it came in as {}", asked.phrase(name)))
+            .unwrap_or_default();
+        Finding {
+            code: Code::Unpinned,
+            subject: name.to_owned(),
+            message: format!("no requirement pins {name}{version}{why}"),
+            at: asked.and_then(|asked| asked.at).or(fact.at),
+        }
+    })
 }

@@ -7,6 +7,7 @@ pub mod explanation;
 pub mod history;
 pub mod json;
 pub mod markdown;
+pub mod outline;
 pub mod page;
 pub mod releases;
 pub mod show;

@@ -113,6 +113,14 @@ impl Value {
 }
 
 impl Requirement {
+    /// `docutils<0.18 from sphinx`, for the package `name`.
+    pub fn phrase(&self, name: &str) -> String {
+        match &self.by {
+            Requirer::Unstated => format!("{name}{}", self.specifier),
+            by => format!("{name}{} from {by}", self.specifier),
+        }
+    }
+
     pub fn is_pin(&self) -> bool {
         self.by == Requirer::Lockfile
             || self
@@ -132,6 +140,9 @@ impl std::fmt::Display for Requirer {
         })
     }
 }
+
+/// `venv` installs these without a word and `pip freeze` omits them.
+pub const SEED_PACKAGES: [&str; 3] = ["pip", "setuptools", "wheel"];
 
 /// A Python package's name as PEP 503 normalises it.
 pub fn python_name(name: &str) -> String {

@@ -13,7 +13,9 @@ mod step;
 pub mod version;
 
 pub use behaviour::*;
-pub use fact::{Fact, Package, PackageSource, Requirement, Requirer, Value, python_name};
+pub use fact::{
+    Fact, Package, PackageSource, Requirement, Requirer, SEED_PACKAGES, Value, python_name,
+};
 pub use key_tools::KeyTools;
 pub use kind::Kind;
 pub use location::{Excerpts, Location, LogLine};
@@ -128,6 +130,14 @@ impl Snapshot {
         match self.files.get(at.file) {
             Some(file) => format!("{}/{file}:{}", self.name.trim_end_matches('/'), at.line),
             None => format!("{}:{}", self.name, at.line),
+        }
+    }
+
+    /// `line 91`, or for an archive or folder `2_test.txt:91`.
+    pub fn cite_within(&self, at: Location) -> String {
+        match self.files.get(at.file) {
+            Some(file) => format!("{file}:{}", at.line),
+            None => format!("line {}", at.line),
         }
     }
 

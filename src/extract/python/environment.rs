@@ -7,14 +7,13 @@ use super::address::Address;
 use crate::extract::ledger::{Ledger, Standing};
 use crate::readers::python::{Ending, Entry, Report};
 use crate::snapshot::{
-    Coverage, Downgrade, Fact, Gap, Kind, Location, Requirement, Requirer, Scope, Value, version,
+    Coverage, Downgrade, Fact, Gap, Kind, Location, PackageSource, Requirement, Requirer,
+    SEED_PACKAGES, Scope, Value, version,
 };
 
 const MOST_REQUIREMENTS: usize = 24;
 const MOST_DOWNGRADES: usize = 10_000;
 const LONGEST_SPECIFIER: usize = 1000;
-/// `pip freeze` leaves these out.
-const UNFROZEN: [&str; 4] = ["pip", "setuptools", "wheel", "distribute"];
 
 #[derive(Debug, Clone)]
 pub struct Environment {
@@ -234,9 +233,9 @@ impl Environment {
                     report.present.iter().map(|entry| entry.name.as_str()).collect();
                 // An editable project can be listed by its folder alone.
                 self.facts.retain(|name, fact| {
-                    let is_unnamed = fact.package.source == crate::snapshot::PackageSource::Project;
+                    let is_unnamed = fact.package.source == PackageSource::Project;
                     listed.contains(name.as_str())
-                        || UNFROZEN.contains(&name.as_str())
+                        || SEED_PACKAGES.contains(&name.as_str())
                         || is_unnamed
                         || !fact.is_present()
                 });

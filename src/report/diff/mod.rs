@@ -1,6 +1,8 @@
 //! The reports of `diff`.
 
 pub mod json;
+pub mod outline;
+pub mod text;
 
 use crate::diff::Diff;
 use crate::explain::Explanation;

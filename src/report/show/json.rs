@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::findings::{self, Code, Finding};
 use crate::report::json::{BuildJson, CitationJson, SCHEMA};
 use crate::snapshot::{
     Coverage, Downgrade, Fact, Gap, Kind, PackageSource, Requirement, Requirer, Role, Root,
@@ -19,6 +20,8 @@ pub struct ShowJson {
     /// What is known not to be there: uninstalled, or looked for and not found.
     absent: Vec<FactJson>,
     downgrades: Vec<DowngradeJson>,
+    /// What makes the build harder to reproduce.
+    findings: Vec<FindingJson>,
     /// Each kind's scopes, and how much of each the input shows.
     scopes: Vec<ScopeJson>,
     /// The folders that `diff`, `check` and locks replace with placeholders.
@@ -84,6 +87,16 @@ struct DowngradeJson {
 }
 
 #[derive(Serialize, JsonSchema)]
+struct FindingJson {
+    code: Code,
+    /// The package or feature.
+    subject: String,
+    message: String,
+    #[serde(flatten)]
+    at: CitationJson,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct ScopeJson {
     kind: Kind,
     name: String,
@@ -114,6 +127,15 @@ impl ShowJson {
                 .downgrades
                 .iter()
                 .map(|downgrade| downgrade_json(snapshot, downgrade))
+                .collect(),
+            findings: findings::of(snapshot)
+                .into_iter()
+                .map(|Finding { code, subject, message, at }| FindingJson {
+                    code,
+                    subject,
+                    message,
+                    at: CitationJson::new(snapshot, at),
+                })
                 .collect(),
             scopes: snapshot.sections.iter().map(scope_json).collect(),
             roots: snapshot.roots.0.clone(),

@@ -1,3 +1,5 @@
 //! The reports of `show`.
 
 pub mod json;
+pub mod outline;
+pub mod text;

@@ -1,0 +1,19 @@
+//! `show` as text.
+
+use super::outline;
+use crate::report::page::{self, Page, Screen};
+use crate::snapshot::{KeyTools, Snapshot};
+
+pub fn render(build: &Snapshot, key_tools: &KeyTools, screen: Screen) -> String {
+    let mut page = Page::new(screen);
+    page.line(format!("{}: {}", build.name, page::outcome(build.outcome)));
+    for hint in outline::hints(build) {
+        page.line(page::styled(page::NOTICE, hint));
+    }
+    let parts = outline::parts(build, key_tools);
+    if parts.is_empty() {
+        page.line("The log states nothing about its environment.");
+    }
+    parts.iter().for_each(|part| part.write(&mut page));
+    page.finish()
+}
