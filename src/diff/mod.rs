@@ -31,10 +31,8 @@ impl Diff {
     pub fn between(old: &Snapshot, new: &Snapshot) -> Diff {
         let (old_sections, new_sections) = (old.portable_sections(), new.portable_sections());
         let mut diff = Diff::default();
-        // Another tool's lockfile has one environment with no name, and means the build's main one.
-        let by_name = ![old, new].iter().any(|input| matches!(input.origin, Origin::Inventory(_)));
         for kind in Kind::ALL {
-            let pairs = pairing::pair(kind, &old_sections, &new_sections, by_name);
+            let pairs = pairing::pair(kind, &old_sections, &new_sections, have_scopes(old, new));
             if old.can_know(kind) && new.can_know(kind) {
                 pairs.into_iter().for_each(|(old, new)| diff.compare(old, new));
             } else if !pairs.is_empty() {
@@ -83,9 +81,14 @@ impl Diff {
 /// The new build's main section of a kind, and the old build's that it is compared with.
 pub fn main_pair<'a>(kind: Kind, old: &'a Snapshot, new: &'a Snapshot) -> pairing::Pair<'a> {
     let main = new.main(kind);
-    let pairs = pairing::pair(kind, &old.sections, &new.sections);
+    let pairs = pairing::pair(kind, &old.sections, &new.sections, have_scopes(old, new));
     let twin = pairs.into_iter().find(|pair| pair.1 == main).and_then(|pair| pair.0);
     (twin.or(old.main(kind)), main)
+}
+
+/// Another tool's lockfile has one environment with no name, and means the build's main one.
+fn have_scopes(old: &Snapshot, new: &Snapshot) -> bool {
+    ![old, new].iter().any(|input| matches!(input.origin, Origin::Inventory(_)))
 }
 
 /// What a section says of a name.
