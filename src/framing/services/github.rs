@@ -135,6 +135,7 @@ fn group(stream: &mut Stream, out: &mut Out, title: &[u8]) -> bool {
         [b'R', b'u', b'n', b' ', title @ ..] => {
             Block::Title { title: title.to_vec(), copied: false }
         }
+        title if title.starts_with(b"Download immutable") => return annotation(stream, out, title),
         title => match title.strip_suffix(b" configure") {
             Some(name) => Block::Subproject(scan::name(name)),
             None => return true,

@@ -1,5 +1,14 @@
 //! The machine, the source commit and programs' verdicts.
 
+mod checkout;
+mod machine;
+mod verdict;
+
 use super::Registration;
 
-pub const READERS: &[Registration] = &[];
+pub const READERS: &[Registration] = &[checkout::READER, machine::READER, verdict::READER];
+
+/// Whether `text` is a commit's hash, perhaps abbreviated.
+fn is_commit(text: &str) -> bool {
+    (7..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
