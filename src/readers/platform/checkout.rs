@@ -62,7 +62,8 @@ impl Reader for Checkout {
         if let Some(commit) = commit.filter(|commit| is_commit(commit)) {
             events.emit(line.at, Event::Commit(commit.to_owned()));
         } else if let Some(path) = folder(text) {
-            events.emit(line.at, Event::Root(Root { kind: RootKind::Source, path: path.to_owned() }));
+            events
+                .emit(line.at, Event::Root(Root { kind: RootKind::Source, path: path.to_owned() }));
         }
         Next::Triggered
     }

@@ -42,7 +42,8 @@ impl Reader for Machine {
         let previous = self.previous.take();
         let completed = previous.and_then(|previous| complete(previous, line.text));
         if let Some((name, value)) = completed.or_else(|| self.read(line)) {
-            events.emit(line.at, Event::Fact { kind: Kind::Platform, name, value: Value::Is(value) });
+            events
+                .emit(line.at, Event::Fact { kind: Kind::Platform, name, value: Value::Is(value) });
         }
         Next::line_if(self.previous.is_some())
     }
@@ -63,7 +64,8 @@ impl Machine {
         } else if let Some(rest) = after("Using docker image ") {
             let (image, digest) = rest.split_once(" for ")?.1.split_once(" with digest ")?;
             let digest = digest.split(' ').next()?.split_once('@')?.1;
-            return fact("image-digest", digest).filter(|_| self.job_image.as_deref() == Some(image));
+            return fact("image-digest", digest)
+                .filter(|_| self.job_image.as_deref() == Some(image));
         } else if let Some((_, rest)) = line.text.split_once(" executor with image ") {
             let image = rest.split(' ').next().filter(|image| !image.contains('$'))?;
             self.job_image = Some(image.to_owned());

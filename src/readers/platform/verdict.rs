@@ -25,7 +25,9 @@ const RULES: &[(&str, Rule)] = &[
     ("The following tests FAILED:", FAILS),
     ("Errors while running CTest", FAILS),
     ("Fail:  ", |count| count.trim().parse().ok().map(|count: u64| passes_if(count == 0))),
-    ("Timeout:  ", |count| count.trim().parse().ok().filter(|count: &u64| *count > 0).map(|_| Failure)),
+    ("Timeout:  ", |count| {
+        count.trim().parse().ok().filter(|count: &u64| *count > 0).map(|_| Failure)
+    }),
     ("FAILED (", FAILS),
     ("congratulations :)", PASSES),
     ("evaluation failed :(", FAILS),
@@ -52,7 +54,9 @@ const RULES: &[(&str, Rule)] = &[
     ("mingw32-make: *** ", make),
     ("make[", sub_make),
     ("gmake[", sub_make),
-    ("ninja: build stopped: ", |why| Some(if why.starts_with("interrupted") { Cancelled } else { Failure })),
+    ("ninja: build stopped: ", |why| {
+        Some(if why.starts_with("interrupted") { Cancelled } else { Failure })
+    }),
     ("ninja: error: ", FAILS),
     ("NMAKE : fatal error", FAILS),
     ("Build FAILED.", FAILS),
@@ -70,7 +74,9 @@ const RULES: &[(&str, Rule)] = &[
     ("error: ", error),
     ("No matching distribution found for ", FAILS),
     ("Command \"", |rest| rest.contains("failed with error code").then_some(Failure)),
-    ("× ", |what| (what.starts_with("Failed to ") || what.starts_with("No solution")).then_some(Failure)),
+    ("× ", |what| {
+        (what.starts_with("Failed to ") || what.starts_with("No solution")).then_some(Failure)
+    }),
     ("Note: This error originates from the build backend", FAILS),
     ("CondaError: ", FAILS),
     ("PackagesNotFoundError: ", FAILS),
@@ -152,7 +158,8 @@ enum Open {
 impl Reader for Verdicts {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
         let open = self.open.take();
-        let is_ok = matches!(open, Some(Open::Counted)) && (line.text == "OK" || line.text.starts_with("OK ("));
+        let is_ok = matches!(open, Some(Open::Counted))
+            && (line.text == "OK" || line.text.starts_with("OK ("));
         match if is_ok { Some(Success) } else { verdict(line) } {
             Some(outcome) => self.state(outcome, line.at, events),
             None => self.open = follow(open, line),
@@ -197,7 +204,8 @@ fn verdict(line: &Line) -> Option<Outcome> {
     let outcome = rules.find_map(|(start, rule)| rule(line.text.strip_prefix(start)?));
     let outcome = outcome.or_else(|| first.is_ascii_digit().then(|| pytest(line.text))?)?;
     // A build that an installer runs and quotes is only a part of its work. tox indents its own.
-    let is_quoted = line.indent > 0 && outcome != Failure && !line.text.starts_with("congratulations");
+    let is_quoted =
+        line.indent > 0 && outcome != Failure && !line.text.starts_with("congratulations");
     (!is_quoted).then_some(outcome)
 }
 
@@ -229,7 +237,8 @@ fn nox(text: &str) -> Option<Outcome> {
     if text.starts_with("Running session ") {
         return Some(Unknown);
     }
-    let is_failed = text.contains(": failed") || text.contains(" failed.") || text.contains(" failed in ");
+    let is_failed =
+        text.contains(": failed") || text.contains(" failed.") || text.contains(" failed in ");
     match text.split(' ').next()? {
         "Session" | "*" if is_failed => Some(Failure),
         "Session" if text.contains(" was successful") => Some(Success),
@@ -239,7 +248,8 @@ fn nox(text: &str) -> Option<Outcome> {
 
 /// `Extension error:`, `Extension error (name):` or `Extension error!`
 fn sphinx_error(rest: &str) -> Option<Outcome> {
-    let is_heading = matches!(rest, ":" | "!") || (rest.starts_with(" (") && rest.ends_with([':', '!']));
+    let is_heading =
+        matches!(rest, ":" | "!") || (rest.starts_with(" (") && rest.ends_with([':', '!']));
     is_heading.then_some(Failure)
 }
 
