@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::diff;
-use crate::snapshot::{Location, PackageSource, Section, Snapshot, Value};
+use crate::snapshot::{Location, Origin, PackageSource, Section, Snapshot, Value};
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Statement {
@@ -21,6 +21,8 @@ pub struct Digest {
     pub shells: Vec<Section>,
     /// The facts of each shell, sorted by name.
     facts: Vec<Box<[Cited]>>,
+    /// Another tool's lockfile has no names for scopes, and means the main one.
+    pub names_scopes: bool,
 }
 
 struct Cited {
@@ -50,7 +52,8 @@ impl Digest {
             });
             cited.collect()
         });
-        Digest { facts: facts.collect(), shells }
+        let names_scopes = !matches!(snapshot.origin, Origin::Inventory(_));
+        Digest { facts: facts.collect(), shells, names_scopes }
     }
 
     pub fn statements(&self, shell: usize) -> impl Iterator<Item = &Statement> {

@@ -172,7 +172,8 @@ fn tracks<'a>(kind: Kind, digests: &[&'a Digest]) -> Vec<Track<'a>> {
     let Some(latest) = digests.iter().rfind(has_kind) else { return Vec::new() };
     let mut tracks: BTreeMap<&Scope, Track> = BTreeMap::new();
     for (build, digest) in digests.iter().enumerate() {
-        for (own, partner) in diff::pair(kind, &digest.shells, &latest.shells, true) {
+        let by_name = digest.names_scopes && latest.names_scopes;
+        for (own, partner) in diff::pair(kind, &digest.shells, &latest.shells, by_name) {
             let Some(own) = own else { continue };
             let section = partner.unwrap_or(own);
             let is_main = partner.is_some_and(|partner| partner.role == Role::Main);

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::digest::Digest;
 use super::{Build, Row};
-use crate::snapshot::{Kind, Outcome, Role, Value};
+use crate::snapshot::{Gap, Kind, Outcome, Role, Value};
 
 /// A failed build, and the nearest passing one with the same environment.
 #[derive(Debug, Clone, Copy)]
@@ -16,6 +16,8 @@ pub struct Twin {
     pub red: usize,
     pub green: usize,
     pub cause: Cause,
+    /// Why one of the logs shows only part of the environment, which may then differ unseen.
+    pub gap: Option<Gap>,
 }
 
 /// What is left to explain a failure in an environment that also passed.
@@ -49,11 +51,16 @@ pub(super) fn find(builds: &[Build], digests: &[&Digest], rows: &[Row]) -> Vec<T
                 Some(false) => Cause::Source,
                 None => Cause::FlakyOrSource,
             };
-            Twin { red, green, cause }
+            Twin { red, green, cause, gap: gap(digests[red]).or_else(|| gap(digests[green])) }
         });
         twins.min_by_key(|twin| (twin.cause, twin.green.abs_diff(red)))
     };
     ended(Outcome::Failure).filter_map(twin).collect()
+}
+
+/// Nearly every machine has packages from before the log, so that gap is not worth a word.
+fn gap(digest: &Digest) -> Option<Gap> {
+    digest.shells.iter().filter_map(|section| section.gap).find(|gap| *gap != Gap::Preexisting)
 }
 
 /// A hash of which things a build installed or configured, so that one which stopped early is never

@@ -111,8 +111,8 @@ fn the_same_environment_red_and_green_is_flaky_or_the_source() {
         "-d quill-1.2",
     ]);
     let twins = json!([
-        { "failed": 1, "passed": 0, "points_to": "flaky" },
-        { "failed": 3, "passed": 2, "points_to": "source" },
+        { "failed": 1, "passed": 0, "points_to": "flaky", "gap": null },
+        { "failed": 3, "passed": 2, "points_to": "source", "gap": null },
     ]);
     assert_eq!(series.json()["same_environment"], twins);
     assert_eq!(series.suspects(), [""; 0], "the build was failing before quill 1.2");
@@ -122,6 +122,25 @@ fn the_same_environment_red_and_green_is_flaky_or_the_source() {
             .stdout
             .contains("2.log failed and 1.log passed, at the same commit: flaky")
     );
+}
+
+#[test]
+fn a_quiet_install_is_not_called_flaky() {
+    let series = Series::of(&["+a quill-1.0", "-a quill-1.0"]);
+    for name in &series.names {
+        let log = series.scratch.read(name);
+        series.scratch.write(name, log.replace("python make_pages.py", "pip install -q wax"));
+    }
+    let text = series.output("text").stdout;
+    assert!(text.contains("an installer ran quietly") && !text.contains("flaky"), "{text}");
+}
+
+#[test]
+fn a_requirements_file_stands_for_the_main_environment() {
+    let mut series = Series::of(&["+a quill-1.0"]);
+    series.scratch.write("requirements.txt", "quill==2.0\n");
+    series.names.push("requirements.txt".to_owned());
+    assert_eq!(pairs(&series.json()["timeline"], "standing"), ["quill untested"]);
 }
 
 #[test]

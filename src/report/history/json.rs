@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::history::{Cause, History, Row, Standing};
 use crate::report::explanation::json::SuspectJson;
 use crate::report::json::{BuildJson, CitationJson, SCHEMA};
-use crate::snapshot::{Kind, Value};
+use crate::snapshot::{Gap, Kind, Value};
 
 /// When each thing changed in a series of builds. A number for a build is an index into `builds`.
 #[derive(Serialize, JsonSchema)]
@@ -67,6 +67,8 @@ struct TwinJson {
     failed: usize,
     passed: usize,
     points_to: Cause,
+    /// Why the logs show only part of the environment, if they do.
+    gap: Option<Gap>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -133,6 +135,7 @@ impl HistoryJson {
                     failed: twin.red,
                     passed: twin.green,
                     points_to: twin.cause,
+                    gap: twin.gap,
                 })
                 .collect(),
             timeline: history.rows.iter().map(|row| RowJson::new(row, history)).collect(),

@@ -19,7 +19,7 @@ pub fn report(history: &History, screen: Screen) -> String {
             Some(case) => suspects(&mut page, case),
             None => {
                 page.heading("No suspect", "");
-                page.line(format!("  {}", why_no_suspect(history)));
+                page.line(format!("  {}", why_no_suspect(history, breakage.first_red)));
             }
         }
     }
@@ -54,11 +54,15 @@ fn when(history: &History, breakage: Breakage) -> String {
     }
 }
 
-fn why_no_suspect(history: &History) -> &'static str {
+fn why_no_suspect(history: &History, first_red: usize) -> String {
+    let name = &history.builds[first_red].summary.name;
+    let mut moves = history.rows.iter().flat_map(|row| row.moves());
     if history.count(Outcome::Success) == 0 {
-        "None of these builds passed. Add one that did."
+        "None of these builds passed. Add one that did.".to_owned()
+    } else if moves.any(|(_, after)| after == first_red) {
+        format!("No change at {name} sets it apart from the builds that passed.")
     } else {
-        "All that the logs show of the failing environment is also in a build that passed."
+        format!("The logs show no change in the environment at {name}.")
     }
 }
 
@@ -98,6 +102,10 @@ fn twin_line(history: &History, twin: &Twin) -> String {
         Cause::Flaky => "at the same commit: flaky, or something that the logs do not show",
         Cause::Source => "at another commit: look at the source",
         Cause::FlakyOrSource => "so the build is flaky or the source changed",
+    };
+    let meaning = match twin.gap {
+        Some(gap) => format!("but the logs may hide a difference, because {}", gap.reason()),
+        None => meaning.to_owned(),
     };
     format!("  {} failed and {} passed, {meaning}", name(twin.red), name(twin.green))
 }
