@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -71,6 +71,17 @@ impl<'a> Environment<'a> {
         command.env("UV_PROJECT_ENVIRONMENT", self.path()).env("UV_NO_SYNC", "1");
         command.env_remove("UV_SYSTEM_PYTHON").env_remove("UV_PYTHON");
         Ok(command)
+    }
+
+    /// The script that a bare name such as `pytest` runs, if that is not this environment's.
+    /// Its first line may name another Python, on which no trial has any effect.
+    pub fn stray_script(&self, program: &OsString) -> Option<PathBuf> {
+        let is_bare = Path::new(program).components().count() == 1;
+        let is_ours = which::which_in(program, Some(self.venv.programs()), ".").is_ok();
+        let script = which::which(program).ok().filter(|_| is_bare && !is_ours)?;
+        let mut start = [0; 2];
+        std::fs::File::open(&script).ok()?.read_exact(&mut start).ok()?;
+        (start == *b"#!").then_some(script)
     }
 
     /// The names to remove, and the pins to install.

@@ -1,6 +1,7 @@
 //! Runs trials in the scratch folder, and keeps their record.
 
 use std::collections::btree_map::{BTreeMap, Entry};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -78,6 +79,10 @@ impl<'a> Lab<'a> {
         environment.sync(&recipe.packages)
     }
 
+    pub fn stray_script(&self) -> Option<PathBuf> {
+        self.environments.values().find_map(|it| it.stray_script(&self.options.program))
+    }
+
     /// The first trial is the new environment's, whose failure the others are compared with.
     fn verdict(&self, run: &Run) -> Verdict {
         run.verdict(self.trials.first().map(|first| &first.run))
@@ -110,6 +115,9 @@ impl<'a> Lab<'a> {
             Ok(Ending::TimedOut) => End::TimedOut,
             Ok(Ending::Interrupted) => return Err(Error::Interrupted),
             // Not fatal: the program may belong to the very package that vanished.
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                End::NotStarted(format!("there is no program `{}`", program.display()))
+            }
             Err(error) => End::NotStarted(format!("cannot start `{}`: {error}", program.display())),
         };
         Ok(Run { end, transcript })

@@ -24,7 +24,7 @@ pub use plan::{Candidate, Plan, Want};
 pub use process::interrupt;
 pub use python::Pythons;
 pub use search::{Mix, Verdict};
-pub use trial::{Purpose, Trial};
+pub use trial::{End, Purpose, Trial};
 
 use crate::diff::{Change, Diff};
 use crate::explain::Suspect;
@@ -73,6 +73,8 @@ pub struct Experiment {
     pub first_bad: Vec<FirstBad>,
     /// What went wrong after the proof, which stands.
     pub setback: Option<Error>,
+    /// The command's program, if it is a script from outside the rebuilt environment.
+    pub stray_script: Option<PathBuf>,
     pub kept: Option<PathBuf>,
 }
 
@@ -95,10 +97,11 @@ pub fn run(
         Conclusion::Proved(cause) => follow_up(&mut lab, cause, &mut first_bad).err(),
         _ => None,
     };
+    let stray_script = lab.stray_script();
     let Lab { plan, pythons, trials, latest, .. } = lab;
     let kept = latest.filter(|_| options.keep);
     scratch.disable_cleanup(kept.is_some());
-    Ok(Experiment { conclusion, plan, pythons, trials, first_bad, setback, kept })
+    Ok(Experiment { conclusion, plan, pythons, trials, first_bad, setback, stray_script, kept })
 }
 
 /// Two builds that show no packages can still differ in their Python.

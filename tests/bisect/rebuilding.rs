@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::workshop::{KILN_2_FAILS, Workshop, pip_log};
-use crate::{assert_says, names};
+use crate::{assert_says, names, support};
 
 #[test]
 fn one_environment_is_reused_and_only_the_difference_is_installed() {
@@ -123,4 +123,12 @@ fn a_build_without_packages_is_refused() {
     let run = workshop.text(&[], "false");
     assert_eq!((run.code, workshop.0.read("calls").as_str()), (2, ""));
     assert_says(&run.stderr, "new.txt shows no Python packages");
+}
+
+#[test]
+fn a_program_that_is_not_the_environments_is_pointed_out() {
+    let workshop = Workshop::new("kiln==1.0", "kiln==2.0").install("pytest");
+    let run = |program| support::finish(workshop.bisect(&[]).arg(program)).stderr;
+    assert_says(&run("pytest"), "bin/pytest is not in the rebuilt environment");
+    assert_says(&run("pytset"), "there is no program `pytset`");
 }

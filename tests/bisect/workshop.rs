@@ -49,13 +49,20 @@ impl Workshop {
         self
     }
 
-    pub fn command(&self, options: &[&str], script: &str) -> Command {
-        self.0.write("check.sh", format!("{PRELUDE}{script}\n"));
+    /// The command line as far as `--`.
+    pub fn bisect(&self, options: &[&str]) -> Command {
         let mut command = self.0.command();
         command.env("PATH", format!("{}:/usr/bin:/bin", self.0.path("bin").display()));
         command.env("TMPDIR", self.0.path("tmp")).env("PYENV_ROOT", self.0.path("none"));
         command.args(["bisect", "old.txt", "new.txt", "--python", "python3.40"]);
-        command.args(options).args(["--", "sh", "check.sh"]);
+        command.args(options).arg("--");
+        command
+    }
+
+    pub fn command(&self, options: &[&str], script: &str) -> Command {
+        self.0.write("check.sh", format!("{PRELUDE}{script}\n"));
+        let mut command = self.bisect(options);
+        command.args(["sh", "check.sh"]);
         command
     }
 

@@ -3,7 +3,7 @@
 pub mod json;
 pub mod text;
 
-use crate::bisect::{Candidate, Conclusion, Error, Experiment, Options, Verdict, Want};
+use crate::bisect::{Candidate, Conclusion, End, Error, Experiment, Options, Verdict, Want};
 use crate::diff::Diff;
 use crate::snapshot::Snapshot;
 use crate::text::{count, tidy_string};
@@ -23,6 +23,10 @@ impl Bisection<'_> {
         let Experiment { conclusion, plan, trials, .. } = self.experiment;
         let last = trials.last();
         let result = last.map_or("", |trial| trial.result());
+        let end = last.map(|trial| &trial.run.end);
+        if let (Conclusion::OldDoesNotPass, Some(End::NotStarted(reason))) = (conclusion, end) {
+            return reason.clone();
+        }
         match conclusion {
             Conclusion::Proved(cause) => {
                 let of = count(plan.candidates.len(), "change");
@@ -57,20 +61,31 @@ impl Bisection<'_> {
     }
 
     /// What to do next, without a proof.
-    pub fn advice(&self) -> Option<&'static str> {
-        match &self.experiment.conclusion {
-            Conclusion::Proved(_) => None,
-            Conclusion::NewDoesNotFail => Some(
-                "Check that the command and the source are those that failed. For a warning in a green build use --fail-on, and for a flaky failure --repeat.",
+    pub fn advice(&self) -> Option<String> {
+        let Experiment { conclusion, plan, stray_script, .. } = self.experiment;
+        let advice = match (conclusion, stray_script) {
+            (Conclusion::Proved(_), _) => return None,
+            (Conclusion::Stopped(error), _) => error.hint()?,
+            (Conclusion::Unsteady, _) => {
+                "Either it is flaky (use --repeat), or it reuses what an earlier run left behind \
+                 (make it start clean)."
+            }
+            (_, Some(script)) => &format!(
+                "{} is not in the rebuilt environment, and may have used another Python.",
+                script.display()
             ),
-            Conclusion::OldDoesNotPass => Some(
-                "Look at the project's own source, and at what the command needs from this machine.",
-            ),
-            Conclusion::Unsteady => Some(
-                "Either it is flaky (use --repeat), or it reuses what an earlier run left behind (make it start clean).",
-            ),
-            Conclusion::Stopped(error) => error.hint(),
-        }
+            (Conclusion::NewDoesNotFail, _) => {
+                "Check that the command and the source are those that failed. For a warning in a \
+                 green build use --fail-on, and for a flaky failure --repeat."
+            }
+            (Conclusion::OldDoesNotPass, _) if plan.departures.is_empty() => {
+                "Look at the project's own source, and at what the command needs from this machine."
+            }
+            (Conclusion::OldDoesNotPass, _) => {
+                "Look at the project's own source, and at the packages that are not as in the builds."
+            }
+        };
+        Some(advice.to_owned())
     }
 
     /// The requirements that were proved to cure the failure.

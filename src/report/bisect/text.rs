@@ -47,12 +47,9 @@ fn proof(page: &mut Page, bisection: &Bisection, cause: &Mix) {
             page.line(format!("    {}", turning_point(found)));
         }
     }
-    let these = if cause.len() == 1 { "this one" } else { &format!("these {}", cause.len()) };
-    let of = count(plan.candidates.len(), "change");
-    page.line(format!(
-        "  With {these} of {of} reverted, and nothing else, it {}.",
-        styled(GOOD, "passes")
-    ));
+    let (some, of) = (cause.len(), count(plan.candidates.len(), "change"));
+    let (these, passes) = (if some == 1 { "this" } else { "these" }, styled(GOOD, "passes"));
+    page.line(format!("  With only {these} reverted ({some} of {of}), the command {passes}."));
 }
 
 fn turning_point(found: &FirstBad) -> String {
