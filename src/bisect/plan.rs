@@ -9,8 +9,8 @@ use crate::diff::{self, Change, ChangeKind, Side};
 use crate::explain::Suspect;
 use crate::snapshot::{Coverage, Fact, Kind, PackageSource, Section, Snapshot, Value};
 
-/// A trial that reverts more changes than this is labelled with their count.
-const MOST_NAMED: usize = 3;
+/// A trial whose changes' names take more room than this is labelled with their count.
+const WIDEST_NAMES: usize = 32;
 
 /// What an environment should have under one name.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -91,7 +91,9 @@ impl Plan {
             Purpose::Old => "the old environment".to_owned(),
             Purpose::Recheck => "the new environment again".to_owned(),
             Purpose::Release(pin) => format!("{} {}", pin.name(), pin.version()),
-            Purpose::Mix if names.len() <= MOST_NAMED => format!("revert {}", names.join(", ")),
+            Purpose::Mix if names.len() == 1 || names.join(", ").len() <= WIDEST_NAMES => {
+                format!("revert {}", names.join(", "))
+            }
             Purpose::Mix => format!("revert {} changes", names.len()),
         }
     }

@@ -20,6 +20,8 @@ pub struct Transcript {
     last_exception: Option<String>,
     /// The last line that speaks of trouble, for programs that print no exception.
     last_complaint: Option<String>,
+    /// The line after that one.
+    sequel: Option<String>,
 }
 
 impl Transcript {
@@ -36,7 +38,9 @@ impl Transcript {
             }
             self.last_exception = Some(text);
         } else if pattern!("(?i-u)error|exception|fail|fatal|warning").is_match(line) {
-            self.last_complaint = Some(kept(line.trim()));
+            (self.last_complaint, self.sequel) = (Some(kept(line.trim())), None);
+        } else if self.sequel.is_none() && !line.trim().is_empty() {
+            self.sequel = Some(kept(line.trim()));
         }
         if !line.trim().is_empty() {
             self.tail.push_back(kept(line));
@@ -49,9 +53,13 @@ impl Transcript {
     }
 
     /// The one line that best says what went wrong.
-    pub fn headline(&self) -> Option<&str> {
-        let trouble = self.last_exception.as_ref().or(self.last_complaint.as_ref());
-        self.matched.as_ref().or(trouble).or(self.tail.back()).map(String::as_str)
+    pub fn headline(&self) -> Option<String> {
+        let complaint = self.last_complaint.as_ref().map(|line| match &self.sequel {
+            Some(sequel) if line.ends_with(':') => format!("{line} {sequel}"),
+            _ => line.clone(),
+        });
+        let certain = self.matched.as_ref().or(self.last_exception.as_ref());
+        certain.cloned().or(complaint).or_else(|| self.tail.back().cloned())
     }
 
     pub fn tail(&self) -> impl Iterator<Item = &str> {

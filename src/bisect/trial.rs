@@ -89,9 +89,9 @@ impl Trial {
             End::NotStarted(reason) | End::NotBuilt(reason) => Some(reason.clone()),
             End::Exited(status) if status.code().is_none() => Some(status.to_string()),
             End::Exited(status) => {
-                Some(self.run.transcript.headline().map_or(status.to_string(), str::to_owned))
+                Some(self.run.transcript.headline().unwrap_or_else(|| status.to_string()))
             }
-            End::TimedOut => self.run.transcript.headline().map(str::to_owned),
+            End::TimedOut => self.run.transcript.headline(),
         }
     }
 

@@ -135,7 +135,8 @@ impl Page {
         let width_of = |column: usize| {
             let cells =
                 rows.iter().filter_map(|row| row.get(column)).map(|cell| display_width(cell));
-            cells.filter(|width| *width <= widest).max().unwrap_or(1)
+            // Only a column of empty cells has no width, and is left out.
+            cells.map(|width| if width <= widest { width } else { 1 }).max().unwrap_or(1)
         };
         let widths: Vec<usize> =
             (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width_of).collect();

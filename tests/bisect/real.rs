@@ -1,6 +1,7 @@
 //! Recorded pairs, with real packages from the index that uv and pip are set up for.
 //!
-//! They need uv on PATH, and as `python3` a Python 3.10 or 3.11 that has `venv`.
+//! They need uv on PATH, and Python 3.10 with `venv` where `bisect` looks for it: the old
+//! greenlet of the SQLAlchemy pair has no wheel for a later one.
 
 use serde_json::Value;
 

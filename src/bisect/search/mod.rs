@@ -87,6 +87,11 @@ impl<E, Trial: FnMut(&Mix) -> Result<Verdict, E>> Search<Trial> {
         let mut needed = Mix::new();
         while self.verdict(&needed)? != Verdict::Good {
             let mut short = needed.clone();
+            // Packages of one family sort together and break together, so try the neighbour first.
+            if let Some(&neighbour) = good.difference(&needed).last().filter(|_| !needed.is_empty())
+            {
+                self.narrow(&good - &Mix::from([neighbour]), &mut short, &mut good)?;
+            }
             while good.len() - short.len() > 1 {
                 self.halve(&mut short, &mut good)?;
             }
@@ -108,6 +113,10 @@ impl<E, Trial: FnMut(&Mix) -> Result<Verdict, E>> Search<Trial> {
         {
             mix = other;
         }
+        self.narrow(mix, short, good)
+    }
+
+    fn narrow(&mut self, mix: Mix, short: &mut Mix, good: &mut Mix) -> Result<(), E> {
         match self.verdict(&mix)? {
             Verdict::Good => *good = mix,
             Verdict::Bad | Verdict::Skip => *short = mix,

@@ -56,7 +56,7 @@ proptest! {
         suspects in vec(0..30usize, 0..5),
     ) {
         let (found, trials) = search(30, &suspects, needs(&cause));
-        prop_assert!(trials <= 5 + 7 * cause.len());
+        prop_assert!(trials <= 5 + 8 * cause.len());
         prop_assert_eq!(found, Found::Cause(cause));
     }
 
