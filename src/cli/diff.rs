@@ -5,8 +5,9 @@ use anyhow::Result;
 use super::Exit;
 use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
-use crate::diff::Diff;
+use crate::diff::{Diff, dates::ReleaseDates};
 use crate::explain;
+use crate::index::Index;
 use crate::report::diff::{Comparison, json::DiffJson, text};
 use crate::report::{json, page::Page};
 use crate::snapshot::KeyTools;
@@ -31,6 +32,9 @@ pub struct Args {
     /// Exit with 1 if anything changed
     #[arg(long)]
     exit_code: bool,
+    /// Ask this package index when each changed package was released, and whether it was yanked
+    #[arg(long, value_name = "URL")]
+    index_url: Option<String>,
     #[command(flatten)]
     screen: ScreenArgs,
     #[command(flatten)]
@@ -45,13 +49,18 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    let index = args.index_url.as_deref().map(Index::new).transpose()?;
     let (old, new) = match &args.new {
         Some(new) => args.input.load_pair(&args.old, new)?,
         None => args.input.load_with_last_green(&args.old)?,
     };
     let diff = Diff::between(&old, &new);
     let explanation = explain::explain(&old, &new, &diff);
-    let comparison = Comparison { old: &old, new: &new, diff: &diff, explanation: &explanation };
+    let dates = index.map(|index| ReleaseDates::fetch(&index, &old, &diff));
+    dates.iter().flat_map(|dates| &dates.warnings).for_each(output::warning);
+    let dates = dates.as_ref();
+    let comparison =
+        Comparison { old: &old, new: &new, diff: &diff, explanation: &explanation, dates };
     let key_tools = KeyTools::default();
     output::print(&match args.format {
         Format::Text => {

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Comparison;
 use crate::report::explanation::json::{BehaviourJson, SuspectJson};
 use crate::report::json::{BuildJson, ChangeJson, SCHEMA};
+use crate::report::releases::ReleasesJson;
 use crate::snapshot::Kind;
 
 /// How two builds differ, and why they behaved differently.
@@ -20,10 +21,13 @@ pub struct DiffJson {
     behaviour: BehaviourJson,
     /// Kinds that one of the inputs cannot know.
     skipped: Vec<Kind>,
+    /// Only with `--index-url`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    releases: Option<ReleasesJson>,
 }
 
 impl DiffJson {
-    pub fn new(&Comparison { old, new, diff, explanation, .. }: &Comparison) -> Self {
+    pub fn new(&Comparison { old, new, diff, explanation, dates, .. }: &Comparison) -> Self {
         let changes = diff.changes.iter().chain(&diff.own_versions);
         DiffJson {
             schema: SCHEMA,
@@ -37,6 +41,7 @@ impl DiffJson {
                 .collect(),
             behaviour: BehaviourJson::new(explanation, old, new),
             skipped: diff.skipped.clone(),
+            releases: dates.map(ReleasesJson::new),
         }
     }
 }

@@ -4,7 +4,7 @@ pub mod json;
 pub mod outline;
 pub mod text;
 
-use crate::diff::Diff;
+use crate::diff::{Diff, dates::ReleaseDates};
 use crate::explain::Explanation;
 use crate::snapshot::Snapshot;
 
@@ -14,4 +14,5 @@ pub struct Comparison<'a> {
     pub new: &'a Snapshot,
     pub diff: &'a Diff,
     pub explanation: &'a Explanation,
+    pub dates: Option<&'a ReleaseDates>,
 }

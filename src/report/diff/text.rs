@@ -2,7 +2,7 @@
 
 use super::{Comparison, outline};
 use crate::report::explanation::text as explanation;
-use crate::report::page::Page;
+use crate::report::{page::Page, releases};
 use crate::snapshot::KeyTools;
 
 pub fn write(page: &mut Page, comparison: &Comparison, key_tools: &KeyTools) {
@@ -11,6 +11,7 @@ pub fn write(page: &mut Page, comparison: &Comparison, key_tools: &KeyTools) {
     outline::key_tools(comparison, key_tools).iter().for_each(|part| part.write(page));
     explanation::behaviour(page, explanation, old, new);
     outline::changes(comparison, key_tools).iter().for_each(|part| part.write(page));
+    comparison.dates.into_iter().for_each(|dates| releases::text(page, dates));
     explanation::printed_files(page, explanation, old, new);
     let closing: Vec<String> = [outline::no_change(comparison), outline::not_compared(comparison)]
         .into_iter()
