@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::snapshot::{
-    Downgrade, Kind, Location, PackageSource, Remark, RemarkKind, SEED_PACKAGES, Snapshot,
+    Downgrade, Kind, Location, PackageSource, Remark, RemarkKind, Requirer, SEED_PACKAGES, Snapshot,
 };
 
 /// What a finding is about. Policy files name these, so they never change.
@@ -116,8 +116,9 @@ fn unpinned(snapshot: &Snapshot) -> impl Iterator<Item = Finding> {
     loose.map(|(name, fact)| {
         let asked = fact.package.required_by.last();
         let version = fact.value.stated().map(|version| format!(" {version}")).unwrap_or_default();
-        let why = asked
-            .map(|asked| format!(": it came in as {}", asked.phrase(name)))
+        let traced = asked.filter(|asked| asked.by != Requirer::Unstated);
+        let why = traced
+            .map(|asked| format!(": {} asks for {name}{}", asked.by, asked.specifier))
             .unwrap_or_default();
         Finding {
             code: Code::Unpinned,

@@ -122,6 +122,14 @@ impl PythonReplay {
         if machine.environments[id].standing != Standing::Auxiliary {
             machine.last_used = id;
         }
+        // What pip found in place was not in the folder that it installed into.
+        if let (Some(Run { target: Target::Aside(_), .. }), Subject::Prefix(prefix), Program::Pip) =
+            (&run, &report.subject, report.program)
+        {
+            let (host, present) = (machine.at(prefix), std::mem::take(&mut report.present));
+            machine.environments[host]
+                .apply(Report { present, ..Report::new(Program::Pip, Ending::Mentioned) }, ledger);
+        }
         let is_full = report.is_full();
         machine.environments[id].apply(report, ledger);
         if is_full {

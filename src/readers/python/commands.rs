@@ -114,8 +114,15 @@ impl Reader for Commands {
     }
 
     fn script(&mut self, commands: &[Invocation], at: Location, events: &mut Events) {
-        events.python(at, PythonEvent::Script(commands.iter().filter_map(action).collect()));
+        events.python(at, PythonEvent::Script(commands.iter().flat_map(actions).collect()));
     }
+}
+
+/// `uv run` brings the project's environment up to date before it runs its command.
+fn actions(command: &Invocation) -> impl Iterator<Item = Action> {
+    let is_wrapper = command.program() == "uv" && unwrapped(&command.words).1 != Target::Ambient;
+    let sync = is_wrapper.then(|| Call { words: command.arguments(), command }.uv());
+    sync.flatten().into_iter().chain(action(command))
 }
 
 pub fn action(command: &Invocation) -> Option<Action> {

@@ -133,9 +133,7 @@ fn tree_node(line: &Line, events: &mut Events) {
                 .captures(line.text)
     {
         let present = vec![Entry::new(&found[1], Some(&found[2]), line.at)];
-        events.report(
-            line.at,
-            Report { present, ..Report::new(Program::Listing, Ending::Mentioned) },
-        );
+        events
+            .report(line.at, Report { present, ..Report::new(Program::Other, Ending::Mentioned) });
     }
 }

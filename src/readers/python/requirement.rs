@@ -58,6 +58,9 @@ pub fn archive(path: &str) -> Option<(&str, &str)> {
 /// Where a package at this path or URL came from. `None` for files that stand in for an index.
 pub fn source(location: &str) -> Option<PackageSource> {
     let path = location.replace('\\', "/");
+    if path.starts_with("git+file:") {
+        return Some(PackageSource::Local);
+    }
     if path.contains("://") && !path.starts_with("file:") || path.starts_with("git+") {
         return Some(PackageSource::Url(location.to_owned()));
     }

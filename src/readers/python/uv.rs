@@ -40,6 +40,7 @@ struct Uv {
 struct Changes {
     report: Report,
     announced: usize,
+    uninstalled: usize,
     at: Location,
 }
 
@@ -134,7 +135,7 @@ impl Uv {
                 self.changes(line.at, Ending::Rehearsed).report.ending = Ending::Rehearsed
             }
             ("Installed", _) => self.changes(line.at, changed).announced = number,
-            ("Uninstalled", _) => _ = self.changes(line.at, changed),
+            ("Uninstalled", _) => self.changes(line.at, changed).uninstalled = number,
             ("Audited" | "Checked", _) => {
                 _ = self.changes(line.at, Ending::Changed { needed: Some(number) })
             }
@@ -185,6 +186,7 @@ impl Uv {
         self.open.get_or_insert_with(|| Changes {
             report: Report::new(Program::Uv, ending),
             announced: 0,
+            uninstalled: 0,
             at,
         })
     }
@@ -197,10 +199,16 @@ impl Uv {
     }
 
     fn close(&mut self, events: &mut Events) {
-        let Some(Changes { mut report, announced, at }) = self.open.take() else { return };
+        let Some(Changes { mut report, announced, uninstalled, at }) = self.open.take() else {
+            return;
+        };
         if report.installed.len() < announced {
-            report.ending =
-                if report.installed.is_empty() { Ending::Unlisted } else { Ending::Unfinished };
+            report.ending = match (report.installed.is_empty(), announced, uninstalled) {
+                // `uv run` builds the project again whenever its metadata is touched.
+                (true, 1, 1) => Ending::Mentioned,
+                (true, ..) => Ending::Unlisted,
+                (false, ..) => Ending::Unfinished,
+            };
         }
         let subject = std::mem::take(&mut self.subject);
         if report.subject == Subject::Unstated {

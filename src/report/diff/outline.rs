@@ -82,7 +82,7 @@ pub fn changes<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Vec<Par
     }
     let own =
         comparison.diff.own_versions.iter().filter(|change| change.how != ChangeKind::Unknown);
-    parts.push(downgrades(comparison));
+    parts.push(downgrades(comparison, key_tools));
     parts.push(Part::new(
         "The project itself",
         "not drift",
@@ -177,7 +177,7 @@ fn tally(changes: &[&Change], unchanged: Option<&usize>) -> String {
 }
 
 /// The downgrades within each log that the other does not have. Only logs have any.
-fn downgrades<'a>(comparison: &Comparison<'a>) -> Part<'a> {
+fn downgrades<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Part<'a> {
     let by_name = |build: &'a Snapshot| -> BTreeMap<&'a str, &'a Downgrade> {
         build.downgrades.iter().map(|downgrade| (downgrade.name.as_str(), downgrade)).collect()
     };
@@ -194,6 +194,8 @@ fn downgrades<'a>(comparison: &Comparison<'a>) -> Part<'a> {
         let (before, after) = (old.get(name).copied(), new.get(name).copied());
         let note = match (before.map(span), after.map(span)) {
             (before, after) if before == after => return None,
+            // The list of packages already says where the others ended up.
+            (Some(_), Some(_)) if !key_tools.includes(Kind::PythonPackage, name) => return None,
             (Some(before), Some(_)) => format!("was {before}"),
             (Some(_), None) => "only in the old build".to_owned(),
             (None, _) => "only in the new build".to_owned(),

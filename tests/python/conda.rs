@@ -1,0 +1,85 @@
+use crate::support::{facts, show};
+use crate::{field, packages, pip_installs};
+
+const PLAN: &str = "  environment location: /opt/miniforge3/envs/lab
+
+The following packages will be downloaded:
+
+    zstd-1.5.6                 |       ha6fb4c9_0         542 KB  conda-forge
+
+The following NEW packages will be INSTALLED:
+
+  python             conda-forge/linux-64::python-3.11.9-hb806964_0_cpython
+  typing_extensions  conda-forge/noarch::typing_extensions-4.12.2-pyha770c72_0
+
+";
+const DONE: &str = "Executing transaction: ...working... done\n";
+
+fn conda(log: &str) -> Vec<String> {
+    facts(&show(log), "conda-package")
+}
+
+#[test]
+fn a_plan_counts_once_it_is_carried_out() {
+    assert!(conda(PLAN).is_empty());
+    assert!(conda(&format!("{PLAN}Executing transaction: ...working... failed\n")).is_empty());
+    let log = format!("{PLAN}Executing transaction: ...working...\na post-link message\ndone\n");
+    assert_eq!(conda(&log), ["python 3.11.9", "typing_extensions 4.12.2"]);
+    assert_eq!(field(&log, "python", "build"), "hb806964_0_cpython");
+}
+
+#[test]
+fn later_transactions_update_and_remove() {
+    let log = format!(
+        "{PLAN}{DONE}  environment location: /opt/miniforge3/envs/lab
+The following packages will be REMOVED:\n  typing_extensions-4.12.2-pyha770c72_0
+The following packages will be DOWNGRADED:\n  python      3.11.9-hb806964_0_cpython --> 3.10.14-hd12c33a_0_cpython\n{DONE}"
+    );
+    assert_eq!(conda(&log), ["python 3.10.14"]);
+}
+
+#[test]
+fn a_named_environment_beats_the_installers_base() {
+    let log = "PREFIX=/home/ci/miniconda\ninstalling: python-2.7.9-1 ...\ninstalling: zlib-1.2.8-0 ...\ninstallation finished.
+Package plan for installation in environment /home/ci/miniconda/envs/test:\nThe following NEW packages will be INSTALLED:
+    python: 3.4.3-0\n#\n# To activate this environment, use:\n";
+    assert_eq!(conda(log), ["base: python 2.7.9", "base: zlib 1.2.8", "python 3.4.3"]);
+}
+
+#[test]
+fn conda_builds_environments_lose_their_time_stamps() {
+    let plan = |folder| {
+        PLAN.replace(
+            "/opt/miniforge3/envs/lab",
+            &format!("/opt/conda/conda-bld/app_1700000000/{folder}"),
+        ) + DONE
+    };
+    let shown = show(plan("_h_env_placehold_placehold") + &plan("_build_env"));
+    let scopes: Vec<_> = shown["scopes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|scope| format!("{} {}", scope["name"], scope["role"]))
+        .collect();
+    assert_eq!(scopes, [r#""build" "other""#, r#""host" "main""#]);
+}
+
+#[test]
+fn pip_and_uv_share_a_conda_environment() {
+    let log = format!(
+        "$ micromamba run -n lab pip install six\n{}$ micromamba activate lab && uv pip install six==1.15.0
+Resolved 1 package in 1ms\nUninstalled 1 package in 1ms\nInstalled 1 package in 1ms\n - six==1.16.0\n + six==1.15.0\n",
+        pip_installs("six-1.16.0")
+    );
+    assert_eq!(packages(&log), ["six 1.15.0"]);
+}
+
+#[test]
+fn a_listing_tells_pips_packages_from_condas() {
+    let log = "# packages in environment at /opt/conda:\n#\n# Name    Version    Build  Channel
+zlib      1.2.13     h5eee18b_0\nRich      13.7.1     pypi_0    pypi\n";
+    assert_eq!(
+        (conda(log), packages(log)),
+        (vec!["zlib 1.2.13".to_owned()], vec!["rich 13.7.1".to_owned()])
+    );
+}

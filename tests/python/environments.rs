@@ -1,0 +1,95 @@
+use crate::support::{diff, show};
+use crate::{coverage, downgrades, packages, pip_installs};
+
+#[test]
+fn a_script_installs_into_the_system_before_it_activates() {
+    let log = format!(
+        "$ pip install virtualenv && virtualenv env && source env/bin/activate\n{}\
+created virtual environment CPython3.9.7.final.0-64 in 310ms
+  creator CPython3Posix(dest=/builds/app/env, clear=False, global=False)
+    added seed packages: pip==21.1, pip==21.3, wheel==0.37.0
+$ pip install attrs\n{}",
+        pip_installs("virtualenv-20.8.0"),
+        pip_installs("attrs-21.2.0")
+    );
+    assert_eq!(
+        packages(&log),
+        ["default: virtualenv 20.8.0", "attrs 21.2.0", "pip", "wheel 0.37.0"]
+    );
+}
+
+#[test]
+fn a_virtualenv_that_is_addressed_by_path_is_not_the_one_on_path() {
+    let log = format!(
+        "$ python -m venv /opt/lint\n$ /opt/lint/bin/pip install ruff\n{}$ pip install six\n{}",
+        pip_installs("ruff-0.4.0"),
+        pip_installs("six-1.16.0")
+    );
+    assert_eq!(packages(&log), ["default: six 1.16.0", "ruff 0.4.0"]);
+}
+
+#[test]
+fn installing_again_without_uninstalling_shows_another_environment() {
+    let log = pip_installs("attrs-23.1.0 six-1.16.0") + &pip_installs("attrs-21.2.0");
+    assert_eq!(packages(&log), ["attrs 23.1.0", "six 1.16.0", "environment: attrs 21.2.0"]);
+    assert!(downgrades(&log).is_empty());
+}
+
+#[test]
+fn names_hold_nothing_that_changes_from_run_to_run() {
+    let name = |prefix: &str| {
+        let log = format!(
+            "Requirement already satisfied: six in {prefix}/lib/python3.11/site-packages (1.16.0)\n"
+        );
+        show(log)["scopes"][0]["name"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(
+        name("/home/docs/checkouts/readthedocs.org/user_builds/app/envs/417"),
+        "readthedocs"
+    );
+    assert_eq!(name("/home/ci/.cache/pypoetry/virtualenvs/my-app-Xy_3-kQz-py3.11"), "my-app");
+    assert_eq!(name("/tmp/tmpq1w2e3r4"), "virtualenv");
+    for system in [
+        "/usr/local",
+        "/opt/hostedtoolcache/Python/3.11.4/x64",
+        "/home/ci/.pyenv/versions/3.11.4",
+        "/opt/conda",
+    ] {
+        assert_eq!(name(system), "default", "{system}");
+    }
+}
+
+#[test]
+fn a_quiet_install_is_a_gap_until_a_listing_fills_it() {
+    let quiet = format!(
+        "$ pip install six\n{}$ pip install -qU attrs\n$ make\n",
+        pip_installs("six-1.16.0")
+    );
+    assert_eq!(coverage(&quiet), "quiet");
+    assert_eq!(coverage(&format!("{quiet}$ pip freeze\nattrs==23.1.0\nsix==1.16.0\n")), "complete");
+}
+
+#[test]
+fn the_hosts_packages_are_not_compared_with_a_virtualenv_that_was_never_filled() {
+    let host = format!("$ pip install poetry\n{}", pip_installs("poetry-1.8.2"));
+    let old = format!(
+        "{host}$ poetry install\nCreating virtualenv app in /src/.venv
+Package operations: 1 install, 0 updates, 0 removals\n  - Installing six (1.16.0)\n"
+    );
+    let changes = diff(&old, &host)["changes"].as_array().unwrap().clone();
+    assert_eq!(
+        (changes.len(), &changes[0]["name"], &changes[0]["change"]),
+        (1, &"six".into(), &"unknown".into())
+    );
+}
+
+#[test]
+fn pytests_header_belongs_to_the_environment_that_holds_that_version() {
+    let log = format!(
+        "$ a/bin/pip install pytest\n{}$ b/bin/pip install six\n{}$ ./test.sh
+platform linux -- Python 3.11.4, pytest-7.4.0, pluggy-1.2.0\nplugins: cov-4.1.0\n",
+        pip_installs("pytest-7.4.0"),
+        pip_installs("six-1.16.0")
+    );
+    assert_eq!(packages(&log), ["pluggy 1.2.0", "pytest 7.4.0", "b: six 1.16.0"]);
+}

@@ -1,0 +1,7 @@
+//! What `show` and `diff` print, on the recorded logs.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod labels;
+mod text;
