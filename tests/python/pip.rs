@@ -121,3 +121,10 @@ fn what_a_failed_build_never_reached_is_unknown() {
     assert_eq!(diff(&old, &new)["changes"][0]["change"], "unknown");
     assert_eq!(diff(&new, &old)["changes"][0]["change"], "unknown");
 }
+
+#[test]
+fn a_pip_that_replaced_itself_is_the_new_one() {
+    let log = "$ pip --version\npip 23.1 from /usr/lib/python3/dist-packages/pip (python 3.11)\n$ pip install -U pip
+Installing collected packages: pip\n      Successfully uninstalled pip-23.1\nSuccessfully installed pip-24.2\n";
+    assert!(facts(&show(log), "tool").contains(&"pip 24.2".to_owned()));
+}

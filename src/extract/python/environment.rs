@@ -32,6 +32,8 @@ pub struct Environment {
     /// Whether an install or a listing has shown all that it needs.
     is_shown: bool,
     hidden: Option<Gap>,
+    /// Whether an install was announced, and has printed nothing yet.
+    is_awaited: bool,
     /// What installs that did not finish were fetching.
     unfinished: Option<BTreeSet<String>>,
 }
@@ -50,6 +52,7 @@ impl Environment {
             downgrades: Vec::new(),
             is_shown: false,
             hidden: None,
+            is_awaited: false,
             unfinished: None,
         }
     }
@@ -63,7 +66,7 @@ impl Environment {
     }
 
     pub fn is_quiet(&self) -> bool {
-        self.hidden == Some(Gap::Quiet)
+        self.is_awaited || self.hidden == Some(Gap::Quiet)
     }
 
     pub fn hide(&mut self, gap: Gap) {
@@ -209,6 +212,8 @@ impl Environment {
         match report.ending {
             Ending::Mentioned | Ending::Rehearsed => return,
             Ending::Unlisted => return self.hide(Gap::Quiet),
+            Ending::Announced if self.is_awaited => return self.hide(Gap::Quiet),
+            Ending::Announced => return self.is_awaited = true,
             Ending::Unfinished => {
                 let fetched = report
                     .demands
@@ -242,7 +247,7 @@ impl Environment {
                 (self.hidden, self.unfinished) = (None, None);
             }
         }
-        self.is_shown = true;
+        (self.is_shown, self.is_awaited) = (true, false);
         // A second attempt that brings in what the first was fetching makes up for it.
         self.unfinished.take_if(|names| {
             names.iter().all(|name| self.facts.get(name).is_some_and(Fact::is_present))
@@ -251,7 +256,8 @@ impl Environment {
 
     /// Writes the environment's section, unless the log says nothing of it. Returns its downgrades.
     pub fn finish(self, scope: &Scope, ledger: &mut Ledger) -> Vec<Downgrade> {
-        let gap = self.unfinished.map(|_| Gap::Unfinished).or(self.hidden);
+        let hidden = self.hidden.or(self.is_awaited.then_some(Gap::Quiet));
+        let gap = self.unfinished.map(|_| Gap::Unfinished).or(hidden);
         if self.facts.is_empty() && gap.is_none() {
             return Vec::new();
         }

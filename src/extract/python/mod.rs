@@ -18,7 +18,7 @@ use crate::framing::LaneId;
 use crate::readers::python::{
     Effect, Ending, MOST_ENTRIES, Manager, Program, PythonEvent, Report, Run, Subject, Target,
 };
-use crate::snapshot::{Downgrade, Gap, PackageSource, Requirer, Scope};
+use crate::snapshot::{Downgrade, Fact, Gap, Kind, PackageSource, Requirer, Scope, Value};
 use environment::Environment;
 use machine::{EnvironmentId, Machine, SYSTEM};
 use script::Script;
@@ -130,6 +130,7 @@ impl PythonReplay {
             machine.environments[host]
                 .apply(Report { present, ..Report::new(Program::Pip, Ending::Mentioned) }, ledger);
         }
+        follow_pips_upgrade(&report, context, ledger);
         let is_full = report.is_full();
         machine.environments[id].apply(report, ledger);
         if is_full {
@@ -138,6 +139,17 @@ impl PythonReplay {
         }
         script.advance_silently(machine);
     }
+}
+
+/// A banner of the pip that has just replaced itself no longer holds.
+fn follow_pips_upgrade(report: &Report, context: &Context, ledger: &mut Ledger) -> Option<()> {
+    let [old, new] = [&report.removed, &report.installed].map(|entries| entries.iter().find(|entry| entry.name == "pip"));
+    let banner = ledger.get(Kind::Tool, context.machine)?.facts.get("pip")?;
+    if banner.value.text() == old?.version.as_deref() {
+        let fact = Fact::new(Value::Is(new?.version.clone()?), Some(new?.at));
+        ledger.state(Kind::Tool, context.machine, Standing::Found, "pip".to_owned(), fact);
+    }
+    Some(())
 }
 
 /// Adds what only the command can tell. Returns whether the report is of any interest.

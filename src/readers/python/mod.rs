@@ -112,6 +112,8 @@ pub enum Ending {
     Changed { needed: Option<usize> },
     /// Packages were installed but not listed.
     Unlisted,
+    /// An install starts. tox and nox hide its output unless they are verbose.
+    Announced,
     /// The install failed or is cut off.
     Unfinished,
     /// A dry run, a download or a wheel build.

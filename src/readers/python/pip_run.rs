@@ -363,6 +363,9 @@ fn requirer(chain: Option<&str>, own_name: Option<&str>) -> Requirer {
         if let Some(file) = link.strip_prefix("-r ").or_else(|| link.strip_prefix("-c ")) {
             return Some(Requirer::File(file.split(" (line ").next().unwrap_or(file).to_owned()));
         }
+        if link.ends_with(".toml") {
+            return Some(Requirer::File(link.to_owned()));
+        }
         let name = python_name(requirement::split(link)?.0);
         (Some(name.as_str()) != own_name).then_some(Requirer::Package(name))
     });

@@ -86,7 +86,7 @@ impl Tox {
                 enter(false, events);
                 events.report(
                     line.at,
-                    Report { subject: subject(), ..Report::new(Program::Other, Ending::Unlisted) },
+                    Report { subject: subject(), ..Report::new(Program::Other, Ending::Announced) },
                 );
             }
             ("installed", _) | ("", "") if activity == "installed" || self.patience > 0 => {
@@ -131,6 +131,6 @@ fn nox(message: &str, line: &Line, events: &mut Events) {
     if let Some(prefix) = created.or(reused.map(|(_, prefix)| prefix.trim_end_matches('.'))) {
         events.environment(line.at, prefix, Manager::Session, created.is_some());
     } else if message.contains("pip install ") {
-        events.report(line.at, Report::new(Program::Other, Ending::Unlisted));
+        events.report(line.at, Report::new(Program::Other, Ending::Announced));
     }
 }

@@ -128,10 +128,10 @@ fn downgrades(build: &Snapshot) -> Part<'_> {
     Part::new("Downgrades", build.downgrades.len().to_string(), rows.collect())
 }
 
-/// Every scope, once there is more to the build than its main ones.
+/// The scopes among which there is a choice.
 fn scopes(build: &Snapshot) -> Part<'_> {
-    let has_others = build.sections.iter().any(|section| section.role != Role::Main);
-    let scopes: BTreeSet<&Scope> = if has_others { build.scopes() } else { BTreeSet::new() };
+    let has_peers = |section: &&Section| section.role != Role::Main || build.sections_of(section.kind).nth(1).is_some();
+    let scopes: BTreeSet<&Scope> = build.sections.iter().filter(has_peers).map(|section| &section.scope).collect();
     let row = |scope: &Scope| {
         let sections = Kind::ALL.into_iter().filter_map(|kind| build.section(kind, scope));
         let contents = sections.map(|section| {
