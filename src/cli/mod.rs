@@ -4,6 +4,7 @@ mod atomic;
 mod bisect;
 mod check;
 mod diff;
+mod generate;
 mod history;
 mod input;
 mod lock;
@@ -33,6 +34,9 @@ enum Command {
     Check(check::Args),
     History(history::Args),
     Bisect(bisect::Args),
+    Completions(generate::Completions),
+    Man(generate::Man),
+    Schema(generate::SchemaOf),
 }
 
 /// How a command that ran to its end exits.
@@ -52,6 +56,9 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::History(args) => history::run(args),
         Command::Bisect(args) => bisect::run(args),
+        Command::Completions(args) => generate::completions(args),
+        Command::Man(args) => generate::man(args),
+        Command::Schema(args) => generate::schema(args),
     };
     let exit = result.unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));

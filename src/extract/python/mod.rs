@@ -143,7 +143,8 @@ impl PythonReplay {
 
 /// A banner of the pip that has just replaced itself no longer holds.
 fn follow_pips_upgrade(report: &Report, context: &Context, ledger: &mut Ledger) -> Option<()> {
-    let [old, new] = [&report.removed, &report.installed].map(|entries| entries.iter().find(|entry| entry.name == "pip"));
+    let [old, new] = [&report.removed, &report.installed]
+        .map(|entries| entries.iter().find(|entry| entry.name == "pip"));
     let banner = ledger.get(Kind::Tool, context.machine)?.facts.get("pip")?;
     if banner.value.text() == old?.version.as_deref() {
         let fact = Fact::new(Value::Is(new?.version.clone()?), Some(new?.at));

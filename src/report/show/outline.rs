@@ -130,8 +130,11 @@ fn downgrades(build: &Snapshot) -> Part<'_> {
 
 /// The scopes among which there is a choice.
 fn scopes(build: &Snapshot) -> Part<'_> {
-    let has_peers = |section: &&Section| section.role != Role::Main || build.sections_of(section.kind).nth(1).is_some();
-    let scopes: BTreeSet<&Scope> = build.sections.iter().filter(has_peers).map(|section| &section.scope).collect();
+    let has_peers = |section: &&Section| {
+        section.role != Role::Main || build.sections_of(section.kind).nth(1).is_some()
+    };
+    let scopes: BTreeSet<&Scope> =
+        build.sections.iter().filter(has_peers).map(|section| &section.scope).collect();
     let row = |scope: &Scope| {
         let sections = Kind::ALL.into_iter().filter_map(|kind| build.section(kind, scope));
         let contents = sections.map(|section| {
