@@ -5,9 +5,8 @@ use std::thread;
 
 use anyhow::Result;
 
-/// Downloads gain from more threads than cores, and every thread holds one build in memory.
-const FEWEST_THREADS: usize = 4;
-const MOST_THREADS: usize = 8;
+/// Not the number of cores: each thread holds a build in memory, or a connection to a service.
+const THREADS: usize = 4;
 
 /// The results in the order of `items`, or the first item's error. No work starts after an error.
 pub fn in_parallel<'a, T: Sync, R: Send>(
@@ -24,8 +23,7 @@ pub fn in_parallel<'a, T: Sync, R: Send>(
             results.push((index, result));
         }
     };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let count = cores.clamp(FEWEST_THREADS, MOST_THREADS).min(items.len());
+    let count = THREADS.min(items.len());
     let mut results: Vec<_> = thread::scope(|scope| {
         let threads: Vec<_> = (0..count).map(|_| scope.spawn(worker)).collect();
         let joined = threads.into_iter().map(|thread| thread.join());

@@ -115,6 +115,17 @@ impl Row {
         shown().zip(shown().skip(1)).filter(|(before, after)| self.differs(*before, *after))
     }
 
+    /// Whether this banner only says what a package's row says. `pytest:cov` is `pytest-cov`'s.
+    fn repeats(&self, package: &Row) -> bool {
+        let agrees = |build| {
+            let value = package.variant(build).map(|variant| &variant.value);
+            self.variant(build).is_none_or(|own| Some(&own.value) == value)
+        };
+        package.kind.is_package()
+            && package.name.split('-').eq(self.name.split(['-', ':']))
+            && (0..self.cells.len()).all(agrees)
+    }
+
     fn of(track: &Track, name: &str, digests: &[&Digest], outcomes: &[Outcome]) -> Option<Row> {
         let kind = track.section.kind;
         let builds = digests.iter().zip(&track.shells);
@@ -163,6 +174,9 @@ pub fn changed(digests: &[&Digest], outcomes: &[Outcome]) -> Vec<Row> {
     }
     let mut rows: Vec<Row> = rows.into_values().collect();
     rows.sort_by_key(|row| (row.kind, !row.is_main));
+    let others = rows.split_off(rows.partition_point(|row| row.kind == Kind::Tool));
+    rows.retain(|banner| !others.iter().any(|package| banner.repeats(package)));
+    rows.extend(others);
     rows
 }
 

@@ -1,5 +1,6 @@
 //! Ranks the changes of the last breakage: by which builds have them, then by the logs' evidence.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use anyhow::Result;
@@ -7,7 +8,7 @@ use anyhow::Result;
 use super::{Breakage, History, Row};
 use crate::diff::{Change, Diff};
 use crate::explain::{self, Confidence, Explanation, Reason, Suspect};
-use crate::snapshot::{Kind, Outcome, Snapshot};
+use crate::snapshot::{Kind, Outcome, Snapshot, version};
 
 /// The suspects, and the two builds whose lines they cite.
 pub struct Accusation {
@@ -59,7 +60,14 @@ pub(super) fn accuse(
     ranked.sort_by_key(|(suspect, it)| {
         let rank = it.evidence.map_or(usize::MAX, |(rank, _)| rank);
         let is_likely = suspect.confidence == Confidence::Likely;
-        (!is_likely, !it.separates, rank, it.harmless_moves() > 0, !it.row.is_main)
+        (
+            !is_likely,
+            !it.separates,
+            rank,
+            it.is_routine(),
+            !it.row.is_main,
+            Reverse(it.change.bump()),
+        )
     });
     let (suspects, rows) = ranked.into_iter().map(|(suspect, it)| (suspect, it.index)).unzip();
     let explanation = Explanation { suspects, ..explanation };
@@ -142,12 +150,18 @@ impl Candidate<'_> {
         let same_commit = history.builds[green].same_commit(&history.builds[red]);
         self.row.moves().filter(turns).count() > 1
             || (passed + failed > 2
-                && (self.evidence.is_some()
-                    || (same_commit != Some(false) && self.harmless_moves() == 0)))
+                && (self.evidence.is_some() || (same_commit != Some(false) && !self.is_routine())))
     }
 
-    fn harmless_moves(&self) -> usize {
-        self.row.variants.iter().filter(|variant| variant.passed > 0).count().saturating_sub(1)
+    /// Whether the fact took as large a step before, and did no harm.
+    fn is_routine(&self) -> bool {
+        let passing = || self.row.variants.iter().filter(|variant| variant.passed > 0);
+        let step = self.change.bump();
+        passing().zip(passing().skip(1)).any(|(before, after)| {
+            let versions = before.value.text().zip(after.value.text());
+            let harmless = versions.and_then(|(old, new)| version::bump(self.row.kind, old, new));
+            harmless.is_some() == step.is_some() && harmless >= step
+        })
     }
 
     /// How many passing builds show the fact, and how many failed ones have the change.

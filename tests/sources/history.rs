@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::logs::{assert_refused, install, piped, rtd};
-use crate::support::Scratch;
+use crate::support::{self, Scratch, fixture};
 
 /// Builds `1.log` and on, each as `+` or `-` for its outcome, its commit, and its packages.
 struct Series {
@@ -64,6 +64,32 @@ fn the_change_in_every_red_build_and_no_green_one_is_likely() {
     assert_eq!(history["compared"], json!({ "old": 1, "new": 2 }));
     let span = json!({ "first": 2, "last": 3, "state": "present", "value": "2.0", "line": 17 });
     assert_eq!(history["timeline"][1]["spans"][1], span);
+}
+
+#[test]
+fn a_recorded_series_names_its_one_breaking_release_first() {
+    let truth = std::fs::read_to_string(fixture("series/truth.json")).unwrap();
+    let truth: Value = serde_json::from_str(&truth).unwrap();
+    let builds = truth["builds"].as_array().unwrap();
+    let logs = builds.iter().map(|build| build["log"].as_str().unwrap());
+    let mut command = support::command();
+    command.current_dir(fixture("series")).args(["history", "--format", "json"]).args(logs);
+    let history = support::finish(&mut command).json();
+
+    let first = &history["suspects"][0];
+    assert_eq!(json!([[first["kind"], first["name"]]]), truth["cause"]);
+    let first_failed = history["breakage"]["first_failed"].as_u64().unwrap() as usize;
+    assert_eq!(history["builds"][first_failed]["name"], truth["first_failure"]);
+    let rows = history["timeline"].as_array().unwrap();
+    assert_eq!(rows.len(), 23);
+    for row in rows {
+        for span in row["spans"].as_array().unwrap() {
+            for build in span["first"].as_u64().unwrap()..=span["last"].as_u64().unwrap() {
+                let installed = &builds[build as usize]["python-package"];
+                assert_eq!(span["value"], installed[row["name"].as_str().unwrap()], "{row}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use textwrap::core::display_width;
 
+use crate::explain::Confidence;
 use crate::history::{History, Row};
 use crate::report::page::{self, BAD, DIM, NOTICE, Page, styled};
 use crate::snapshot::{Kind, Outcome, Value};
@@ -20,6 +21,7 @@ struct Move {
 /// What the outcomes say of one change, most telling first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Mark {
+    Likely,
     Suspect,
     NeverPassed,
     None,
@@ -86,8 +88,9 @@ fn cells(history: &History, step: &Move) -> Vec<String> {
     let context =
         if context.is_empty() { String::new() } else { format!(" ({})", context.join(", ")) };
     let mark = match mark(history, step) {
-        Mark::Suspect => styled(BAD, "suspect"),
-        Mark::NeverPassed => styled(NOTICE, "never passed"),
+        Mark::Likely => styled(BAD, "likely cause"),
+        Mark::Suspect => styled(NOTICE, "suspect"),
+        Mark::NeverPassed => "never passed".to_owned(),
         Mark::None => String::new(),
         Mark::Cleared => styled(DIM, "cleared"),
     };
@@ -104,12 +107,14 @@ fn cells(history: &History, step: &Move) -> Vec<String> {
 fn mark(history: &History, step: &Move) -> Mark {
     let row = &history.rows[step.row];
     let is_compared = history.count(Outcome::Success) > 0 && history.breakage.is_some();
-    let is_accused = history
-        .accusation
-        .as_ref()
-        .is_some_and(|case| case.rows.contains(&step.row) && !row.differs(step.after, case.red));
+    let case = history.accusation.as_ref().filter(|case| !row.differs(step.after, case.red));
+    let confidence = case.and_then(|case| {
+        let rank = case.rows.iter().position(|accused| *accused == step.row)?;
+        Some(case.explanation.suspects[rank].confidence)
+    });
     match row.variant(step.after).filter(|_| is_compared) {
-        Some(_) if is_accused => Mark::Suspect,
+        Some(_) if confidence == Some(Confidence::Likely) => Mark::Likely,
+        Some(_) if confidence.is_some() => Mark::Suspect,
         Some(variant) if variant.passed > 0 => Mark::Cleared,
         Some(variant) if variant.failed > 0 => Mark::NeverPassed,
         _ => Mark::None,
