@@ -1,22 +1,19 @@
 //! `builddrift check`.
 
 use std::fs::File;
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::Exit;
 use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
-use crate::lockfile::ReadError;
-use crate::policy::file::{self, PolicyFile};
+use super::{Exit, policy};
+use crate::policy::file;
 use crate::policy::{Allowance, Pattern, Policy, Status};
 use crate::report::check::{Check, github, json::CheckJson, junit, markdown, text};
 use crate::report::json;
-
-const LARGEST_POLICY_BYTES: u64 = 1 << 20;
 
 const EXAMPLES: &str = "Examples:
   builddrift check build.log --lock builddrift.lock
@@ -99,34 +96,14 @@ pub fn run(args: Args) -> Result<Exit> {
 
 impl Args {
     fn policy_and_lock(&self) -> Result<(Policy, Option<String>)> {
-        let path =
-            self.policy.as_deref().or(Some(Path::new(file::NAME)).filter(|path| path.exists()));
-        let read = |path: &Path| {
-            read_policy(path).with_context(|| format!("cannot read {}", path.display()))
-        };
-        let file = path.map(read).transpose()?.unwrap_or_default();
-        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-        let named = file.lock.as_ref().map(|lock| folder.join(lock).display().to_string());
+        let file = policy::load(self.policy.as_deref())?;
+        let named = file.lock.as_ref().map(|lock| lock.display().to_string());
         let mut policy = file.policy();
         policy.allow = self.allow.clone().unwrap_or_default();
         policy.allow_unverified |= self.allow_unverified;
         (policy.ignore, policy.only) = (self.ignore.clone(), self.only.clone());
         Ok((policy, self.lock.clone().or(named)))
     }
-}
-
-fn read_policy(path: &Path) -> Result<PolicyFile> {
-    let mut bytes = Vec::new();
-    let size = crate::text::decoded(File::open(path)?)
-        .take(LARGEST_POLICY_BYTES + 1)
-        .read_to_end(&mut bytes)?;
-    if size as u64 > LARGEST_POLICY_BYTES {
-        bail!("it is larger than the 1 MiB that a policy file may be");
-    }
-    PolicyFile::read(&String::from_utf8_lossy(&bytes)).map_err(|error| match error {
-        ReadError::Mistake(mistake) => mistake.into(),
-        other => other.into(),
-    })
 }
 
 /// The verdict stands without its summary, so a failure here only warns.

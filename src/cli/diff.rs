@@ -8,9 +8,8 @@ use super::output::{self, ScreenArgs};
 use crate::diff::{Diff, dates::ReleaseDates};
 use crate::explain;
 use crate::index::Index;
-use crate::report::diff::{Comparison, json::DiffJson, text};
+use crate::report::diff::{Comparison, json::DiffJson, markdown, text};
 use crate::report::{json, page::Page};
-use crate::snapshot::KeyTools;
 
 const EXAMPLES: &str = "Examples:
   builddrift diff last-green.log red.log
@@ -46,6 +45,7 @@ enum Format {
     #[default]
     Text,
     Json,
+    Markdown,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let dates = dates.as_ref();
     let comparison =
         Comparison { old: &old, new: &new, diff: &diff, explanation: &explanation, dates };
-    let key_tools = KeyTools::default();
+    let key_tools = super::policy::key_tools();
     output::print(&match args.format {
         Format::Text => {
             let mut page = Page::new(args.screen.screen());
@@ -69,6 +69,7 @@ pub fn run(args: Args) -> Result<Exit> {
             page.finish()
         }
         Format::Json => json::to_string(&DiffJson::new(&comparison)),
+        Format::Markdown => markdown::render(&comparison, &key_tools),
     })?;
     Ok(if args.exit_code && diff.known().next().is_some() { Exit::Drift } else { Exit::Success })
 }

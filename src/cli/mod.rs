@@ -9,6 +9,7 @@ mod history;
 mod input;
 mod lock;
 mod output;
+mod policy;
 mod show;
 
 use std::process::ExitCode;

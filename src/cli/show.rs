@@ -6,7 +6,6 @@ use super::Exit;
 use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
 use crate::report::{json, show};
-use crate::snapshot::KeyTools;
 
 /// Show what one build was: outcome, key tools, packages, toolchain and findings
 #[derive(clap::Args)]
@@ -34,7 +33,7 @@ enum Format {
 
 pub fn run(args: Args) -> Result<Exit> {
     let build = args.input.load(&args.build)?;
-    let key_tools = KeyTools::default();
+    let key_tools = super::policy::key_tools();
     output::print(&match args.format {
         Format::Text => show::text::render(&build, &key_tools, args.screen.screen()),
         Format::Json => json::to_string(&show::json::ShowJson::new(&build)),

@@ -67,6 +67,8 @@ impl Diff {
             }
             let is_present = new_side.present().is_some();
             match Change::new(section, name, old_side, new_side) {
+                // A lock omits the project's own version on purpose.
+                Some(change) if change.is_own_package() && change.how == ChangeKind::Unknown => {}
                 Some(change) if change.is_own_package() => self.own_versions.push(change),
                 Some(change) => self.changes.push(change),
                 None if is_main && is_present => {

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::error::{from_toml, refuse_newer};
 use super::export::{Export, shortfall};
+use super::pin::is_on_disk;
 use super::{ReadError, one_of, source_named};
 use crate::snapshot::{
     Coverage, Fact, Gap, Kind, Origin, Package, PackageSource, Role, Scope, Section, Snapshot,
@@ -216,6 +217,7 @@ fn entry(Fact { value, package, .. }: &Fact) -> String {
         PackageSource::Index => None,
         PackageSource::Project => Some("project"),
         PackageSource::Local => Some("local"),
+        PackageSource::Url(url) if is_on_disk(url) => Some("local"),
         PackageSource::Url(url) => Some(url.as_str()),
     };
     let (build, channel) = (package.build.as_deref(), package.channel.as_deref());

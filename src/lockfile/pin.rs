@@ -45,7 +45,7 @@ impl<'a> Pin<'a> {
         let last_part = url.split('#').next().and_then(|url| url.rsplit('/').next()).unwrap_or(url);
         if url.contains("****") {
             Pin::Impossible("its address holds a credential")
-        } else if url.contains("file://") {
+        } else if is_on_disk(url) {
             Pin::Impossible("installed from a repository on that machine")
         } else if !is_plain || url.contains("##") || url.contains("${") || url.ends_with('\\') {
             Pin::Impossible("its address is not one that pip takes")
@@ -92,4 +92,9 @@ pub fn requirers(fact: &Fact) -> Vec<String> {
 
 fn is_version(text: &str) -> bool {
     !text.contains(char::is_whitespace) && text.parse::<pep440_rs::Version>().is_ok()
+}
+
+/// Whether an address is a path in disguise: `file:///src/lib`, `git+file:/src/lib`.
+pub fn is_on_disk(url: &str) -> bool {
+    url.split(':').next().is_some_and(|scheme| scheme.ends_with("file"))
 }

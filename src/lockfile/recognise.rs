@@ -38,6 +38,9 @@ pub(super) fn content(head: &str) -> impl Iterator<Item = &str> {
 }
 
 fn toml_format(name: &str, head: &str) -> Option<Format> {
+    if content(head).next().and_then(toml_key) == Some(native::VERSION_KEY) {
+        return Some(Format::Native);
+    }
     let is_named = name.ends_with(".toml") || name.ends_with(".lock");
     let fits = |line: &str| toml_key(line).is_some() || line.starts_with([' ', '\t', '[', ']']);
     if !content(head).next().is_some_and(fits) || !(is_named || content(head).all(fits)) {

@@ -44,16 +44,24 @@ impl PolicyFile {
         Ok(from_toml(text)?)
     }
 
+    pub fn key_tools(&self) -> KeyTools {
+        let KeyTools(mut names) = KeyTools::default();
+        // Python's names are normalised, and a tool's are only in lower case.
+        for name in self.key_tools.iter().flat_map(|name| [name.to_lowercase(), python_name(name)])
+        {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        KeyTools(names)
+    }
+
     pub fn policy(self) -> Policy {
-        let mut key_tools = KeyTools::default();
-        key_tools.0.extend(
-            self.key_tools.iter().flat_map(|name| [name.to_lowercase(), python_name(name)]),
-        );
         Policy {
+            key_tools: self.key_tools(),
             rules: self.rule,
             allow_unverified: self.allow_unverified,
             findings: self.findings,
-            key_tools,
             ..Policy::default()
         }
     }

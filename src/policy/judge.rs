@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::pattern::codes;
 use super::{Allowance, Judged, Level, Pattern, Policy, Rule, Subject, Verdict, noise};
 use crate::diff::{Change, ChangeKind, Diff, Side};
 use crate::findings::{self, Code, Finding};
@@ -86,17 +87,17 @@ impl Policy {
     }
 
     fn judge_finding(&self, verdict: &mut Verdict, finding: Finding) {
-        let Finding { code, subject: name, .. } = &finding;
         let matches = |glob: &Pattern| {
-            glob.matches_finding(*code, name) || glob.matches(Kind::PythonPackage, name)
+            glob.matches_finding(&finding) || glob.matches(Kind::PythonPackage, &finding.subject)
         };
         if self.ignore.iter().any(matches)
             || !(self.only.is_empty() || self.only.iter().any(matches))
         {
             return;
         }
-        let rule = self.rules.iter().rfind(|rule| rule.pattern.matches_finding(*code, name));
-        let level = rule.and_then(|rule| rule.level).or_else(|| self.findings.get(code).copied());
+        let rule = self.rules.iter().rfind(|rule| rule.pattern.matches_finding(&finding));
+        let of_code = || codes(&finding).find_map(|code| self.findings.get(&code).copied());
+        let level = rule.and_then(|rule| rule.level).or_else(of_code);
         self.record(verdict, Subject::Finding(finding), level.unwrap_or(Level::Ignore), rule);
     }
 
@@ -157,7 +158,7 @@ impl Policy {
         let known: Vec<(Kind, String)> = snapshots.into_iter().flat_map(names).collect();
         let is_used = |glob: &Pattern| {
             known.iter().any(|(kind, name)| glob.matches(*kind, name))
-                || found.iter().any(|finding| glob.matches_finding(finding.code, &finding.subject))
+                || found.iter().any(|finding| glob.matches_finding(finding))
         };
         let rules = self.rules.iter().map(|rule| ("the rule", &rule.pattern));
         let flags = [("--ignore", &self.ignore), ("--only", &self.only)];

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
-use crate::findings::Code;
+use crate::findings::{Code, Finding};
 use crate::snapshot::Kind;
 
 /// A glob over `name` or `kind/name`. As in Python's names, case and `-`, `_` and `.` do not matter.
@@ -23,14 +23,18 @@ impl Pattern {
             || (self.text.contains('/') && self.glob.is_match(folded(&format!("{kind}/{name}"))))
     }
 
-    /// Whether it starts with this code, so that `*` alone says nothing of findings.
-    pub fn names_code(&self, code: Code) -> bool {
-        self.text.split_once('/').is_some_and(|(start, _)| start == code.name())
+    /// It must spell out the code, so that `*` alone says nothing of findings.
+    pub fn matches_finding(&self, finding: &Finding) -> bool {
+        let named = self.text.split_once('/').map(|(start, _)| start);
+        let mut codes = codes(finding).map(Code::name).filter(|code| named == Some(code));
+        codes.any(|code| self.glob.is_match(folded(&format!("{code}/{}", finding.subject))))
     }
+}
 
-    pub fn matches_finding(&self, code: Code, name: &str) -> bool {
-        self.names_code(code) && self.glob.is_match(folded(&format!("{}/{name}", code.name())))
-    }
+/// The codes that a finding answers to, closest first: forbidding downgrades forbids them all.
+pub(super) fn codes(finding: &Finding) -> impl Iterator<Item = Code> {
+    let wider = (finding.code == Code::NewestThenDowngraded).then_some(Code::Downgrade);
+    std::iter::once(finding.code).chain(wider)
 }
 
 fn folded(text: &str) -> String {

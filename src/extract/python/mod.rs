@@ -180,7 +180,7 @@ fn amend(report: &mut Report, run: Option<&Run>, in_session: bool) -> bool {
     for entry in
         report.installed.iter_mut().filter(|entry| entry.source == Some(PackageSource::Local))
     {
-        if run.program == Program::Pip && run.asked.contains(&entry.name) {
+        if run.program == Program::Pip && run.uses_index && run.asked.contains(&entry.name) {
             entry.source = Some(PackageSource::Index);
         }
     }

@@ -48,6 +48,12 @@ pub fn read(text: &str) -> Result<Snapshot, ReadError> {
         add_line(&mut pip, &Line::parse(&value.text).ok_or_else(|| mistake(value))?);
     }
     comments(text).for_each(|comment| read_comment(&mut pip, comment));
+    // Such a file only uses conda to get a Python, and a build without conda can match it.
+    if !pip.facts.is_empty() && specs.iter().all(|spec| ["python", "pip"].contains(&spec.name)) {
+        let python = specs.iter().find(|spec| spec.name == "python").and_then(|spec| spec.version);
+        pip.python = python.map(str::to_owned);
+        return Ok(inventory(&[Kind::PythonPackage, Kind::Tool], [pip]));
+    }
     let sections = [conda, pip].into_iter().filter(|section| !section.facts.is_empty());
     Ok(inventory(&[Kind::CondaPackage, Kind::PythonPackage], sections))
 }

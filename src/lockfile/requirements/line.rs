@@ -1,5 +1,6 @@
 //! One logical line of a requirements file.
 
+use crate::lockfile::pin::is_on_disk;
 use crate::snapshot::{Fact, PackageSource, Requirement, Requirer, Value};
 
 #[derive(Debug, PartialEq)]
@@ -139,7 +140,7 @@ fn located(location: &str) -> Line<'_> {
 }
 
 pub fn source_at(location: &str) -> PackageSource {
-    if location.contains("://") && !location.contains("file://") {
+    if location.contains("://") && !is_on_disk(location) {
         PackageSource::Url(location.to_owned())
     } else {
         PackageSource::Local

@@ -88,6 +88,8 @@ pub struct Run {
     pub effect: Effect,
     /// The packages and requirements files on the command line.
     pub asked: Vec<String>,
+    /// False under `--no-index`, when nothing says that an index holds what was installed.
+    pub uses_index: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -236,7 +238,8 @@ impl Call<'_> {
             .filter_map(requirement::split)
             .map(|(name, _)| python_name(name));
         let files = options(self.words, &["-r", "--requirement"]).map(str::to_owned);
-        Some(Action::Run(Run { program, target, effect, asked: names.chain(files).collect() }))
+        let (asked, uses_index) = (names.chain(files).collect(), !self.has(&["--no-index"]));
+        Some(Action::Run(Run { program, target, effect, asked, uses_index }))
     }
 
     fn installing(&self) -> Effect {

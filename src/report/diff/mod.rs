@@ -1,6 +1,7 @@
 //! The reports of `diff`.
 
 pub mod json;
+pub mod markdown;
 pub mod outline;
 pub mod text;
 

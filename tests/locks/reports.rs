@@ -1,0 +1,127 @@
+//! The formats of `check`, and the advice that ends a failure.
+
+use crate::*;
+
+pub const FORMATS: [&str; 5] = ["text", "json", "markdown", "github", "junit"];
+
+fn moved() -> Scratch {
+    pair(pip_log("idna-3.7 six-1.16.0"), pip_log("idna-3.7 six-1.17.0"))
+}
+
+#[test]
+fn a_failure_ends_with_the_way_back_and_the_way_forward() {
+    let scratch = moved();
+    scratch.run(["lock", "old", "-o", "docs.lock"]);
+    let expected = "\
+drift: new has 1 change from docs.lock
+
+Fails the check
+  python-package  six  1.16.0 → 1.17.0 (minor)  new:3
+
+To restore the locked environment, pin:
+  six==1.16.0
+
+To accept the new environment, run this:
+  builddrift lock new -o docs.lock
+";
+    assert_eq!(scratch.run(["check", "new", "--lock", "docs.lock"]).stdout, expected);
+}
+
+#[test]
+fn the_accepting_command_makes_the_check_pass() {
+    for lock in ["docs.lock", "my locks/requirements.txt"] {
+        let scratch = moved();
+        scratch.run(["lock", "old", "-o", lock]);
+        let check = || scratch.run(["check", "new", "--lock", lock, "--format", "json"]);
+        let words = shlex::split(check().json()["accept"].as_str().unwrap()).unwrap();
+        assert_eq!(scratch.run(&words[1..]).code, 0);
+        assert_eq!(verdict(&check()), "pass");
+    }
+}
+
+#[test]
+fn another_tools_lock_is_updated_by_that_tool() {
+    let scratch = moved();
+    scratch
+        .write("uv.lock", read_fixture("inventories/uv.lock"))
+        .write("new", pip_log("six-1.16.0"));
+    let json = scratch.run(["check", "new", "--lock", "uv.lock", "--format", "json"]).json();
+    assert_eq!(json["accept"], "uv lock -P six==1.16.0");
+}
+
+#[test]
+fn each_format_names_just_what_moved() {
+    for format in FORMATS {
+        let run = check(&moved(), &["--format", format]);
+        assert_eq!(run.code, 1);
+        assert_has(&run.stdout, "six==1.16.0");
+        assert_has(&run.stdout, "builddrift lock new");
+        assert!(!run.stdout.contains("idna"), "{run:?}");
+    }
+}
+
+#[test]
+fn github_gets_ten_annotations_that_hold_every_change_and_a_summary() {
+    let log =
+        |version| pip_log(&(1..=12).map(|n| format!("p{n:02}-{version} ")).collect::<String>());
+    let scratch = pair(log("1.0"), log("2.0"));
+    scratch.write("summary.md", "earlier");
+    let arguments = ["check", "new", "--lock", "old", "--format", "github"];
+    let run =
+        support::finish(scratch.command().args(arguments).env("GITHUB_STEP_SUMMARY", "summary.md"));
+    let annotations: Vec<&str> = run
+        .stdout
+        .lines()
+        .filter(|line| line.starts_with("::error title=builddrift drift::"))
+        .collect();
+    assert_eq!(annotations.len(), 10);
+    assert_has(annotations[9], "%0Apython-package p12: 1.0 → 2.0 (major)");
+    assert_has(&scratch.read("summary.md"), "earlier\n## builddrift check: drift");
+    assert_has(&scratch.read("summary.md"), "| python-package | p12 | 1.0 → 2.0 (major) | new:3 |");
+}
+
+#[test]
+fn junit_counts_its_failures() {
+    assert_has(
+        &check(&moved(), &["--format", "junit"]).stdout,
+        r#"<testsuites tests="1" failures="1""#,
+    );
+    assert_has(
+        &check(&moved(), &["--format", "junit", "--allow", "any"]).stdout,
+        r#"<testsuites tests="1" failures="0""#,
+    );
+}
+
+pub const HOSTILE: &str = r#"a\n::error::b ###[error]c ##vso[task]d </td> | ]==] ]]> ``` \"${HOME}\" @HOME@ \\ %0A\n--index-url e"#;
+
+#[test]
+fn log_text_stays_text_in_every_format() {
+    let facts =
+        |value| lock_of(&[("cmake-option", &format!("\"{HOSTILE}\" = \"{value}{HOSTILE}\""))]);
+    let scratch = pair(facts(1), facts(2));
+    let mut outputs: Vec<_> =
+        FORMATS.iter().map(|format| (*format, check(&scratch, &["--format", format]))).collect();
+    outputs.extend(
+        ["toml", "cmake"].map(|format| (format, scratch.run(["lock", "new", "--format", format]))),
+    );
+    for (format, Run { stdout, stderr, .. }) in outputs {
+        assert_has(&stdout, "index-url e");
+        let lines = stdout.lines().chain(stderr.lines()).map(str::trim_start);
+        for line in lines.filter(|line| !line.starts_with("::error title=builddrift")) {
+            assert!(
+                !line.starts_with("::") && !line.starts_with("--index-url"),
+                "{format}: {line}"
+            );
+        }
+        assert!(!stdout.contains("##[") && !stdout.contains("##vso["), "{format}: {stdout}");
+        match format {
+            "github" => assert_has(stdout.lines().next().unwrap(), "%250A%0A--index-url"),
+            "junit" => assert!(!stdout.contains("</td>") && !stdout.contains("]]>"), "{stdout}"),
+            "markdown" => {
+                assert_has(&stdout, r"&lt;/td&gt; \| \]==\]");
+                assert_has(&stdout, "\n````text\n");
+            }
+            _ => {}
+        }
+    }
+}
