@@ -1,16 +1,61 @@
 //! Changes and symptoms → suspects.
+//!
+//! `contrast` says how the two builds behaved differently, and `clue` picks what is to be
+//! explained. Each file in `evidence` ties clues to changes, and `rank` weighs the result.
+
+mod candidate;
+mod case;
+mod clue;
+pub mod contrast;
+mod elsewhere;
+mod evidence;
+mod failure;
+mod knowledge;
+mod lineage;
+mod mention;
+mod owner;
+mod rank;
+mod remedy;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::diff::{Change, Diff};
 use crate::snapshot::{Location, Snapshot};
+use case::Case;
+pub use contrast::Contrast;
+pub use evidence::{Sign, Strength};
+pub use failure::Failure;
+pub use lineage::Link;
 
 /// How two builds behaved differently, and which changes may be why.
 #[derive(Debug, Clone, Default)]
 pub struct Explanation {
+    /// Where and how the new build failed, if it did.
+    pub failure: Option<Failure>,
+    pub conclusion: Conclusion,
+    /// The conclusion in plain words. There is none for a likely cause, which speaks for itself.
+    pub summary: Option<Reason>,
     /// Best first, one for each thing.
     pub suspects: Vec<Suspect>,
+    pub contrast: Contrast,
+}
+
+/// What the two logs come to.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Conclusion {
+    /// The first suspect is the likely cause.
+    LikelyCause,
+    /// The behaviour changed, and the logs do not settle why.
+    Unclear,
+    /// The error points at the project's source or data, the network or the machine.
+    NotEnvironment,
+    /// Nothing got worse in the steps that both builds ran.
+    NothingNew,
+    /// An input shows no behaviour, or a build stopped too early to tell.
+    #[default]
+    NotCompared,
 }
 
 /// A change that may explain the new behaviour.
@@ -20,6 +65,12 @@ pub struct Suspect {
     pub confidence: Confidence,
     /// Strongest first.
     pub reasons: Vec<Reason>,
+    /// The kind of evidence that each of `reasons` is.
+    pub signs: Vec<Sign>,
+    /// The requirements that lead from what the project asked for to this package.
+    pub path: Vec<Link>,
+    /// How it got there, and which other change made it move.
+    pub origin: Vec<Reason>,
     /// The pin or flag to try.
     pub remedy: Option<String>,
 }
@@ -31,7 +82,7 @@ pub enum Confidence {
     Possible,
 }
 
-/// One piece of evidence, in plain words, with the lines that bear it out.
+/// A statement in plain words, with the lines that bear it out.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reason {
     pub text: String,
@@ -39,6 +90,47 @@ pub struct Reason {
     pub new_at: Option<Location>,
 }
 
-pub fn explain(_old: &Snapshot, _new: &Snapshot, _diff: &Diff) -> Explanation {
-    Explanation::default()
+impl Reason {
+    fn new(text: impl Into<String>, old_at: Option<Location>, new_at: Option<Location>) -> Self {
+        Reason { text: text.into(), old_at, new_at }
+    }
+
+    fn plain(text: impl Into<String>) -> Self {
+        Reason::new(text, None, None)
+    }
+
+    fn in_new(text: impl Into<String>, at: Location) -> Self {
+        Reason::new(text, None, Some(at))
+    }
+}
+
+impl Suspect {
+    /// `docutils 0.16 → 0.18`, with the kind where the name alone does not show it.
+    pub fn title(&self) -> String {
+        let scope = self.change.scope().map(|scope| format!(" (in {scope})")).unwrap_or_default();
+        format!("{} {}{scope}", candidate::label(&self.change), self.change.transition())
+    }
+}
+
+impl Conclusion {
+    /// The heading over the summary and the suspects.
+    pub fn title(self) -> &'static str {
+        match self {
+            Conclusion::LikelyCause => "Likely cause",
+            Conclusion::Unclear => "No clear cause",
+            Conclusion::NotEnvironment => "Probably not the environment",
+            Conclusion::NothingNew => "Nothing to explain",
+            Conclusion::NotCompared => "Behaviour not compared",
+        }
+    }
+}
+
+pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff) -> Explanation {
+    let Some(builds) = contrast::Builds::new(old, new) else { return Explanation::default() };
+    let contrast = Contrast::of(&builds);
+    let breakdown = failure::Breakdown::of(&builds);
+    let case = Case::new(&builds, diff, &contrast, breakdown.as_ref());
+    let (conclusion, summary, suspects) = rank::conclude(&case);
+    let failure = breakdown.map(|breakdown| breakdown.failure);
+    Explanation { failure, conclusion, summary, suspects, contrast }
 }

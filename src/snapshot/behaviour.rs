@@ -1,5 +1,152 @@
 //! How a build behaved, as opposed to what it was built with.
 
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Location, StepId};
+
 /// The warnings, errors and test results of one build.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Behaviour {}
+pub struct Behaviour {
+    /// In the order of the log, each once however often it was printed.
+    pub symptoms: Vec<Symptom>,
+    pub failed_tests: Vec<FailedTest>,
+    pub test_runs: Vec<TestRun>,
+    /// How many warnings, errors and test results came after the limits were reached.
+    pub left_out: u64,
+    /// The steps that printed those. What is not kept may still have been there.
+    pub cut_steps: BTreeSet<StepId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// The sort of program that printed a symptom.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Speaker {
+    /// A Python exception.
+    Exception,
+    /// Python's `warnings` module.
+    PythonWarning,
+    /// A compiler, about a place in the source.
+    Compiler,
+    /// A compiler, about how it was called.
+    Driver,
+    Linker,
+    Cmake,
+    Other,
+}
+
+/// One warning or error.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Symptom {
+    pub severity: Severity,
+    pub speaker: Speaker,
+    /// What it calls itself: `TypeError`, `warning`, `nvcc fatal`. May be empty.
+    pub label: String,
+    pub message: String,
+    /// The lines that continue the message.
+    pub detail: Vec<String>,
+    /// The places that it names. The last is where it arose; before it are the callers,
+    /// or a compiler's notes.
+    pub frames: Vec<Frame>,
+    /// Whether it is an exception that was raised because of the one before it.
+    pub chained: bool,
+    /// The line of its message, where it was first printed.
+    pub at: Location,
+    /// Every step that printed it.
+    pub steps: Vec<StepId>,
+}
+
+/// A place in a source file.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Frame {
+    pub path: String,
+    pub line: Option<u32>,
+    /// The source line, where the log quotes it.
+    pub source: String,
+    pub at: Location,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct FailedTest {
+    pub name: String,
+    pub at: Location,
+    pub step: StepId,
+}
+
+/// A test runner's totals.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TestRun {
+    pub runner: &'static str,
+    pub totals: Totals,
+    pub at: Location,
+    pub step: StepId,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Totals {
+    pub passed: u64,
+    pub failed: u64,
+    /// Tests that could not be collected or set up.
+    pub errors: u64,
+    pub skipped: u64,
+}
+
+impl Symptom {
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Where it arose.
+    pub fn place(&self) -> Option<&Frame> {
+        self.frames.last()
+    }
+
+    /// An exception's or warning's class, without its module.
+    pub fn class(&self) -> &str {
+        self.label.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// `TypeError: 'generator' object is not reversible`.
+    pub fn headline(&self) -> String {
+        let parts = [self.label.as_str(), self.message.as_str()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+    }
+
+    /// The message and the lines that continue it.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.message).chain(&self.detail).map(String::as_str)
+    }
+}
+
+impl Frame {
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    pub fn extension(&self) -> &str {
+        self.file_name().rsplit_once('.').map_or("", |(_, extension)| extension)
+    }
+}
+
+impl std::fmt::Display for Totals {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let errors = if self.errors == 1 { "error" } else { "errors" };
+        let counts = [
+            (self.passed, "passed"),
+            (self.failed, "failed"),
+            (self.errors, errors),
+            (self.skipped, "skipped"),
+        ];
+        let stated = counts.iter().filter(|(count, _)| *count > 0);
+        let parts: Vec<String> = stated.map(|(count, word)| format!("{count} {word}")).collect();
+        f.pad(&if parts.is_empty() { "no tests".to_owned() } else { parts.join(", ") })
+    }
+}

@@ -1,33 +1,97 @@
-//! Suspects and behaviour in JSON.
+//! Suspects in JSON.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::explain::{Confidence, Explanation, Suspect};
+pub use super::behaviour_json::BehaviourJson;
+use crate::diff::ChangeKind;
+use crate::explain::{Confidence, Link, Reason, Strength, Suspect};
+use crate::report::json::CitationJson;
 use crate::snapshot::{Kind, Snapshot};
 
+/// A change that may explain the new behaviour.
 #[derive(Serialize, JsonSchema)]
 pub struct SuspectJson {
     kind: Kind,
     name: String,
+    /// `null` for the main scope.
+    scope: Option<String>,
+    old: Option<String>,
+    new: Option<String>,
+    change: ChangeKind,
+    /// Only the first suspect can be `likely`.
     confidence: Confidence,
+    /// Strongest first.
+    reasons: Vec<ReasonJson>,
+    /// How the package got there, and which other change made it move.
+    origin: Vec<SentenceJson>,
+    /// The requirements that lead from what the project asked for to the package.
+    path: Vec<LinkJson>,
+    /// The pin or flag to try.
+    remedy: Option<String>,
+}
+
+/// One piece of evidence.
+#[derive(Serialize, JsonSchema)]
+struct ReasonJson {
+    /// Of this kind of evidence.
+    strength: Strength,
+    #[serde(flatten)]
+    sentence: SentenceJson,
+}
+
+/// A statement for people to read, with the lines that bear it out. The wording may change.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct SentenceJson {
+    text: String,
+    old_at: CitationJson,
+    new_at: CitationJson,
+}
+
+/// One requirement.
+#[derive(Serialize, JsonSchema)]
+struct LinkJson {
+    /// A package, a requirements file, `the command line` or `the project's lockfile`.
+    by: String,
+    package: String,
+    /// Empty when any version would do, or when the log does not say.
+    specifier: String,
 }
 
 impl SuspectJson {
-    pub fn new(suspect: &Suspect, _old: &Snapshot, _new: &Snapshot) -> Self {
+    pub fn new(suspect: &Suspect, old: &Snapshot, new: &Snapshot) -> Self {
+        let change = &suspect.change;
+        let sentence = |reason| SentenceJson::new(reason, old, new);
+        let reasons = suspect.reasons.iter().zip(&suspect.signs);
+        let link = |link: &Link| LinkJson {
+            by: link.by.to_string(),
+            package: link.package.clone(),
+            specifier: link.specifier.clone(),
+        };
         SuspectJson {
-            kind: suspect.change.kind,
-            name: suspect.change.name.clone(),
+            kind: change.kind,
+            name: change.name.clone(),
+            scope: change.scope().map(ToString::to_string),
+            old: change.old.stated(),
+            new: change.new.stated(),
+            change: change.how,
             confidence: suspect.confidence,
+            reasons: reasons
+                .map(|(reason, sign)| ReasonJson { strength: sign.strength(), sentence: sentence(reason) })
+                .collect(),
+            origin: suspect.origin.iter().map(sentence).collect(),
+            path: suspect.path.iter().map(link).collect(),
+            remedy: suspect.remedy.clone(),
         }
     }
 }
 
-#[derive(Serialize, JsonSchema)]
-pub struct BehaviourJson {}
-
-impl BehaviourJson {
-    pub fn new(_explanation: &Explanation, _old: &Snapshot, _new: &Snapshot) -> Self {
-        BehaviourJson {}
+impl SentenceJson {
+    pub(super) fn new(reason: &Reason, old: &Snapshot, new: &Snapshot) -> Self {
+        SentenceJson {
+            text: reason.text.clone(),
+            old_at: CitationJson::new(old, reason.old_at),
+            new_at: CitationJson::new(new, reason.new_at),
+        }
     }
 }

@@ -1,24 +1,119 @@
 //! Suspects and behaviour as text.
 
-use crate::explain::Explanation;
-use crate::report::page::{self, Page};
-use crate::snapshot::Snapshot;
+use crate::explain::{Conclusion, Confidence, Explanation, Failure, Reason, Suspect};
+use crate::report::page::{self, BAD, DIM, GOOD, HEADING, Page, styled};
+use crate::snapshot::{Location, Origin, Snapshot};
+use crate::text::clip;
+
+/// How many characters of a step's name, and of a message in a list, are shown.
+const STEP_WIDTH: usize = 70;
+const MESSAGE_WIDTH: usize = 200;
 
 /// The top of `diff`: the two outcomes, the error, and the suspects.
-pub fn verdict(page: &mut Page, _explanation: &Explanation, old: &Snapshot, new: &Snapshot) {
-    for build in [old, new] {
-        page.line(format!("{}: {}", build.name, page::outcome(build.outcome)));
+pub fn verdict(page: &mut Page, explanation: &Explanation, old: &Snapshot, new: &Snapshot) {
+    let logs = Logs { old, new };
+    let place = explanation.failure.as_ref().map(|failure| logs.failing_step(failure));
+    for (build, place) in [(old, None), (new, place)] {
+        if build.origin == Origin::Log {
+            let outcome = page::outcome(build.outcome);
+            page.line(format!("{}: {outcome}{}", build.name, place.unwrap_or_default()));
+        }
     }
+    if let Some(failure) = &explanation.failure {
+        for (prefix, error) in [("", &failure.error), ("raised as ", &failure.raised_as)] {
+            let Some(error) = error else { continue };
+            let text = format!("  {prefix}{}", clip(&error.text, MESSAGE_WIDTH));
+            page.line(logs.cited(text, None, Some(error.at)));
+        }
+    }
+    if let Some(commits) = explanation.contrast.commit_sentence() {
+        page.line(logs.sentence("", &commits));
+    }
+    conclusion(page, explanation, &logs);
 }
 
 /// Warnings, tests, steps and features that differ.
-pub fn behaviour(_page: &mut Page, _explanation: &Explanation, _old: &Snapshot, _new: &Snapshot) {}
+pub fn behaviour(page: &mut Page, explanation: &Explanation, old: &Snapshot, new: &Snapshot) {
+    let logs = Logs { old, new };
+    let error = explanation.failure.as_ref().and_then(|failure| failure.error.as_ref());
+    for topic in explanation.contrast.topics() {
+        let is_the_error = |line: &Reason| error.is_some_and(|error| line.new_at == Some(error.at));
+        if topic.lines.iter().all(is_the_error) && topic.summary.starts_with("1 ") {
+            continue;
+        }
+        page.heading(topic.title, &topic.summary);
+        page.list(topic.lines.iter().map(|line| {
+            logs.cited(format!("  {}", clip(&line.text, MESSAGE_WIDTH)), line.old_at, line.new_at)
+        }));
+    }
+}
 
 /// Text diffs of the configuration that both logs print.
-pub fn printed_files(
-    _page: &mut Page,
-    _explanation: &Explanation,
-    _old: &Snapshot,
-    _new: &Snapshot,
-) {
+pub fn printed_files(page: &mut Page, explanation: &Explanation, old: &Snapshot, new: &Snapshot) {
+    for file in &explanation.contrast.files {
+        let summary = Logs { old, new }.cited(file.summary(), Some(file.old_at), Some(file.new_at));
+        page.heading(&file.path, &summary);
+        page.list(file.diff.lines().map(|line| {
+            let style = match line.bytes().next() {
+                Some(b'+') => GOOD,
+                Some(b'-') => BAD,
+                _ => DIM,
+            };
+            format!("  {}", styled(style, clip(line.trim_end(), MESSAGE_WIDTH)))
+        }));
+    }
+}
+
+fn conclusion(page: &mut Page, explanation: &Explanation, logs: &Logs) {
+    if explanation.summary.is_none() && explanation.suspects.is_empty() {
+        return;
+    }
+    page.heading(explanation.conclusion.title(), "");
+    if let Some(summary) = &explanation.summary {
+        page.line(logs.sentence("  ", summary));
+    }
+    let (likely, possible): (Vec<_>, Vec<_>) =
+        explanation.suspects.iter().partition(|suspect| suspect.confidence == Confidence::Likely);
+    likely.iter().for_each(|suspect| page.line(logs.suspect(suspect, usize::MAX)));
+    if possible.is_empty() {
+        return;
+    }
+    let is_open = explanation.conclusion == Conclusion::Unclear;
+    page.heading(if is_open { "Possible causes" } else { "Less likely" }, "");
+    page.list(possible.iter().enumerate().map(|(rank, suspect)| {
+        logs.suspect(suspect, if is_open && rank == 0 { usize::MAX } else { 1 })
+    }));
+}
+
+struct Logs<'a> {
+    old: &'a Snapshot,
+    new: &'a Snapshot,
+}
+
+impl Logs<'_> {
+    /// In full, or with only its first reasons and its remedy.
+    fn suspect(&self, suspect: &Suspect, most_reasons: usize) -> String {
+        let title = format!("  {}", styled(HEADING, suspect.title()));
+        let mut lines = vec![self.cited(title, suspect.change.old.at(), suspect.change.new.at())];
+        let reasons = suspect.reasons.iter().chain(&suspect.origin).take(most_reasons);
+        lines.extend(reasons.map(|reason| self.sentence("    ", reason)));
+        lines.extend(suspect.remedy.iter().map(|remedy| format!("    try: {remedy}")));
+        lines.join("\n")
+    }
+
+    fn failing_step(&self, failure: &Failure) -> String {
+        if failure.step.is_empty() {
+            return String::new();
+        }
+        self.cited(format!(" in `{}`", clip(&failure.step, STEP_WIDTH)), None, Some(failure.step_at))
+    }
+
+    fn sentence(&self, indent: &str, reason: &Reason) -> String {
+        self.cited(format!("{indent}{}", reason.text), reason.old_at, reason.new_at)
+    }
+
+    fn cited(&self, text: String, old_at: Option<Location>, new_at: Option<Location>) -> String {
+        let places = [old_at.map(|at| self.old.cite(at)), new_at.map(|at| self.new.cite(at))];
+        places.iter().flatten().fold(text, |text, place| format!("{text}  {}", styled(DIM, place)))
+    }
 }

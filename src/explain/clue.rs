@@ -1,0 +1,118 @@
+//! What is to be explained: the new symptoms, each with how much it matters.
+
+use std::collections::HashSet;
+
+use super::contrast::{Builds, Contrast, new_lines};
+use super::failure::{Breakdown, is_echo};
+use super::knowledge::programs;
+use crate::snapshot::{LogLine, Severity, Speaker, Symptom};
+
+/// How many clues of each role are weighed.
+const MOST_CLUES: usize = 30;
+
+#[derive(Debug, Clone)]
+pub struct Clue {
+    pub symptom: Symptom,
+    pub role: Role,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The first real error, or with no error a new warning.
+    Main,
+    /// An exception that was raised because of the main one.
+    Wrapper,
+    /// Another error of its own.
+    Further,
+    /// A line of other output.
+    Output,
+    /// Something new that is not why the build failed.
+    Aside,
+}
+
+impl Clue {
+    /// `the error`, in a sentence.
+    pub fn noun(&self) -> &'static str {
+        match (self.role, self.symptom.severity) {
+            (Role::Output, _) => "a new line of output",
+            (Role::Main | Role::Wrapper, Severity::Error) => "the error",
+            (_, Severity::Error) => "another new error",
+            (_, Severity::Warning) => "a new warning",
+        }
+    }
+
+    /// Its message and the lines that continue it.
+    pub fn text(&self) -> String {
+        self.symptom.lines().collect::<Vec<_>>().join("\n")
+    }
+}
+
+pub fn gather(builds: &Builds, contrast: &Contrast, breakdown: Option<&Breakdown>) -> Vec<Clue> {
+    let mut clues = Clues::default();
+    match breakdown {
+        Some(breakdown) if breakdown.is_old => {}
+        Some(breakdown) => clues.of_failure(builds, breakdown),
+        None => clues.of_passing(builds, contrast),
+    }
+    clues.0
+}
+
+#[derive(Default)]
+struct Clues(Vec<Clue>);
+
+impl Clues {
+    fn of_failure(&mut self, builds: &Builds, breakdown: &Breakdown) {
+        let warnings = || builds.forward.only_here().filter(|symptom| !symptom.is_error());
+        let Some((first, wrappers)) = breakdown.chain.split_first() else {
+            let at = breakdown.failure.error.as_ref().map(|error| error.at);
+            let failed_on_warnings = builds.forward.unshared.iter().any(|s| Some(s.at) == at);
+            let (here, elsewhere): (Vec<_>, Vec<_>) =
+                warnings().partition(|s| failed_on_warnings && s.steps.contains(&breakdown.step));
+            self.add(Role::Main, here);
+            self.add_lines(new_lines(builds, breakdown.step).into_iter().rev());
+            return self.add(Role::Aside, elsewhere);
+        };
+        self.add(Role::Main, [*first]);
+        self.add(Role::Wrapper, wrappers.iter().copied());
+        // One mistake makes a compiler misread all that follows.
+        let role = if first.speaker == Speaker::Compiler { Role::Aside } else { Role::Further };
+        self.add(role, breakdown.further.iter().copied());
+        self.add(Role::Aside, warnings());
+    }
+
+    fn of_passing(&mut self, builds: &Builds, contrast: &Contrast) {
+        let is_work = |symptom: &&Symptom| {
+            let mut steps = symptom.steps.iter().filter_map(|id| builds.new.steps.get(*id));
+            steps.any(|step| step.name.is_empty() || programs::is_work(step))
+        };
+        let symptoms = builds.forward.only_here().filter(|symptom| !is_echo(symptom));
+        let (work, setup): (Vec<_>, Vec<_>) = symptoms.partition(is_work);
+        let (wrappers, own): (Vec<_>, Vec<_>) = work.into_iter().partition(|s| s.chained);
+        self.add(Role::Main, own);
+        self.add(Role::Wrapper, wrappers);
+        self.add_lines(contrast.output.iter().flat_map(|change| &change.new));
+        self.add(Role::Aside, setup);
+    }
+
+    fn add<'a>(&mut self, role: Role, symptoms: impl IntoIterator<Item = &'a Symptom>) {
+        let mut seen = HashSet::new();
+        let distinct = symptoms.into_iter().filter(|s| seen.insert((&s.label, &s.message)));
+        self.0.extend(distinct.take(MOST_CLUES).map(|s| Clue { symptom: s.clone(), role }));
+    }
+
+    fn add_lines<'a>(&mut self, lines: impl Iterator<Item = &'a LogLine>) {
+        let symptom = |line: &LogLine| Symptom {
+            severity: Severity::Warning,
+            speaker: Speaker::Other,
+            label: String::new(),
+            message: line.text.trim().to_owned(),
+            detail: Vec::new(),
+            frames: Vec::new(),
+            chained: false,
+            at: line.at,
+            steps: Vec::new(),
+        };
+        let clues = lines.map(|line| Clue { symptom: symptom(line), role: Role::Output });
+        self.0.extend(clues.take(MOST_CLUES));
+    }
+}

@@ -1,0 +1,72 @@
+//! How two builds behaved differently.
+
+mod builds;
+mod mask;
+mod output;
+mod results;
+mod steps;
+mod symptoms;
+mod wording;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub(super) use builds::Builds;
+pub(super) use output::new_lines;
+pub use output::{FileChange, OutputChange};
+pub use results::{FeatureChange, TestChange, TotalsChange};
+pub use steps::{StepChange, StepRun, StepStatus};
+pub use symptoms::SymptomGroup;
+pub(super) use symptoms::full_text;
+pub use wording::Topic;
+
+use super::Reason;
+use crate::snapshot::LogLine;
+
+/// Everything that differs in two builds' behaviour. [`Contrast::topics`] words it.
+#[derive(Debug, Clone, Default)]
+pub struct Contrast {
+    /// The source commits, if both logs state one.
+    pub commits: Option<(LogLine, LogLine)>,
+    /// Errors before warnings, new before gone, then the commonest first.
+    pub symptoms: Vec<SymptomGroup>,
+    pub tests: Vec<TestChange>,
+    pub totals: Vec<TotalsChange>,
+    pub features: Vec<FeatureChange>,
+    /// Every named step of either build, changed or not, with its durations side by side.
+    pub steps: Vec<StepChange>,
+    pub output: Vec<OutputChange>,
+    pub files: Vec<FileChange>,
+    /// What could not be compared, and why.
+    pub not_compared: Vec<Reason>,
+}
+
+/// Which of the two builds has something.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Presence {
+    New,
+    Gone,
+}
+
+impl Contrast {
+    pub(super) fn of(builds: &Builds) -> Contrast {
+        Contrast {
+            commits: builds.old.commit.clone().zip(builds.new.commit.clone()),
+            symptoms: symptoms::groups(builds),
+            tests: results::tests(builds),
+            totals: results::totals(builds),
+            features: results::features(builds),
+            steps: steps::changes(builds),
+            output: output::changes(builds),
+            files: output::files(builds),
+            not_compared: symptoms::not_compared(builds),
+        }
+    }
+
+    /// Whether both built one commit, or `None` if a log does not say. Either may be abbreviated.
+    pub fn same_commit(&self) -> Option<bool> {
+        let (old, new) = self.commits.as_ref()?;
+        Some(old.text.starts_with(&new.text) || new.text.starts_with(&old.text))
+    }
+}

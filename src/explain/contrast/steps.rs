@@ -1,0 +1,123 @@
+//! Steps that were added, removed or much slower, and commands whose arguments changed.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::builds::{Builds, View};
+use super::mask;
+use crate::explain::knowledge::programs;
+use crate::snapshot::{Location, Outcome, Snapshot, Step};
+
+/// A step is much slower when it takes this many times as long, and this many seconds more.
+const SLOWER: (f64, f64) = (2.0, 30.0);
+
+/// One step, in either build or both.
+#[derive(Debug, Clone, PartialEq)]
+pub struct StepChange {
+    pub name: String,
+    /// What it runs, in a word or two: `pip install`.
+    pub program: String,
+    pub status: StepStatus,
+    pub old: Option<StepRun>,
+    pub new: Option<StepRun>,
+    /// The words that only the old command has, and those that only the new one has.
+    pub removed_arguments: Vec<String>,
+    pub added_arguments: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum StepStatus {
+    /// Both builds ran it.
+    Both,
+    Added,
+    Removed,
+    /// One build stopped before it got this far.
+    NotReached,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct StepRun {
+    pub at: Location,
+    pub outcome: Outcome,
+    pub seconds: Option<f64>,
+}
+
+impl StepChange {
+    /// The old and new durations, if the step got much slower.
+    pub fn slowdown(&self) -> Option<(f64, f64)> {
+        let finished = |run: &StepRun| matches!(run.outcome, Outcome::Success | Outcome::Unknown);
+        let (old, new) = (self.old.filter(finished)?.seconds?, self.new?.seconds?);
+        (new >= old * SLOWER.0 && new >= old + SLOWER.1).then_some((old, new))
+    }
+
+    pub fn has_new_arguments(&self) -> bool {
+        !self.removed_arguments.is_empty() || !self.added_arguments.is_empty()
+    }
+}
+
+/// The new build's steps in order, then those that only the old one has.
+pub fn changes(builds: &Builds) -> Vec<StepChange> {
+    let run = |step: &Step| StepRun { at: step.at, outcome: step.outcome, seconds: step.seconds };
+    let change = |step: &Step, status, old: Option<&Step>, new: Option<&Step>| {
+        let words = old.zip(new).map(|(old, new)| (words(builds.old, old), words(builds.new, new)));
+        let (old_words, new_words) = words.unwrap_or_default();
+        StepChange {
+            name: step.name.clone(),
+            program: programs::signature(step),
+            status,
+            old: old.map(run),
+            new: new.map(run),
+            removed_arguments: lacking(&old_words, &new_words),
+            added_arguments: lacking(&new_words, &old_words),
+        }
+    };
+    let new = statuses(&builds.forward, StepStatus::Added)
+        .map(|(step, twin, status)| change(step, status, twin, Some(step)));
+    let old = statuses(&builds.backward, StepStatus::Removed)
+        .filter(|(_, twin, _)| twin.is_none())
+        .map(|(step, _, status)| change(step, status, Some(step), None));
+    new.chain(old).collect()
+}
+
+/// Each named step with its twin. One that has none is `alone`, if the other build got that far.
+fn statuses<'a>(
+    view: &View<'a>,
+    alone: StepStatus,
+) -> impl Iterator<Item = (&'a Step, Option<&'a Step>, StepStatus)> {
+    let steps = &view.this.steps;
+    let stopped = view.other.steps.iter().position(|step| step.outcome == Outcome::Failure);
+    let stopped = stopped.filter(|_| view.other.outcome == Outcome::Failure).unwrap_or(usize::MAX);
+    // Clean-up steps run after a failure too, and do not show how far the build got.
+    let furthest = (0..steps.len()).rfind(|id| view.twin_id(*id).is_some_and(|twin| twin <= stopped));
+    let is_framed = view.other.steps.iter().any(|step| !step.name.is_empty());
+    let named = steps.iter().enumerate().filter(move |(_, step)| is_framed && !step.name.is_empty());
+    named.map(move |(id, step)| {
+        let reached = view.other.outcome == Outcome::Success || Some(id) < furthest;
+        let status = match view.twin(id) {
+            Some(_) => StepStatus::Both,
+            None if reached => alone,
+            None => StepStatus::NotReached,
+        };
+        (step, view.twin(id), status)
+    })
+}
+
+/// Each word of a step's commands: as it is compared, and as it is shown.
+fn words<'a>(build: &Snapshot, step: &'a Step) -> Vec<(String, &'a str)> {
+    let words = step.commands.iter().flat_map(|command| command.text.split_whitespace());
+    let compared = |word: &str| {
+        let word = build.roots.portable(word);
+        let is_folder = word.starts_with('<') && word.contains('>');
+        if is_folder { "#".to_owned() } else { mask::places(&word) }
+    };
+    words.filter(|word| *word != "\\").map(|word| (compared(word), word)).collect()
+}
+
+fn lacking(these: &[(String, &str)], others: &[(String, &str)]) -> Vec<String> {
+    let mut seen: HashSet<&String> = others.iter().map(|(compared, _)| compared).collect();
+    let only = these.iter().filter(|(compared, _)| seen.insert(compared));
+    only.map(|(_, word)| (*word).to_owned()).collect()
+}

@@ -1,0 +1,55 @@
+//! The change is a dependency of the package that crashed.
+
+use super::{Notes, Sign};
+use crate::explain::Reason;
+use crate::explain::case::Case;
+use crate::explain::clue::{Clue, Role};
+use crate::explain::knowledge::python::{PLUGIN_HOSTS, PLUMBING};
+use crate::explain::knowledge::lists;
+use crate::explain::lineage::{path, requirements};
+use crate::explain::owner::Owner;
+use crate::snapshot::{Requirer, Speaker};
+
+pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let is_python = matches!(clue.symptom.speaker, Speaker::Exception | Speaker::PythonWarning);
+    if clue.role != Role::Main || !is_python {
+        return;
+    }
+    match case.raising_frame(&clue.symptom) {
+        Some((_, Owner::Package(crashed))) => weigh_dependencies(case, clue, &crashed, notes),
+        _ => weigh_requested(case, notes),
+    }
+}
+
+fn weigh_dependencies(case: &Case, clue: &Clue, crashed: &str, notes: &mut Notes) {
+    let crasher = Requirer::Package(crashed.to_owned());
+    let whose = format!("{crashed}, in whose code {} arose", clue.noun());
+    for (id, candidate) in case.candidates.known() {
+        let change = candidate.change();
+        let direct = requirements(change).iter().find(|requirement| requirement.by == crasher);
+        let is_host = lists(PLUGIN_HOSTS, &change.name) && crashed.starts_with(&change.name) && crashed != change.name;
+        let sign = if lists(PLUMBING, &change.name) { Sign::DistantDependency } else { Sign::Dependency };
+        if let Some(requirement) = direct {
+            let at = requirement.at.filter(|_| change.new.present().is_some());
+            notes.add(id, sign, Reason::new(format!("it is required by {whose}"), None, at));
+        } else if is_host {
+            notes.add(id, sign, Reason::plain(format!("it is extended by {whose}")));
+        } else if path(case, change).iter().any(|link| link.by == crasher) {
+            let text = format!("it is an indirect dependency of {whose}");
+            notes.add(id, Sign::DistantDependency, Reason::plain(text));
+        }
+    }
+}
+
+/// The project's own code calls what the project asked for, rather than what that brought along.
+fn weigh_requested(case: &Case, notes: &mut Notes) {
+    for (id, candidate) in case.candidates.known() {
+        let change = candidate.change();
+        let asked = requirements(change).iter().find(|r| matches!(r.by, Requirer::File(_) | Requirer::CommandLine));
+        let is_tool = lists(PLUMBING, &change.name) || change.name.starts_with("pytest") || change.name == "setuptools";
+        if let Some(asked) = asked.filter(|_| !is_tool && change.new.present().is_some()) {
+            let text = "the project asks for it by name, so its own code may call it";
+            notes.add(id, Sign::Requested, Reason::new(text, None, asked.at));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A missing module, symbol, header, library or program belongs to something that changed.
+
+use super::{Notes, Sign};
+use crate::explain::candidate::{Id, Thing, toolchain};
+use crate::explain::case::{Case, package};
+use crate::explain::clue::Clue;
+use crate::explain::knowledge::libraries::{self, OTHER_STEMS};
+use crate::explain::knowledge::keys_listing;
+use crate::explain::owner::{Owner, is_standard, removed_in};
+use crate::snapshot::python_name;
+use crate::text::pattern;
+
+/// What Python says that it lacks.
+pub struct Lack {
+    pub module: String,
+    /// `None` when the whole module is missing.
+    pub symbol: Option<String>,
+}
+
+impl Lack {
+    pub fn in_text(text: &str) -> Option<Lack> {
+        let forms = [
+            pattern!(r#"No module named \\?['"]?(?<module>[A-Za-z0-9_.]+)"#),
+            pattern!(r"cannot import name '(?<symbol>[A-Za-z0-9_]+)' from (?:partially initialized module )?'(?<module>[A-Za-z0-9_.]+)'"),
+            pattern!(r#"module ['"]?(?<module>[A-Za-z0-9_.]+)['"]? has no attribute ['"]?(?<symbol>[A-Za-z0-9_]+)"#),
+            pattern!(r"The '(?<module>[A-Za-z0-9_.-]+)[^']*' distribution was not found"),
+            pattern!(r"No package metadata was found for (?<module>[A-Za-z0-9_.-]+)"),
+        ];
+        let hints = ["No module", "cannot import", "has no attribute", "distribution was", "No package m"];
+        let mut hinted = forms.iter().zip(hints).filter(|(_, hint)| text.contains(hint));
+        let found = hinted.find_map(|(form, _)| form.captures(text))?;
+        let symbol = found.name("symbol").map(|symbol| symbol.as_str().to_owned());
+        Some(Lack { module: found["module"].trim_end_matches('.').to_owned(), symbol })
+    }
+
+    fn describe(&self) -> String {
+        match &self.symbol {
+            Some(symbol) => format!("`{}.{symbol}`", self.module),
+            None => format!("module `{}`", self.module),
+        }
+    }
+}
+
+pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let text = clue.text();
+    match Lack::in_text(&text) {
+        Some(lack) => weigh_module(case, clue, &lack, notes),
+        None => weigh_file(case, clue, &text, notes),
+    }
+}
+
+fn weigh_module(case: &Case, clue: &Clue, lack: &Lack, notes: &mut Notes) {
+    let missing = lack.describe();
+    if let Some((id, text)) = by_python(case, lack) {
+        return notes.cite(id, Sign::Missing, clue, text);
+    }
+    // A package that the new log does not list is proven gone by its whole module's absence.
+    let is_whole = lack.symbol.is_none() && !lack.module.contains('.');
+    let unlisted = || {
+        let mut things = case.owners.of_module(&lack.module).iter().cloned().map(Thing::Named);
+        let id = things.find_map(|thing| case.candidates.find_any(&thing))?;
+        (is_whole && case.candidate(id).change().new.present().is_none()).then_some(id)
+    };
+    if let Some(id) = case.supplier(&lack.module).or_else(unlisted) {
+        let candidate = case.candidate(id);
+        let state = if candidate.change().new.present().is_some() { "" } else { ", which is gone" };
+        let text = format!("{missing} is missing, and belongs to {}{state}", candidate.label());
+        return notes.cite(id, Sign::Missing, clue, text);
+    }
+    // What it lacks did not change, so the code that wants it did.
+    let Some((frame, Owner::Package(user))) = case.raising_frame(&clue.symptom) else { return };
+    let wanted = lack.symbol.as_deref().or(lack.module.split('.').next()).unwrap_or_default();
+    let spells_it_out = frame.source.contains(wanted) || frame.source.contains(&lack.module);
+    if let Some(id) = case.candidates.named(&user).filter(|_| spells_it_out) {
+        let text = format!("its own code asks for {missing}, which the environment lacks");
+        notes.cite(id, Sign::NeedsMissing, clue, text);
+    }
+}
+
+fn by_python(case: &Case, lack: &Lack) -> Option<(Id, String)> {
+    let id = case.candidates.python()?;
+    let (python, module) = (case.candidate(id), lack.module.as_str());
+    let is_seed = ["pkg_resources", "setuptools"].contains(&module) && lack.symbol.is_none();
+    let text = match removed_in(module) {
+        Some(version) if python.reaches(&version) && (lack.symbol.is_none() && !module.contains('.') || case.supplier(module).is_none()) => {
+            format!("`{module}` left the standard library in Python {version}")
+        }
+        None if is_standard(module) => {
+            format!("{} is missing, and belongs to Python's standard library", lack.describe())
+        }
+        _ if is_seed && python.reaches("3.12") && package(case.builds.new, "setuptools").is_none() => {
+            format!("`{module}` is missing: since Python 3.12, a new environment has no setuptools")
+        }
+        _ => return None,
+    };
+    Some((id, text))
+}
+
+fn weigh_file(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
+    let lacking = pattern!(concat!(
+        r"Could NOT find ([^ ]+)|(?:provided by|for package) \x22([^\x22]+)\x22|[Pp]ackage '([^']+)'.* not found",
+        r"|No package '([^']+)' found|[Dd]ependency \x22?([^ \x22]+)\x22? (?:not found|found: NO)",
+        r"|(?:cannot find|unable to find library|library not found for) -l([^ :]+)",
+        r"|([^ :/]+)\.so[.0-9]*: cannot open shared|([^ :]+): command not found",
+        r"|^'?([^ ':]+\.h[a-z]*)(?:: No such file|' file not found)"
+    ));
+    let Some(found) = lacking.captures(text) else { return };
+    let Some(name) = found.iter().skip(1).flatten().next().map(|name| name.as_str()) else { return };
+    let head = name.split(['/', '.']).next().unwrap_or_default();
+    let stem = libraries::stem(head);
+    let other_stems = keys_listing(OTHER_STEMS, &stem).map(str::to_owned);
+    let names = [python_name(head), stem.clone()].into_iter().chain(other_stems);
+    let toolchain = toolchain(&stem);
+    let found = names.map(Thing::Named).chain(toolchain).find_map(|t| case.candidates.find_any(&t));
+    // Where the new log does not show it, the error is what says that it went.
+    let moved = |id: &Id| case.candidate(*id).is_known() || case.candidate(*id).change().old.present().is_some();
+    if let Some(id) = found.filter(moved) {
+        notes.cite(id, Sign::Missing, clue, format!("{} is that `{name}` cannot be found", clue.noun()));
+    }
+}

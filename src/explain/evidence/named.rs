@@ -1,0 +1,92 @@
+//! The error or new warning names the change.
+
+use super::{Notes, Sign};
+use crate::diff::ChangeKind;
+use crate::explain::candidate::Thing;
+use crate::explain::case::Case;
+use crate::explain::clue::Clue;
+use crate::explain::knowledge::lists;
+use crate::explain::mention::{self, Form, Mention};
+use crate::snapshot::{Speaker, Symptom};
+use crate::text::pattern;
+
+/// Exceptions whose message is the program's data, in which any name may turn up.
+const QUOTES_DATA: &str = "AssertionError KeyError Failed FileNotFoundError NameError \
+    ValidationError JSONDecodeError OperationalError IntegrityError";
+
+pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let symptom = &clue.symptom;
+    // Once it is known whose module is missing, other names only say who wanted it.
+    if notes.clue_gave(&[Sign::Missing]) {
+        return;
+    }
+    for (number, line) in symptom.lines().enumerate() {
+        for mention in mention::find(case, line) {
+            let sign = sign(case, symptom, &mention, number == 0);
+            notes.cite(mention.id, sign, clue, sentence(case, clue, &mention));
+        }
+    }
+    weigh_label(case, clue, notes);
+    for id in announced(case, &clue.text()) {
+        let text = format!("{} speaks of a version that this step reaches", clue.noun());
+        notes.cite(id, Sign::AnnouncedVersion, clue, text);
+    }
+}
+
+fn sign(case: &Case, symptom: &Symptom, mention: &Mention, is_first_line: bool) -> Sign {
+    let candidate = case.candidate(mention.id);
+    let is_about_document = symptom.speaker == Speaker::Other && !symptom.frames.is_empty();
+    let is_data = lists(QUOTES_DATA, symptom.class()) || is_about_document;
+    // Later lines may be any output, or a list of what else would do.
+    let counts = is_first_line || pattern!("(?i-u:grade|version|install|removed|deprecated)").is_match(&symptom.detail.join(" "));
+    let is_bystander = match candidate.thing {
+        Thing::Target(_) => !is_first_line || candidate.change().how == ChangeKind::Removed,
+        Thing::Option(_) => !is_first_line,
+        _ => false,
+    };
+    match mention.form {
+        Form::Class => Sign::KnownClass,
+        _ if is_data || is_bystander || !counts => Sign::Mentioned,
+        Form::Exact | Form::Advice => Sign::Named,
+        Form::Part => Sign::PartlyNamed,
+        Form::Prose => Sign::Mentioned,
+    }
+}
+
+fn sentence(case: &Case, clue: &Clue, mention: &Mention) -> String {
+    let (noun, word) = (clue.noun(), &mention.word);
+    let name = &case.candidate(mention.id).change().name;
+    match mention.form {
+        Form::Class => format!("{noun} is about `{word}`, and {name} has a class of that name"),
+        _ if word.eq_ignore_ascii_case(name) => format!("{noun} names it"),
+        _ => format!("{noun} names it, in `{word}`"),
+    }
+}
+
+/// A warning's category says whose deprecation it is. An exception's class says only who raised it.
+fn weigh_label(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let symptom = &clue.symptom;
+    let class = symptom.class();
+    let is_deprecation = pattern!("Deprecat|Removed|Moved|Future").is_match(class);
+    let is_python = matches!(symptom.speaker, Speaker::Exception | Speaker::PythonWarning);
+    for mention in mention::find(case, &symptom.label).iter().filter(|_| is_python) {
+        let sign = if is_deprecation { Sign::Named } else { Sign::CallingFrame };
+        notes.cite(mention.id, sign, clue, format!("`{class}` is its own class"));
+    }
+}
+
+/// The changes that reach a version that a deprecation speaks of: `removed in v2.0`.
+pub fn announced(case: &Case, text: &str) -> Vec<usize> {
+    let announces = pattern!(
+        r"(?i-u:deprecated|removed|renamed|changed?|dropped) (?:in|since|as of|from|with) (?:[A-Za-z-]+ ){0,2}v?([0-9]+\.[0-9]+)"
+    );
+    let versions = announces.captures_iter(text).filter_map(|found| found.get(1));
+    let reached = versions.flat_map(|version| {
+        let major = version.as_str().split('.').next();
+        case.candidates.known().filter(move |(_, candidate)| {
+            let new_major = candidate.change().new.text().and_then(|new| new.split('.').next());
+            candidate.reaches(version.as_str()) && new_major == major
+        })
+    });
+    reached.map(|(id, _)| id).collect()
+}

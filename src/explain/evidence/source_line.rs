@@ -1,0 +1,75 @@
+//! The change's name is in the source line that raised.
+
+use super::{Notes, Sign};
+use crate::explain::Reason;
+use crate::explain::candidate::Thing;
+use crate::explain::case::Case;
+use crate::explain::clue::{Clue, Role};
+use crate::explain::mention::{self, Form, Mention};
+use crate::explain::owner::Owner;
+use crate::snapshot::{Speaker, Symptom};
+use crate::text::{clip, pattern};
+
+pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let symptom = &clue.symptom;
+    if clue.role == Role::Wrapper || notes.clue_gave(&[Sign::Missing]) {
+        return;
+    }
+    // The line that raised, and the last line of each caller on the way there.
+    let mut callee = None;
+    for (depth, frame) in symptom.frames.iter().rev().enumerate().take(12) {
+        let owner = case.owners.of_frame(frame);
+        let is_boundary = callee.replace(owner.clone()) != Some(owner.clone());
+        if !is_boundary || (depth > 0 && symptom.speaker != Speaker::Exception) {
+            continue;
+        }
+        let code = pattern!(r#""[^"]*"|'[^']*'|#.*"#).replace_all(&frame.source, "''");
+        for mention in mention::find(case, &code) {
+            let is_itself = matches!((&owner, &case.candidate(mention.id).thing),
+                (Owner::Package(owner), Thing::Named(name)) if owner == name);
+            let is_subject = is_subject(symptom, &mention);
+            let sign = match mention.form {
+                _ if is_itself || (depth > 0 && !is_subject) => continue,
+                Form::Exact if is_subject => Sign::CalledInSource,
+                Form::Exact | Form::Prose | Form::Advice => Sign::InSource,
+                Form::Class => Sign::KnownClass,
+                Form::Part => continue,
+            };
+            let verb = if symptom.is_error() { "failed" } else { "is warned about" };
+            let text = format!("the line that {verb} uses it: `{}`", clip(&frame.source, 80));
+            notes.add_for(mention.id, sign, clue, Reason::in_new(text, frame.at));
+        }
+    }
+}
+
+/// Whether the message is about the expression that the name starts, and not about something
+/// else on the line: `yaml.load(f)` for `load() missing 1 argument`, but not for `KeyError`.
+fn is_subject(symptom: &Symptom, mention: &Mention) -> bool {
+    let is_about_interface = match symptom.speaker {
+        Speaker::Exception => ["AttributeError", "TypeError"].contains(&symptom.class()) || symptom.class().ends_with("Warning"),
+        _ => true,
+    };
+    let message = &symptom.message;
+    let quoted = pattern!(r"['`‘]([A-Za-z0-9_.:]+)(?:\(\))?['`’]|([A-Za-z0-9_.]+)\(\)|^([A-Za-z0-9_.]+) (?:is|was|has) ");
+    let subjects = quoted.captures_iter(message).filter_map(|found| found.iter().skip(1).flatten().next());
+    let members = members(&mention.word, &mention.rest);
+    let mut names = subjects.filter_map(|subject| subject.as_str().rsplit(['.', ':']).next());
+    is_about_interface && !message.contains("'NoneType'") && names.any(|name| members.contains(&name))
+}
+
+/// The attributes and keyword arguments along `first.a(b, key=c).d`.
+fn members<'a>(first: &'a str, rest: &'a str) -> Vec<&'a str> {
+    let mut members: Vec<&str> = first.split('.').skip(1).collect();
+    let mut depth = 0_usize;
+    for token in pattern!(r"(?:\.|::)?[A-Za-z0-9_]+=?|.").find_iter(rest).map(|token| token.as_str()) {
+        match token {
+            "(" | "[" => depth += 1,
+            ")" | "]" if depth > 0 => depth -= 1,
+            _ if depth == 0 && token.starts_with(['.', ':']) => members.push(token.trim_matches(['.', ':'])),
+            _ if depth == 0 => break,
+            _ if depth == 1 => members.extend(token.strip_suffix('=')),
+            _ => {}
+        }
+    }
+    members
+}

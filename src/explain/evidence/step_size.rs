@@ -1,0 +1,41 @@
+//! The size of the version step, which only breaks ties.
+
+use super::weights::step_share;
+use super::{Notes, Sign};
+use crate::diff::{Change, ChangeKind};
+use crate::explain::Reason;
+use crate::explain::case::Case;
+use crate::explain::knowledge::lists;
+use crate::explain::knowledge::python::PLUMBING;
+use crate::snapshot::version::Bump;
+use crate::snapshot::Kind;
+
+/// From this major version on, a project is taken to raise it as a matter of course.
+const LATE_MAJOR: u64 = 10;
+/// A first number as high as this is a year.
+const YEAR: u64 = 2000;
+
+pub fn weigh(case: &Case, notes: &mut Notes) {
+    for (id, candidate) in case.candidates.known() {
+        let change = candidate.change();
+        let (share, text) = size(change);
+        let is_plumbing = lists(PLUMBING, &change.name) || matches!(change.kind, Kind::Platform | Kind::SystemPackage);
+        let share = if is_plumbing { share * step_share::PLUMBING / 100 } else { share };
+        notes.add_share(id, Sign::StepSize, (share, false), Reason::plain(text));
+    }
+}
+
+fn size(change: &Change) -> (u32, &'static str) {
+    let version = change.old.text().and_then(|old| old.rsplit(' ').next());
+    let major = version.and_then(|old| old.split('.').next()?.parse::<u64>().ok()).unwrap_or(1);
+    match change.bump() {
+        Some(_) if major >= YEAR => (step_share::PATCH, "it is a later release"),
+        Some(Bump::Major) if major >= LATE_MAJOR => (step_share::LATE_MAJOR, "it is a major step"),
+        Some(Bump::Major) => (step_share::MAJOR, "it is a major step"),
+        Some(Bump::Minor) if major == 0 => (step_share::EARLY_MINOR, "it is a minor step before 1.0"),
+        Some(Bump::Minor) => (step_share::MINOR, "it is a minor step"),
+        Some(Bump::Patch) => (step_share::PATCH, "it is a patch step"),
+        None if change.how == ChangeKind::Changed => (step_share::EARLY_MINOR, "it changed"),
+        None => (step_share::ADDED_OR_REMOVED, "only one of the builds has it"),
+    }
+}

@@ -1,0 +1,184 @@
+//! A diagnostic that depends on the tool that changed.
+
+use super::frames::changed_owner;
+use super::{Notes, Sign};
+use crate::diff::ChangeKind;
+use crate::explain::Reason;
+use crate::explain::candidate::{Id, Thing};
+use crate::explain::case::{Case, language};
+use crate::explain::clue::Clue;
+use crate::explain::knowledge::lists;
+use crate::explain::knowledge::programs::BUILD_BACKENDS;
+use crate::explain::owner::Owner;
+use crate::snapshot::{Speaker, Symptom};
+use crate::text::pattern;
+
+/// Warnings that every compiler has long had, so that a new one mostly means new code.
+const AGE_OLD_FLAGS: &str = "unused-variable unused-parameter unused-function unused-value \
+    unused-label unused-result return-type sign-compare format switch reorder shadow parentheses \
+    uninitialized implicit-function-declaration deprecated-declarations";
+
+pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
+    // An error that names an option, a target or a library is theirs, whoever prints it.
+    let is_claimed = notes.clue_gave(&[Sign::Missing, Sign::Named, Sign::OptionDiagnostic, Sign::Foretold]);
+    let found = match clue.symptom.speaker {
+        Speaker::Compiler => compiler(case, clue),
+        Speaker::Driver => driver(case, &clue.symptom),
+        Speaker::Linker => linker(case, &clue.symptom),
+        Speaker::Cmake => cmake(case, clue),
+        Speaker::Exception | Speaker::PythonWarning => interpreter(case, clue),
+        Speaker::Other => None,
+    };
+    if let Some((id, sign, text)) = found {
+        let is_own = notes.all[notes.first_of_clue..].iter().any(|e| e.id == id && e.is_strong);
+        let sign = if is_claimed && !is_own { Sign::Toolchain } else { sign };
+        notes.cite(id, sign, clue, text);
+    }
+    earlier_warning(case, clue, notes);
+    c_interface(case, clue, notes);
+    packaging(case, clue, notes);
+}
+
+type Found = Option<(Id, Sign, String)>;
+
+/// The `-W` flag that a diagnostic ends with, without its prefix.
+pub fn warning_flag(symptom: &Symptom) -> Option<&str> {
+    let found = pattern!(r"-W(?:error=)?([a-z0-9+-]+)=?[0-9]?\]$").captures(&symptom.message)?;
+    Some(found.get(1)?.as_str())
+}
+
+/// The old log's warning that has become this error.
+pub fn was_warning<'a>(case: &Case<'a>, error: &Symptom) -> Option<&'a Symptom> {
+    let flag = warning_flag(error).filter(|_| error.is_error())?;
+    let file = error.place()?.file_name();
+    case.builds.old.behaviour.symptoms.iter().find(|old| {
+        let same_file = old.place().is_some_and(|place| place.file_name() == file);
+        !old.is_error() && same_file && warning_flag(old) == Some(flag)
+    })
+}
+
+/// The changed compiler of the file that a diagnostic is about.
+fn compiler_of(case: &Case, symptom: &Symptom) -> Option<Id> {
+    let find = |thing| case.candidates.find(&thing);
+    match symptom.frames.iter().rev().find_map(language) {
+        Some("CUDA") => find(Thing::Cuda).or_else(|| find(Thing::Compiler)),
+        Some("HIP") => find(Thing::Hip).or_else(|| find(Thing::Compiler)),
+        _ => find(Thing::Compiler).or_else(|| find(Thing::Hip)),
+    }
+}
+
+fn compiler(case: &Case, clue: &Clue) -> Found {
+    let symptom = &clue.symptom;
+    let id = compiler_of(case, symptom)?;
+    let standard = pattern!(concat!(
+        r"(?:member of|namespace) ['‘\x22]std['’\x22]|['‘]std::[a-z0-9_]+['’] has not been declared",
+        r"|is defined in header ['‘]<|['‘]u?int[a-z_]*[0-9]+_t['’] (?:was not|does not|has not)",
+        r"|unknown type name ['‘]u?int[0-9]+_t|incomplete type ['‘](?:const )?std::"
+    ));
+    let dialect = pattern!(r"ISO C|C\+\+[0-9]{2}|(?-u:\b)C[0-9]{2}(?-u:\b)|-std=|internal compiler error");
+    let in_library = symptom.frames.iter().filter_map(|f| changed_owner(case, f)).any(|owner| owner != id);
+    let other_maker = case.candidate(id).change().how == ChangeKind::Changed;
+    let text = clue.text();
+    let (sign, text) = match warning_flag(symptom) {
+        Some(flag) if in_library || (lists(AGE_OLD_FLAGS, flag) && !other_maker) => {
+            (Sign::Toolchain, format!("it reports `-W{flag}`, though older compilers do too"))
+        }
+        Some(flag) => (Sign::ToolDiagnostic, format!("whether `-W{flag}` fires depends on the compiler")),
+        None if standard.is_match(&text) => {
+            let text = "a standard name is missing, and what the standard headers declare depends on the compiler";
+            (Sign::ToolDiagnostic, text.to_owned())
+        }
+        None if dialect.is_match(&text) => {
+            (Sign::ToolDiagnostic, format!("{} depends on the dialect that the compiler defaults to", clue.noun()))
+        }
+        None => (Sign::Toolchain, format!("it printed {}", clue.noun())),
+    };
+    Some((id, sign, text))
+}
+
+/// With the options as they were, only a new compiler turns a warning into an error.
+fn earlier_warning(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let Some(warning) = was_warning(case, &clue.symptom) else { return };
+    if let Some(id) = compiler_of(case, &clue.symptom).filter(|_| !notes.clue_gave(&[Sign::OptionDiagnostic])) {
+        let text = "the old compiler only warned of what is now an error";
+        notes.add_for(id, Sign::Foretold, clue, Reason::new(text, Some(warning.at), Some(clue.symptom.at)));
+    }
+}
+
+fn driver(case: &Case, symptom: &Symptom) -> Found {
+    let is_cuda = ["nvcc", "ptxas", "nvlink"].iter().any(|tool| symptom.label.starts_with(tool));
+    let id = if is_cuda { case.candidates.find(&Thing::Cuda) } else { compiler_of(case, symptom) }?;
+    let rejects = pattern!("(?i-u:unsupported|unrecogni|unknown|invalid|not support|not defined|deprecated|removed|cannot find)");
+    let sign = if rejects.is_match(&symptom.message) { Sign::ToolDiagnostic } else { Sign::Toolchain };
+    Some((id, sign, "the compiler objects to how it is called, not to the source".to_owned()))
+}
+
+fn linker(case: &Case, symptom: &Symptom) -> Found {
+    let id = compiler_of(case, symptom)?;
+    let runtime = pattern!(r"multiple definition|duplicate symbol|to [`'](?:std::|__)|GLIBCXX|LTO");
+    let sign = if runtime.is_match(&symptom.message) { Sign::ToolTopic } else { Sign::Toolchain };
+    Some((id, sign, "which symbols are defined depends on the compiler".to_owned()))
+}
+
+fn cmake(case: &Case, clue: &Clue) -> Found {
+    let id = case.candidates.named("cmake")?;
+    let text = clue.text();
+    let is_own_module = clue.symptom.place().is_some_and(|place| place.path.contains("/Modules/"));
+    let (sign, text) = match pattern!("CMP[0-9]{4}").find(&text) {
+        Some(policy) => (Sign::ToolDiagnostic, format!("{} is about its policy {}", clue.noun(), policy.as_str())),
+        None if clue.symptom.label.contains("Deprecation") && is_own_module => {
+            (Sign::ToolDiagnostic, "one of its own modules is deprecated".to_owned())
+        }
+        None if text.starts_with("Unknown CMake command") => {
+            (Sign::ToolTopic, "which commands exist depends on its version".to_owned())
+        }
+        None => (Sign::Toolchain, format!("it printed {}", clue.noun())),
+    };
+    Some((id, sign, text))
+}
+
+/// Which syntax is valid depends on Python, unless the code is the project's own and may be new.
+fn interpreter(case: &Case, clue: &Clue) -> Found {
+    let symptom = &clue.symptom;
+    let owner = case.owners.of_frame(symptom.place()?);
+    let Some(id) = case.candidates.python() else {
+        let Owner::Package(name) = owner else { return None };
+        let text = "its code has syntax that this Python does not accept".to_owned();
+        return (symptom.class() == "SyntaxError").then_some((case.candidates.named(&name)?, Sign::ToolDiagnostic, text));
+    };
+    let is_older = case.candidate(id).change().how == ChangeKind::Downgraded;
+    let is_newer_typing = pattern!(r"'type' object is not subscriptable|for \|: '(?:type|types\.)");
+    let depends = match symptom.class() {
+        "SyntaxWarning" => true,
+        "SyntaxError" => is_older || owner != Owner::Project,
+        _ => is_older && is_newer_typing.is_match(&symptom.message),
+    };
+    let (sign, text) = if depends {
+        (Sign::ToolDiagnostic, "which syntax is valid depends on Python")
+    } else {
+        (Sign::OuterFrame, "it runs the code")
+    };
+    Some((id, sign, text.to_owned()))
+}
+
+/// An extension module is compiled against Python's own headers.
+fn c_interface(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let is_native = clue.symptom.speaker == Speaker::Compiler || clue.symptom.message.contains("undefined symbol");
+    let Some(id) = case.candidates.python().filter(|_| is_native) else { return };
+    if let Some(name) = pattern!(r"(?-u:\b)(?:_?Py[A-Z_][A-Za-z_]+|longintrepr\.h)").find(&clue.symptom.message) {
+        let text = format!("`{}` belongs to Python's C interface", name.as_str());
+        notes.cite(id, Sign::ToolDiagnostic, clue, text);
+    }
+}
+
+/// A complaint about a built package is about what its backend wrote or accepts.
+fn packaging(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let mut backends = BUILD_BACKENDS.split(' ').filter_map(|name| case.candidates.named(name)).peekable();
+    let topic = || pattern!(r"[Mm]etadata|setup command|setup\.cfg|pyproject\.toml|bdist_|sdist|egg.info|\.whl|\.tar\.gz|invalid command");
+    if backends.peek().is_some() && topic().is_match(&clue.text()) {
+        for id in backends {
+            let text = format!("{} is about a built package, and this is the backend that builds it", clue.noun());
+            notes.cite(id, Sign::ToolTopic, clue, text);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Finds the step that failed, and its first real error.
+
+use super::contrast::{Builds, full_text, new_lines};
+use crate::snapshot::{Location, LogLine, Outcome, Speaker, StepId, Symptom};
+use crate::text::pattern;
+
+/// Where and how the new build failed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Failure {
+    /// The step's name. Empty where the log shows no steps.
+    pub step: String,
+    pub step_at: Location,
+    pub exit_code: Option<i32>,
+    /// The first real error, if the log shows one.
+    pub error: Option<LogLine>,
+    /// The exception that it was finally raised as, if that is another.
+    pub raised_as: Option<LogLine>,
+}
+
+/// A failure, with the symptoms that it consists of.
+pub struct Breakdown<'a> {
+    pub failure: Failure,
+    pub step: StepId,
+    /// The first real error, then the exceptions that were raised because of it.
+    pub chain: Vec<&'a Symptom>,
+    /// The step's other new errors.
+    pub further: Vec<&'a Symptom>,
+    /// Whether the old build failed there with the same error.
+    pub is_old: bool,
+}
+
+impl<'a> Breakdown<'a> {
+    pub fn of(builds: &Builds<'a>) -> Option<Self> {
+        let step = failing_step(builds)?;
+        let is_real = |s: &&Symptom| s.is_error() && s.steps.contains(&step) && !is_echo(s);
+        let mut errors: Vec<&Symptom> = builds.forward.unshared.iter().copied().filter(is_real).collect();
+        let failed_before = builds.forward.twin(step).is_some_and(|twin| {
+            twin.outcome == Outcome::Failure && builds.old.outcome == Outcome::Failure
+        });
+        let mut is_old = false;
+        if errors.is_empty() && failed_before {
+            errors = builds.new.behaviour.symptoms.iter().filter(is_real).collect();
+            is_old = !errors.is_empty();
+        }
+        // A program may log an error and carry on, but not after a traceback or a compiler's error.
+        let first = errors.iter().position(|error| error.speaker != Speaker::Other).unwrap_or(0);
+        let chained = errors.iter().skip(first + 1).take_while(|error| error.chained).count();
+        let chain: Vec<&Symptom> = errors.drain(first..errors.len().min(first + 1 + chained)).collect();
+        let failed = &builds.new.steps[step];
+        let failure = Failure {
+            step: failed.name.clone(),
+            step_at: failed.at,
+            exit_code: failed.exit_code,
+            error: chain.first().map(|error| quote(error)).or_else(|| stand_in(builds, step)),
+            raised_as: chain.last().filter(|_| chain.len() > 1).map(|error| quote(error)),
+        };
+        Some(Breakdown { failure, step, chain, further: errors, is_old })
+    }
+}
+
+/// Whether an error only passes on that something else failed.
+pub fn is_echo(symptom: &Symptom) -> bool {
+    let echo = pattern!(concat!(
+        r"subprocess-exited-with-error|metadata-generation-failed|did not run successfully",
+        r"|[Ss]ee above for|(?:returned|exited with|failed with|errored out with) .*(?:exit|code|status)",
+        r"|[Ff]ailed (?:building|to build)|[Cc]ould not build wheels|build backend returned",
+        r"|Call to `.*` failed|did not complete successfully|failed to solve|exit (?:code|status):? [0-9]",
+        r"|error while generating package metadata|failed-wheel-build|legacy-install-failure",
+        r"|\*\*\* .*Error [0-9]|\*\*\* Waiting|linker command failed|InvocationError|commands failed",
+        r"|There is a programmable error in your configuration file|too many errors emitted",
+        r"|is not able to compile a simple test|compiler identification source file|Aborted with",
+        r"|Ignored the following (?:yanked )?versions|ResolutionImpossible: for help|^Command failed"
+    ));
+    symptom.is_error() && echo.is_match(&symptom.message)
+}
+
+/// The first step that failed and had not failed before, since a build may tolerate some.
+fn failing_step(builds: &Builds) -> Option<StepId> {
+    let steps = &builds.new.steps;
+    if builds.new.outcome != Outcome::Failure {
+        return None;
+    }
+    let failed = || (0..steps.len()).filter(|id| steps[*id].outcome == Outcome::Failure);
+    let is_tolerated = |id: &StepId| {
+        builds.forward.twin(*id).is_some_and(|twin| twin.outcome == Outcome::Failure)
+    };
+    let last_error = || {
+        let last = builds.forward.unshared.iter().rfind(|symptom| symptom.is_error())?;
+        last.steps.last().copied().filter(|id| *id < steps.len())
+    };
+    (failed().find(|id| !is_tolerated(id)))
+        .or_else(|| failed().next_back())
+        .or_else(last_error)
+        .or_else(|| steps.iter().rposition(|step| !step.tail.is_empty()))
+}
+
+fn quote(symptom: &Symptom) -> LogLine {
+    let place = symptom.place().filter(|_| symptom.speaker != Speaker::Exception);
+    let place = place.map(|place| match place.line {
+        Some(line) => format!("{}:{line}: ", place.file_name()),
+        None => format!("{}: ", place.file_name()),
+    });
+    LogLine { at: symptom.at, text: place.unwrap_or_default() + &full_text(symptom) }
+}
+
+/// The best line to show for a step that printed no error in any known form.
+fn stand_in(builds: &Builds, step: StepId) -> Option<LogLine> {
+    let test = builds.new.behaviour.failed_tests.iter().find(|test| test.step == step);
+    let test = test.map(|test| LogLine { at: test.at, text: format!("test {} failed", test.name) });
+    let symptom = |error: bool| {
+        let mut symptoms = builds.forward.unshared.iter();
+        symptoms.find(|s| s.steps.contains(&step) && s.is_error() == error).map(|s| quote(s))
+    };
+    let lines = new_lines(builds, step);
+    let complaint = || {
+        let complains = pattern!(
+            r"(?i-u:error|fail|fatal|cannot|could not|not found|no such|denied|would )|^[^ ]+:[0-9]+:"
+        );
+        lines.iter().find(|line| complains.is_match(&line.text))
+    };
+    let trimmed = |line: &&LogLine| LogLine { at: line.at, text: line.text.trim().to_owned() };
+    let echo = symptom(true);
+    // Where warnings fail a step, it has no error of its own.
+    test.or_else(|| symptom(false).filter(|_| echo.is_none()))
+        .or_else(|| complaint().map(trimmed))
+        .or(echo)
+        .or_else(|| lines.last().map(trimmed))
+}

@@ -1,0 +1,93 @@
+//! What a step runs, and which packages a program consists of.
+
+use super::lists;
+use crate::snapshot::Step;
+use crate::text::shell::{self, Invocation, program_name};
+
+/// The packages and tools that do a program's work, besides the one of its own name.
+pub const PARTS: &[(&str, &str)] = &[
+    ("sphinx", "docutils"),
+    ("mkdocs", "markdown"),
+    ("flake8", "pycodestyle pyflakes"),
+    ("pylint", "astroid"),
+    ("ctest", "cmake"),
+    ("jupyter", "nbconvert"),
+    ("manage.py", "django"),
+    ("django-admin", "django"),
+];
+
+/// What turns a Python project into a wheel.
+pub const BUILD_BACKENDS: &str =
+    "setuptools hatchling flit-core poetry-core pdm-backend maturin scikit-build-core meson-python";
+/// Programs that call a build backend, or read what it wrote.
+pub const PACKAGERS: &str = "build twine pip uv setup.py hatch flit auditwheel check-wheel-contents";
+
+const SHELL: &str = "cd echo export set source . cat ls mkdir rm cp mv chmod pwd env which printf \
+    test [ true fi done date tee nproc df";
+const SETUP: &str = "pip uv poetry pdm pipenv conda mamba micromamba apt apt-get dnf yum apk git \
+    asdf pyenv venv virtualenv curl wget tar docker brew";
+const HAS_SUBCOMMANDS: &str = "pip uv poetry pdm pipenv conda mamba micromamba apt apt-get dnf yum \
+    apk git asdf docker mkdocs meson twine ruff cargo npm";
+
+/// The programs that a step runs, leaving out the shell's housekeeping.
+pub fn of(step: &Step) -> Vec<String> {
+    commands(step).into_iter().map(|(program, _)| program).filter(|p| !lists(SHELL, p)).collect()
+}
+
+/// Whether a step builds or tests, rather than installing, fetching or printing versions.
+pub fn is_work(step: &Step) -> bool {
+    commands(step).iter().any(|(program, arguments)| {
+        let asks_version = arguments.iter().any(|word| word == "--version");
+        !lists(SHELL, program) && !lists(SETUP, program) && !asks_version
+    })
+}
+
+/// What a step runs, in a form that outlasts changes to its options: `pip install`, `sphinx`.
+pub fn signature(step: &Step) -> String {
+    let commands = commands(step);
+    let command = commands.iter().find(|(program, _)| !lists(SHELL, program)).or(commands.first());
+    let Some((program, arguments)) = command else {
+        return step.name.split('@').next().unwrap_or_default().to_owned();
+    };
+    let is_mode = |word: &&String| lists("--version --build --install -E", word);
+    let operand = || {
+        let takes_one = lists(HAS_SUBCOMMANDS, program) || program == "cat";
+        arguments.iter().find(|word| takes_one && !word.starts_with('-'))
+    };
+    match arguments.iter().find(is_mode).or_else(operand) {
+        Some(word) => format!("{program} {}", word.rsplit('/').next().unwrap_or_default()),
+        None => program.clone(),
+    }
+}
+
+fn commands(step: &Step) -> Vec<(String, Vec<String>)> {
+    let invocations = step.commands.iter().flat_map(|command| shell::invocations(&command.text));
+    invocations.filter_map(|invocation| unwrapped(&invocation)).collect()
+}
+
+/// The program behind `uv run`, `python -m` or `python script.py`, and its arguments.
+fn unwrapped(invocation: &Invocation) -> Option<(String, Vec<String>)> {
+    let mut words = invocation.words.as_slice();
+    if words.get(1).is_some_and(|word| word == "run") && invocation.program() != "docker" {
+        let program = words.iter().skip(2).position(|word| !word.starts_with('-'));
+        words = &words[program.map_or(0, |at| at + 2)..];
+    }
+    let (first, mut arguments) = words.split_first()?;
+    let mut program = program_name(first);
+    let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    if lists("python pip", unversioned) {
+        program = unversioned.to_owned();
+    }
+    let is_target = |word: &String| word.starts_with("-m") || word.ends_with(".py");
+    if let Some(at) = arguments.iter().position(is_target).filter(|_| program == "python") {
+        let at = at + usize::from(arguments[at] == "-m");
+        program = program_name(arguments.get(at)?.trim_start_matches("-m"));
+        arguments = &arguments[at + 1..];
+    }
+    let program = match program.as_str() {
+        "sphinx-build" | "sphinx.cmd.build" => "sphinx".to_owned(),
+        "py.test" => "pytest".to_owned(),
+        _ => program,
+    };
+    Some((program, arguments.to_vec()))
+}

@@ -1,0 +1,90 @@
+//! How a package got into a build, and which other change made it move.
+
+use super::Reason;
+use super::case::{Case, package};
+use crate::diff::{Change, ChangeKind};
+use crate::snapshot::{Kind, Location, Requirement, Requirer};
+
+/// How many requirements deep a path is followed.
+const LONGEST_PATH: usize = 12;
+
+/// One requirement on the way from the project to a package.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Link {
+    pub by: Requirer,
+    pub package: String,
+    /// Empty when any version would do, or when the log does not say.
+    pub specifier: String,
+    /// In the new log, or in the old for a package that is gone.
+    pub at: Option<Location>,
+}
+
+/// Who requires a package: in the new build, or in the old if it is gone.
+pub fn requirements(change: &Change) -> &[Requirement] {
+    let fact = change.new.present().or(change.old.present());
+    fact.map_or(&[], |fact| &fact.package.required_by)
+}
+
+/// From what the project asked for down to the package. Empty where the installer does not say.
+pub fn path(case: &Case, change: &Change) -> Vec<Link> {
+    let build = if change.new.present().is_some() { case.builds.new } else { case.builds.old };
+    let mut links: Vec<Link> = Vec::new();
+    let forced = forcing(case, change);
+    let mut next = forced.or(requirements(change).first()).map(|first| (change.name.clone(), first));
+    while let Some((name, requirement)) = next.take().filter(|_| links.len() < LONGEST_PATH) {
+        if let Requirer::Package(parent) = &requirement.by
+            && !links.iter().any(|link| link.package == *parent)
+        {
+            let first = package(build, parent).and_then(|fact| fact.package.required_by.first());
+            next = first.map(|first| (parent.clone(), first));
+        }
+        let Requirement { by, specifier, at } = requirement.clone();
+        links.push(Link { by, package: name, specifier, at });
+    }
+    links.reverse();
+    links
+}
+
+pub fn origin(case: &Case, change: &Change, path: &[Link]) -> Vec<Reason> {
+    let (Some(first), Some(last)) = (path.first(), path.last()) else { return Vec::new() };
+    let links = path.iter().map(|link| format!(" → {}{}", link.package, link.specifier));
+    let route = format!("{}{}", first.by, links.collect::<String>());
+    let route = if change.new.present().is_some() {
+        Reason::new(format!("comes from {route}"), None, last.at)
+    } else {
+        Reason::new(format!("came from {route}"), last.at, None)
+    };
+    knock_on(case, change, last).into_iter().chain([route]).collect()
+}
+
+/// The requirement that made the installer replace a newer version within the new build.
+fn forcing<'a>(case: &Case<'a>, change: &Change) -> Option<&'a Requirement> {
+    let mut downgrades = case.builds.new.downgrades.iter().rev();
+    let downgrade = downgrades.find(|d| d.name == change.name && Some(d.to.as_str()) == change.new.text());
+    downgrade?.forced_by.as_ref()
+}
+
+/// The change to a package's requirer that took it away, brought it in or moved it.
+fn knock_on(case: &Case, change: &Change, link: &Link) -> Option<Reason> {
+    let Requirer::Package(parent) = &link.by else { return None };
+    let is_parent = |other: &&Change| other.kind == Kind::PythonPackage && other.name == *parent;
+    let moved = case.diff.known().find(is_parent)?;
+    let (wanted, parent) = (format!("{}{}", change.name, link.specifier), format!("{parent} ({})", moved.transition()));
+    let text = match change.how {
+        ChangeKind::Removed if moved.how == ChangeKind::Removed => format!("it went with {parent}, which had required it"),
+        ChangeKind::Removed => format!("it went because {parent} no longer requires it"),
+        ChangeKind::Added => format!("it came because {parent} requires it"),
+        ChangeKind::Downgraded if excludes_old(change, link) => format!("it was downgraded because {parent} requires {wanted}"),
+        ChangeKind::Upgraded if excludes_old(change, link) => {
+            format!("it was upgraded because {parent} requires {wanted}, so pin that too")
+        }
+        _ => return None,
+    };
+    Some(Reason::new(text, moved.old.at(), moved.new.at()))
+}
+
+fn excludes_old(change: &Change, link: &Link) -> bool {
+    let old = change.old.text().and_then(|old| old.parse::<pep440_rs::Version>().ok());
+    let allowed = link.specifier.parse::<pep440_rs::VersionSpecifiers>().ok();
+    old.zip(allowed).is_some_and(|(old, allowed)| !allowed.contains(&old))
+}

@@ -1,0 +1,146 @@
+//! Adds up the evidence, and says what it comes to.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::candidate::Id;
+use super::case::Case;
+use super::contrast::TotalsChange;
+use super::evidence::{self, Evidence, LEAD, Sign, Strength};
+use super::{Conclusion, Confidence, Reason, Suspect, elsewhere, lineage, remedy};
+use crate::diff::ChangeKind;
+use crate::snapshot::{Kind, Outcome};
+
+const MOST_SUSPECTS: usize = 5;
+const MOST_REASONS: usize = 4;
+
+/// One candidate's evidence: the best of each kind, strongest first.
+struct Tally {
+    id: Id,
+    evidence: Vec<Evidence>,
+}
+
+impl Tally {
+    fn worth(&self) -> u32 {
+        self.evidence.iter().map(|evidence| evidence.worth).sum()
+    }
+
+    fn is_strong(&self) -> bool {
+        self.evidence.iter().any(|evidence| evidence.is_strong)
+    }
+
+    fn has(&self, strength: Strength) -> bool {
+        self.evidence.iter().any(|evidence| evidence.sign.strength() >= strength)
+    }
+}
+
+pub fn conclude(case: &Case) -> (Conclusion, Option<Reason>, Vec<Suspect>) {
+    if let Some((conclusion, text)) = nothing_to_explain(case) {
+        return (conclusion, Some(Reason::plain(text)), Vec::new());
+    }
+    let tallies = tallies(evidence::gather(case));
+    let is_strong = tallies.iter().any(Tally::is_strong);
+    let pointer = elsewhere::pointer(case).filter(|pointer| pointer.is_decisive || !is_strong);
+    let doubt = doubt(case, &tallies);
+    let is_likely = pointer.is_none() && doubt.is_none();
+    // Beside a likely cause or a better explanation, only real evidence earns a place.
+    let least = if is_likely || pointer.is_some() { Strength::Medium } else { Strength::TieBreak };
+    let listed = tallies.iter().filter(|tally| tally.has(least)).take(MOST_SUSPECTS);
+    let mut suspects: Vec<Suspect> = listed.map(|tally| suspect(case, tally)).collect();
+    match (pointer, doubt) {
+        (Some(pointer), _) => (Conclusion::NotEnvironment, Some(pointer.reason), suspects),
+        (None, Some(doubt)) => (Conclusion::Unclear, Some(Reason::plain(doubt)), suspects),
+        (None, None) => {
+            suspects[0].confidence = Confidence::Likely;
+            (Conclusion::LikelyCause, None, suspects)
+        }
+    }
+}
+
+fn nothing_to_explain(case: &Case) -> Option<(Conclusion, &'static str)> {
+    let (old, new, contrast) = (case.builds.old, case.builds.new, case.contrast);
+    if case.breakdown.is_some_and(|breakdown| breakdown.is_old) {
+        return Some((Conclusion::NothingNew, "Both builds fail with the same error"));
+    }
+    let lost_library = |kind, how| kind == Kind::CmakePackage && how == ChangeKind::Removed;
+    let differs = new.outcome == Outcome::Failure
+        || !case.clues.is_empty()
+        || !contrast.features.is_empty()
+        || !contrast.output.is_empty()
+        || contrast.totals.iter().any(TotalsChange::is_loss)
+        || contrast.steps.iter().any(|step| step.slowdown().is_some())
+        || case.diff.known().any(|change| lost_library(change.kind, change.how));
+    let is_weighty = case.breakdown.is_some() || case.main_clues().next().is_some();
+    Some(match (old.outcome, new.outcome) {
+        (Outcome::Cancelled, _) if !is_weighty => {
+            (Conclusion::NotCompared, "The old build was cancelled, so its later steps cannot be compared")
+        }
+        (_, Outcome::Cancelled) if !is_weighty => {
+            (Conclusion::NotCompared, "The new build was cancelled, so its later steps cannot be compared")
+        }
+        (Outcome::Failure, Outcome::Success) => (
+            Conclusion::NothingNew,
+            "The old build's failure is gone. To see which change explains it, swap the two builds",
+        ),
+        _ if differs => return None,
+        _ => (Conclusion::NothingNew, "No error or warning is new in the steps that both builds ran"),
+    })
+}
+
+fn tallies(mut all: Vec<Evidence>) -> Vec<Tally> {
+    all.sort_by_key(|evidence| Reverse(evidence.worth));
+    let mut counted = BTreeSet::new();
+    let mut by_candidate: BTreeMap<Id, Vec<Evidence>> = BTreeMap::new();
+    for evidence in all.into_iter().filter(|evidence| counted.insert((evidence.id, evidence.sign))) {
+        by_candidate.entry(evidence.id).or_default().push(evidence);
+    }
+    let mut tallies: Vec<Tally> = by_candidate.into_iter().map(|(id, evidence)| Tally { id, evidence }).collect();
+    tallies.sort_by_key(|tally| Reverse(tally.worth()));
+    tallies
+}
+
+/// Why the first suspect is not `likely`, if it is not.
+fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
+    let Some(first) = tallies.first() else {
+        return Some("The logs show no change in the environment, so look at the source, or at what the logs leave out");
+    };
+    if !first.has(Strength::Medium) {
+        return Some("The logs cannot tell: nothing that is new in them points at a change. These are only the most plausible");
+    }
+    if !first.is_strong() {
+        return Some("The logs cannot tell: the evidence for each of these is indirect");
+    }
+    let rival = tallies.get(1);
+    let lead = if rival.is_some_and(Tally::is_strong) { LEAD.1 } else { LEAD.0 };
+    if first.worth() < rival.map_or(0, Tally::worth) + lead * 100 {
+        return Some("The logs cannot tell: the evidence fits more than one change");
+    }
+    let is_untried = case.breakdown.is_some_and(|breakdown| {
+        let forward = &case.builds.forward;
+        let was_cancelled = forward.twin(breakdown.step).is_some_and(|twin| twin.outcome == Outcome::Cancelled);
+        was_cancelled || (forward.twin(breakdown.step).is_none() && !forward.is_comparable(breakdown.step))
+    });
+    is_untried.then_some("The old build did not run the step that failed, so it may never have worked")
+}
+
+fn suspect(case: &Case, tally: &Tally) -> Suspect {
+    let candidate = case.candidate(tally.id);
+    // Lesser reasons add nothing to read beside a real one.
+    let least = if tally.has(Strength::Medium) { tally.evidence[0].worth / 10 } else { 0 };
+    let mut said = BTreeSet::new();
+    let shown = tally.evidence.iter().filter(|evidence| {
+        let is_filler = evidence.sign == Sign::StepSize && tally.has(Strength::Medium);
+        evidence.worth >= least && !is_filler && said.insert(&evidence.reason.text)
+    });
+    let (signs, reasons) = shown.take(MOST_REASONS).map(|e| (e.sign, e.reason.clone())).unzip();
+    let path = lineage::path(case, candidate.change());
+    Suspect {
+        change: candidate.change().clone(),
+        confidence: Confidence::Possible,
+        reasons,
+        signs,
+        origin: lineage::origin(case, candidate.change(), &path),
+        path,
+        remedy: remedy::of(case, candidate),
+    }
+}

@@ -1,0 +1,122 @@
+//! The failures that pytest reports, in its long and short styles.
+
+use super::{draft, traceback};
+use crate::readers::{Events, Line};
+use crate::snapshot::{Frame, Location, Severity, Speaker, Symptom};
+
+/// A report is given up after this many lines that are neither frames nor errors.
+const MOST_OTHER_LINES: usize = 1000;
+
+/// The report on one test. The long style prints `> source`, the `E` lines and then the place;
+/// the short style prints the place, the source and then the `E` lines.
+#[derive(Default)]
+pub struct Report {
+    frames: Vec<Frame>,
+    /// The line marked `>`, whose place is still to come.
+    marked: Option<String>,
+    error: Option<Symptom>,
+    chained: bool,
+    other_lines: usize,
+}
+
+impl Report {
+    pub fn open(line: &Line) -> Option<Report> {
+        let text = line.text;
+        let is_title = text.starts_with("___") && text.ends_with('_') && text.contains("_ ");
+        // tox rules off its summary in the same way.
+        let opens = (is_title && !text.contains("_ summary _"))
+            || text.starts_with("ImportError while loading conftest");
+        opens.then(Report::default)
+    }
+
+    /// Whether the line belongs to the report.
+    pub fn take(&mut self, line: &Line, events: &mut Events) -> bool {
+        let text = line.text;
+        if let Some(rest) = text.strip_prefix("E ").or((text == "E").then_some("")) {
+            self.error_line(rest.trim_start(), line.at);
+            return true;
+        }
+        let is_rule = ["===", "!!!", "___"].iter().any(|rule| text.starts_with(rule))
+            || (text.starts_with("---") && text.contains("- Captured "));
+        if is_rule || text.starts_with("File \"") || self.other_lines > MOST_OTHER_LINES {
+            return false;
+        }
+        if let Some(frame) = frame(line) {
+            self.frame_line(frame, events);
+        } else if traceback::chains(text) {
+            self.flush(events);
+            self.chained = true;
+        } else if text.starts_with("_ ") && text.ends_with(" _") && !text.starts_with("_ _") {
+            // The title of a test with a long name.
+            self.flush(events);
+        } else if let Some(source) = text.strip_prefix("> ").filter(|_| self.error.is_none()) {
+            self.marked = Some(draft::kept(source));
+        } else {
+            self.other_lines += 1;
+            let follows = |frame: &&mut Frame| frame.at.plus(1) == line.at && line.indent > 0;
+            if let Some(frame) = self.frames.last_mut().filter(follows) {
+                frame.source = draft::kept(text);
+            }
+        }
+        true
+    }
+
+    pub fn flush(&mut self, events: &mut Events) {
+        let Report { frames, error, chained, .. } = std::mem::take(self);
+        if let Some(error) = error {
+            draft::emit(Symptom { frames, chained, ..error }, events);
+        }
+    }
+
+    fn frame_line(&mut self, mut frame: Frame, events: &mut Events) {
+        self.other_lines = 0;
+        let marked = self.marked.take();
+        if marked.is_none() && self.error.is_some() {
+            self.flush(events);
+        }
+        frame.source = marked.unwrap_or_default();
+        draft::push_frame(&mut self.frames, frame);
+        if self.error.is_some() {
+            self.flush(events);
+        }
+    }
+
+    fn error_line(&mut self, text: &str, at: Location) {
+        self.other_lines = 0;
+        if let Some(error) = &mut self.error {
+            draft::push_detail(error, text);
+        } else if let Some(frame) = traceback::frame(text, at) {
+            draft::push_frame(&mut self.frames, frame);
+        } else if self.frames.last().is_some_and(|frame| is_quoted_source(frame, text, at)) {
+            // A syntax error quotes its line between its place and its class.
+        } else {
+            self.error = exception(text, at);
+        }
+    }
+}
+
+fn is_quoted_source(frame: &Frame, text: &str, at: Location) -> bool {
+    let is_class = traceback::exception(text).is_some_and(|(class, _)| class.ends_with("Error"));
+    frame.source.is_empty() && at <= frame.at.plus(2) && !is_class && !text.starts_with("assert ")
+}
+
+/// An error as pytest words it, which leaves out the class of a plain assertion.
+pub fn exception(text: &str, at: Location) -> Option<Symptom> {
+    let (class, message) = match traceback::exception(text) {
+        Some(exception) => exception,
+        None if text.starts_with("assert ") => ("AssertionError", text),
+        None if text.is_empty() => return None,
+        None => ("", text),
+    };
+    Some(draft::symptom(Severity::Error, Speaker::Exception, class, message, at))
+}
+
+/// `a.py:3: in f`, `a.py:3: TypeError` or `a.py:3:`.
+fn frame(line: &Line) -> Option<Frame> {
+    let (place, rest) = line.text.rsplit_once(':')?;
+    let rest = rest.trim_start();
+    let (path, number) = draft::place(place);
+    let is_path = !path.contains(' ') || path.starts_with("<frozen");
+    let is_frame = is_path && (rest.starts_with("in ") || !rest.contains(' '));
+    is_frame.then_some(draft::frame(path, Some(number?), line.at))
+}
