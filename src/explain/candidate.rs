@@ -59,7 +59,8 @@ impl<'a> Candidates<'a> {
         let mut things: BTreeMap<Thing, Vec<&Change>> = BTreeMap::new();
         for change in &diff.changes {
             // A check that flipped is an effect, and a list of targets is its targets.
-            let is_effect = change.kind == Kind::CmakeCheck || (lists_targets && is_target_list(change));
+            let is_effect =
+                change.kind == Kind::CmakeCheck || (lists_targets && is_target_list(change));
             if !is_effect && !is_elsewhere(change) {
                 things.entry(thing_of(change)).or_default().push(change);
             }
@@ -129,9 +130,8 @@ impl<'a> Candidate<'a> {
     /// Whether the old build was before `version` and the new one has reached it.
     pub fn reaches(&self, version: &str) -> bool {
         let change = self.change();
-        let order = |text: Option<&str>| {
-            version::compare(Kind::Tool, text?.rsplit(' ').next()?, version)
-        };
+        let order =
+            |text: Option<&str>| version::compare(Kind::Tool, text?.rsplit(' ').next()?, version);
         order(change.old.text()) == Some(Ordering::Less)
             && order(change.new.text()).is_some_and(Ordering::is_ge)
     }
@@ -166,7 +166,8 @@ fn thing_of(change: &Change) -> Thing {
     match change.kind {
         Kind::Compiler => of_language(name).unwrap_or(Thing::Other(change.kind, name.to_owned())),
         Kind::CmakeOption => {
-            let chosen = name.strip_prefix("CMAKE_").and_then(|name| name.strip_suffix("_COMPILER"));
+            let chosen =
+                name.strip_prefix("CMAKE_").and_then(|name| name.strip_suffix("_COMPILER"));
             chosen.and_then(of_language).unwrap_or(Thing::Option(name.to_owned()))
         }
         Kind::GpuTarget => Thing::Target(name.to_owned()),
@@ -176,7 +177,11 @@ fn thing_of(change: &Change) -> Thing {
             let stem = libraries::stem(name);
             let is_library = matches!(change.kind, Kind::CmakePackage | Kind::SystemPackage)
                 || (change.kind == Kind::CondaPackage && name.starts_with("lib"));
-            toolchain(&stem).unwrap_or(Thing::Named(if is_library { stem } else { name.to_owned() }))
+            toolchain(&stem).unwrap_or(Thing::Named(if is_library {
+                stem
+            } else {
+                name.to_owned()
+            }))
         }
     }
 }
@@ -196,7 +201,9 @@ pub fn toolchain(stem: &str) -> Option<Thing> {
 fn prominence(change: &Change, setting: &Setting) -> impl Ord + use<> {
     let kinds: &[Kind] = match thing_of(change) {
         Thing::Python => &[Kind::CondaPackage, Kind::Tool],
-        Thing::Named(_) => &[Kind::PythonPackage, Kind::CondaPackage, Kind::CmakePackage, Kind::Tool],
+        Thing::Named(_) => {
+            &[Kind::PythonPackage, Kind::CondaPackage, Kind::CmakePackage, Kind::Tool]
+        }
         _ => &[Kind::Compiler, Kind::Tool],
     };
     (

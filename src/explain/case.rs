@@ -50,7 +50,8 @@ impl<'a> Case<'a> {
 
     /// The innermost frame outside the standard library, which only passes on what it is given.
     pub fn raising_frame<'s>(&self, symptom: &'s Symptom) -> Option<(&'s Frame, Owner)> {
-        let mut owned = symptom.frames.iter().rev().map(|frame| (frame, self.owners.of_frame(frame)));
+        let mut owned =
+            symptom.frames.iter().rev().map(|frame| (frame, self.owners.of_frame(frame)));
         owned.find(|(_, owner)| matches!(owner, Owner::Package(_) | Owner::Project))
     }
 
@@ -67,7 +68,10 @@ impl<'a> Case<'a> {
         let steps = &self.builds.new.steps;
         let of_clue = || {
             let clue = &self.clues.first()?.symptom;
-            clue.steps.first().copied().or_else(|| steps.iter().rposition(|step| step.at <= clue.at))
+            clue.steps
+                .first()
+                .copied()
+                .or_else(|| steps.iter().rposition(|step| step.at <= clue.at))
         };
         steps.get(self.breakdown.map(|breakdown| breakdown.step).or_else(of_clue)?)
     }
@@ -99,7 +103,8 @@ fn setting(new: &Snapshot, failed: Option<&Step>, clues: &[Clue]) -> Setting {
     let others = jobs.into_iter().filter(|other| job.is_some_and(|job| job != *other));
     Setting {
         language: frames().find_map(language).filter(|language| ["C", "CXX"].contains(language)),
-        isolated: frames().any(|frame| ["build-env-", "builds-v"].iter().any(|f| frame.path.contains(f))),
+        isolated: frames()
+            .any(|frame| ["build-env-", "builds-v"].iter().any(|f| frame.path.contains(f))),
         other_jobs: others
             .map(|job| Place { job: Some(job.clone()), ..Place::default() }.machine())
             .collect(),

@@ -71,7 +71,9 @@ fn project(case: &Case, clue: &Clue) -> Option<Pointer> {
         return own(&format!("`{wrong}` looks like a misspelling of `{right}`"), true);
     }
     match (symptom.speaker, symptom.class()) {
-        (Speaker::Exception, "SyntaxError" | "IndentationError" | "TabError") => own("a syntax error", false),
+        (Speaker::Exception, "SyntaxError" | "IndentationError" | "TabError") => {
+            own("a syntax error", false)
+        }
         (Speaker::Exception, "NameError" | "UnboundLocalError") => own("an undefined name", false),
         (Speaker::Exception, "ZeroDivisionError") => own("a division by zero", false),
         (Speaker::Exception, class) if lists(PARSE_ERRORS, class) => {
@@ -80,10 +82,14 @@ fn project(case: &Case, clue: &Clue) -> Option<Pointer> {
         (Speaker::Exception, "FileNotFoundError") if !symptom.message.contains("-packages") => {
             pointed(clue, "a file that is missing", false)
         }
-        (Speaker::Compiler, _) if pattern!("^expected ['‘]?[;,)}]|missing terminating").is_match(&symptom.message) => {
+        (Speaker::Compiler, _)
+            if pattern!("^expected ['‘]?[;,)}]|missing terminating").is_match(&symptom.message) =>
+        {
             own("a syntax error", false)
         }
-        (Speaker::Cmake, _) if pattern!("^Parse error|^Cannot find source file").is_match(&symptom.message) => {
+        (Speaker::Cmake, _)
+            if pattern!("^Parse error|^Cannot find source file").is_match(&symptom.message) =>
+        {
             own("a mistake", false)
         }
         (Speaker::Other, _) if is_broken_document(symptom) => own("a broken reference", false),
@@ -92,7 +98,9 @@ fn project(case: &Case, clue: &Clue) -> Option<Pointer> {
 }
 
 fn is_broken_document(symptom: &Symptom) -> bool {
-    let broken = pattern!("^undefined label|^unknown document|nonexisting document|isn't included in any toctree|not readable");
+    let broken = pattern!(
+        "^undefined label|^unknown document|nonexisting document|isn't included in any toctree|not readable"
+    );
     broken.is_match(&symptom.message)
 }
 
@@ -103,7 +111,10 @@ fn own_module(case: &Case, clue: &Clue) -> Option<Pointer> {
     let is_foreign = is_standard(&lack.module) || !case.owners.of_module(&lack.module).is_empty();
     let raised_in = case.raising_frame(&clue.symptom);
     let package_wants_it = matches!(raised_in, Some((frame, Owner::Package(_))) if frame.source.contains(lack.module.split('.').next()?));
-    let text = format!("the project's own source: no package in either log is known to supply `{}`", lack.module);
+    let text = format!(
+        "the project's own source: no package in either log is known to supply `{}`",
+        lack.module
+    );
     (lists_all && !is_foreign && !package_wants_it).then(|| pointed(clue, &text, false))?
 }
 

@@ -33,7 +33,8 @@ impl<'a> Breakdown<'a> {
     pub fn of(builds: &Builds<'a>) -> Option<Self> {
         let step = failing_step(builds)?;
         let is_real = |s: &&Symptom| s.is_error() && s.steps.contains(&step) && !is_echo(s);
-        let mut errors: Vec<&Symptom> = builds.forward.unshared.iter().copied().filter(is_real).collect();
+        let mut errors: Vec<&Symptom> =
+            builds.forward.unshared.iter().copied().filter(is_real).collect();
         let failed_before = builds.forward.twin(step).is_some_and(|twin| {
             twin.outcome == Outcome::Failure && builds.old.outcome == Outcome::Failure
         });
@@ -45,7 +46,8 @@ impl<'a> Breakdown<'a> {
         // A program may log an error and carry on, but not after a traceback or a compiler's error.
         let first = errors.iter().position(|error| error.speaker != Speaker::Other).unwrap_or(0);
         let chained = errors.iter().skip(first + 1).take_while(|error| error.chained).count();
-        let chain: Vec<&Symptom> = errors.drain(first..errors.len().min(first + 1 + chained)).collect();
+        let chain: Vec<&Symptom> =
+            errors.drain(first..errors.len().min(first + 1 + chained)).collect();
         let failed = &builds.new.steps[step];
         let failure = Failure {
             step: failed.name.clone(),
@@ -81,9 +83,8 @@ fn failing_step(builds: &Builds) -> Option<StepId> {
         return None;
     }
     let failed = || (0..steps.len()).filter(|id| steps[*id].outcome == Outcome::Failure);
-    let is_tolerated = |id: &StepId| {
-        builds.forward.twin(*id).is_some_and(|twin| twin.outcome == Outcome::Failure)
-    };
+    let is_tolerated =
+        |id: &StepId| builds.forward.twin(*id).is_some_and(|twin| twin.outcome == Outcome::Failure);
     let last_error = || {
         let last = builds.forward.unshared.iter().rfind(|symptom| symptom.is_error())?;
         last.steps.last().copied().filter(|id| *id < steps.len())

@@ -30,7 +30,8 @@ pub fn path(case: &Case, change: &Change) -> Vec<Link> {
     let build = if change.new.present().is_some() { case.builds.new } else { case.builds.old };
     let mut links: Vec<Link> = Vec::new();
     let forced = forcing(case, change);
-    let mut next = forced.or(requirements(change).first()).map(|first| (change.name.clone(), first));
+    let mut next =
+        forced.or(requirements(change).first()).map(|first| (change.name.clone(), first));
     while let Some((name, requirement)) = next.take().filter(|_| links.len() < LONGEST_PATH) {
         if let Requirer::Package(parent) = &requirement.by
             && !links.iter().any(|link| link.package == *parent)
@@ -41,6 +42,7 @@ pub fn path(case: &Case, change: &Change) -> Vec<Link> {
         let Requirement { by, specifier, at } = requirement.clone();
         links.push(Link { by, package: name, specifier, at });
     }
+    links.retain(|link| link.by != Requirer::Unstated);
     links.reverse();
     links
 }
@@ -60,7 +62,8 @@ pub fn origin(case: &Case, change: &Change, path: &[Link]) -> Vec<Reason> {
 /// The requirement that made the installer replace a newer version within the new build.
 fn forcing<'a>(case: &Case<'a>, change: &Change) -> Option<&'a Requirement> {
     let mut downgrades = case.builds.new.downgrades.iter().rev();
-    let downgrade = downgrades.find(|d| d.name == change.name && Some(d.to.as_str()) == change.new.text());
+    let downgrade =
+        downgrades.find(|d| d.name == change.name && Some(d.to.as_str()) == change.new.text());
     downgrade?.forced_by.as_ref()
 }
 
@@ -69,12 +72,19 @@ fn knock_on(case: &Case, change: &Change, link: &Link) -> Option<Reason> {
     let Requirer::Package(parent) = &link.by else { return None };
     let is_parent = |other: &&Change| other.kind == Kind::PythonPackage && other.name == *parent;
     let moved = case.diff.known().find(is_parent)?;
-    let (wanted, parent) = (format!("{}{}", change.name, link.specifier), format!("{parent} ({})", moved.transition()));
+    let (wanted, parent) = (
+        format!("{}{}", change.name, link.specifier),
+        format!("{parent} ({})", moved.transition()),
+    );
     let text = match change.how {
-        ChangeKind::Removed if moved.how == ChangeKind::Removed => format!("it went with {parent}, which had required it"),
+        ChangeKind::Removed if moved.how == ChangeKind::Removed => {
+            format!("it went with {parent}, which had required it")
+        }
         ChangeKind::Removed => format!("it went because {parent} no longer requires it"),
         ChangeKind::Added => format!("it came because {parent} requires it"),
-        ChangeKind::Downgraded if excludes_old(change, link) => format!("it was downgraded because {parent} requires {wanted}"),
+        ChangeKind::Downgraded if excludes_old(change, link) => {
+            format!("it was downgraded because {parent} requires {wanted}")
+        }
         ChangeKind::Upgraded if excludes_old(change, link) => {
             format!("it was upgraded because {parent} requires {wanted}, so pin that too")
         }

@@ -38,7 +38,9 @@ const FILE_ENDINGS: &str = "py pyx txt md rst toml cfg ini yaml yml json xml htm
 
 /// Every mention in one line. Addresses, paths and Sphinx's closing `[tag]` name nothing.
 pub fn find(case: &Case, line: &str) -> Vec<Mention> {
-    let noise = pattern!(r#"[a-z]+://[^ ]+|[^ '"`(]*[/\\][^ '"`)]*[/\\][^ '"`)]*|<[a-z_][A-Za-z0-9_.]+ |\[[a-z_.]+\]$"#);
+    let noise = pattern!(
+        r#"[a-z]+://[^ ]+|[^ '"`(]*[/\\][^ '"`)]*[/\\][^ '"`)]*|<[a-z_][A-Za-z0-9_.]+ |\[[a-z_.]+\]$"#
+    );
     let line = noise.replace_all(line, " ");
     let advises = pattern!(concat!(
         r"(?i-u:version|package|install|upgrad|downgrad|requires|removed|deprecat|support|compatib",
@@ -80,7 +82,9 @@ impl Word<'_> {
             let mut known = case.candidates.known();
             known.find(|(_, c)| matches!(&c.thing, Thing::Target(name) if is_target(name)))?.0
         } else {
-            case.candidates.find(&Thing::Option(self.text.to_owned())).filter(|_| self.text.contains('_'))?
+            case.candidates
+                .find(&Thing::Option(self.text.to_owned()))
+                .filter(|_| self.text.contains('_'))?
         };
         Some((found, Form::Exact))
     }
@@ -117,9 +121,11 @@ impl Word<'_> {
         }
         let head = lower.split(['_', '.']).next().unwrap_or_default();
         let stems = [lower.clone(), libraries::stem(&lower), libraries::stem(head)];
-        let is_code = head.len() < lower.len() || self.rest.starts_with("::") || self.rest.starts_with('/');
+        let is_code =
+            head.len() < lower.len() || self.rest.starts_with("::") || self.rest.starts_with('/');
         let other_stems = keys_listing(OTHER_STEMS, head).filter(|_| is_code).map(str::to_owned);
-        let id = stems.into_iter().chain(other_stems).find_map(|stem| case.candidates.named(&stem))?;
+        let id =
+            stems.into_iter().chain(other_stems).find_map(|stem| case.candidates.named(&stem))?;
         let candidate = case.candidate(id);
         // A system holds hundreds of packages that are named `file`, `make` or `less`.
         let is_distinct = candidate.is_of(Kind::CmakePackage)
@@ -141,12 +147,16 @@ impl Word<'_> {
         let mut found: Vec<(Id, Form)> =
             of_class.filter_map(|name| Some((case.candidates.named(name)?, Form::Class))).collect();
         let is_category = self.text.ends_with("Warning") || self.text.contains("Deprecated");
-        let parts: Vec<&str> = pattern!("[A-Z]?[a-z]+").find_iter(class).map(|m| m.as_str()).collect();
+        let parts: Vec<&str> =
+            pattern!("[A-Z]?[a-z]+").find_iter(class).map(|m| m.as_str()).collect();
         if parts.len() > 1 && case.owners.of_module(self.text).is_empty() {
             let names = parts.iter().map(|part| part.to_ascii_lowercase());
-            let distinct = names.filter(|name| name.len() > 3 && (is_category || !lists(EVERYDAY_NAMES, name)));
+            let distinct = names
+                .filter(|name| name.len() > 3 && (is_category || !lists(EVERYDAY_NAMES, name)));
             let packages = distinct.filter(|name| !case.owners.of_module(name).is_empty());
-            found.extend(packages.filter_map(|name| Some((case.candidates.named(&name)?, Form::Part))));
+            found.extend(
+                packages.filter_map(|name| Some((case.candidates.named(&name)?, Form::Part))),
+            );
         }
         found
     }
@@ -156,7 +166,8 @@ impl Word<'_> {
         if let Some(version) = pattern!(r"-[0-9]+\.[0-9].*$").find(self.text) {
             return (&self.text[..version.start()], true);
         }
-        let follows = pattern!(r#"^['"`]?(?: ?[<>=~!]=? ?[0-9]| \(?(?:version |v)?[0-9]+\.[0-9x])"#);
+        let follows =
+            pattern!(r#"^['"`]?(?: ?[<>=~!]=? ?[0-9]| \(?(?:version |v)?[0-9]+\.[0-9x])"#);
         (self.text, follows.is_match(self.rest))
     }
 }

@@ -24,7 +24,7 @@ use crate::diff::{Change, Diff};
 use crate::snapshot::{Location, Snapshot};
 use case::Case;
 pub use contrast::Contrast;
-pub use evidence::{Sign, Strength};
+pub use evidence::Strength;
 pub use failure::Failure;
 pub use lineage::Link;
 
@@ -65,8 +65,7 @@ pub struct Suspect {
     pub confidence: Confidence,
     /// Strongest first.
     pub reasons: Vec<Reason>,
-    /// The kind of evidence that each of `reasons` is.
-    pub signs: Vec<Sign>,
+
     /// The requirements that lead from what the project asked for to this package.
     pub path: Vec<Link>,
     /// How it got there, and which other change made it move.
@@ -88,14 +87,16 @@ pub struct Reason {
     pub text: String,
     pub old_at: Option<Location>,
     pub new_at: Option<Location>,
+    /// How much it counts, if it is evidence against a change.
+    pub strength: Option<Strength>,
 }
 
 impl Reason {
     fn new(text: impl Into<String>, old_at: Option<Location>, new_at: Option<Location>) -> Self {
-        Reason { text: text.into(), old_at, new_at }
+        Reason { text: text.into(), old_at, new_at, strength: None }
     }
 
-    fn plain(text: impl Into<String>) -> Self {
+    pub fn plain(text: impl Into<String>) -> Self {
         Reason::new(text, None, None)
     }
 

@@ -32,8 +32,10 @@ impl Owners {
         let mut modules: HashMap<String, Vec<String>> = HashMap::new();
         let own_names = packages.iter().map(|package| (python_name(package), *package));
         let other_names = packages.iter().flat_map(|package| {
-            let listed = words_under(IMPORT_NAMES, package);
-            listed.chain(guessed_module(package)).map(|module| (module.to_owned(), *package))
+            let listed = words_under(IMPORT_NAMES, package).map(str::to_owned);
+            listed
+                .chain(guessed_module(package).map(str::to_owned))
+                .map(|module| (module, *package))
         });
         for (module, package) in own_names.chain(other_names) {
             modules.entry(module).or_default().push(package.to_owned());
@@ -44,13 +46,15 @@ impl Owners {
     /// The packages that supply a dotted module or name: those of its longest known prefix.
     pub fn of_module(&self, dotted: &str) -> &[String] {
         let parts: Vec<&str> = dotted.split('.').take(4).collect();
-        let prefixes = (1..=parts.len()).rev().map(|length| python_name(&parts[..length].join(".")));
+        let prefixes =
+            (1..=parts.len()).rev().map(|length| python_name(&parts[..length].join(".")));
         prefixes.filter_map(|prefix| self.0.get(&prefix)).next().map_or(&[], Vec::as_slice)
     }
 
     pub fn of_frame(&self, frame: &Frame) -> Owner {
         let path = frame.path.replace('\\', "/");
-        let installed = ["site-packages/", "dist-packages/"].iter().find_map(|f| path.rsplit_once(f));
+        let installed =
+            ["site-packages/", "dist-packages/"].iter().find_map(|f| path.rsplit_once(f));
         let is_extension = lists("pyx pxd pxi", frame.extension());
         let module = installed.map(|(_, module)| module).or(is_extension.then_some(&path));
         let module = module.map(|module| module.trim_end_matches(".py").replace('/', "."));
@@ -79,7 +83,8 @@ fn is_project(fact: &Fact) -> bool {
 
 /// `python-dateutil` is `dateutil`, `pyyaml` is `yaml`, and `markdown-it-py` is `markdown-it`.
 fn guessed_module(package: &str) -> Option<&str> {
-    let without_prefix = ["python-", "django-", "py-", "py"].iter().find_map(|p| package.strip_prefix(p));
+    let without_prefix =
+        ["python-", "django-", "py-", "py"].iter().find_map(|p| package.strip_prefix(p));
     let suffixes = ["-python", "-py", "-binary", "-base", "-cpu"];
     let module = suffixes.iter().find_map(|s| package.strip_suffix(s)).or(without_prefix)?;
     (module.len() > 2 && !is_standard(module)).then_some(module)

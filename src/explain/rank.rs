@@ -72,18 +72,22 @@ fn nothing_to_explain(case: &Case) -> Option<(Conclusion, &'static str)> {
         || case.diff.known().any(|change| lost_library(change.kind, change.how));
     let is_weighty = case.breakdown.is_some() || case.main_clues().next().is_some();
     Some(match (old.outcome, new.outcome) {
-        (Outcome::Cancelled, _) if !is_weighty => {
-            (Conclusion::NotCompared, "The old build was cancelled, so its later steps cannot be compared")
-        }
-        (_, Outcome::Cancelled) if !is_weighty => {
-            (Conclusion::NotCompared, "The new build was cancelled, so its later steps cannot be compared")
-        }
+        (Outcome::Cancelled, _) if !is_weighty => (
+            Conclusion::NotCompared,
+            "The old build was cancelled, so its later steps cannot be compared",
+        ),
+        (_, Outcome::Cancelled) if !is_weighty => (
+            Conclusion::NotCompared,
+            "The new build was cancelled, so its later steps cannot be compared",
+        ),
         (Outcome::Failure, Outcome::Success) => (
             Conclusion::NothingNew,
             "The old build's failure is gone. To see which change explains it, swap the two builds",
         ),
         _ if differs => return None,
-        _ => (Conclusion::NothingNew, "No error or warning is new in the steps that both builds ran"),
+        _ => {
+            (Conclusion::NothingNew, "No error or warning is new in the steps that both builds ran")
+        }
     })
 }
 
@@ -91,10 +95,12 @@ fn tallies(mut all: Vec<Evidence>) -> Vec<Tally> {
     all.sort_by_key(|evidence| Reverse(evidence.worth));
     let mut counted = BTreeSet::new();
     let mut by_candidate: BTreeMap<Id, Vec<Evidence>> = BTreeMap::new();
-    for evidence in all.into_iter().filter(|evidence| counted.insert((evidence.id, evidence.sign))) {
+    for evidence in all.into_iter().filter(|evidence| counted.insert((evidence.id, evidence.sign)))
+    {
         by_candidate.entry(evidence.id).or_default().push(evidence);
     }
-    let mut tallies: Vec<Tally> = by_candidate.into_iter().map(|(id, evidence)| Tally { id, evidence }).collect();
+    let mut tallies: Vec<Tally> =
+        by_candidate.into_iter().map(|(id, evidence)| Tally { id, evidence }).collect();
     tallies.sort_by_key(|tally| Reverse(tally.worth()));
     tallies
 }
@@ -102,10 +108,14 @@ fn tallies(mut all: Vec<Evidence>) -> Vec<Tally> {
 /// Why the first suspect is not `likely`, if it is not.
 fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
     let Some(first) = tallies.first() else {
-        return Some("The logs show no change in the environment, so look at the source, or at what the logs leave out");
+        return Some(
+            "The logs show no change in the environment, so look at the source, or at what the logs leave out",
+        );
     };
     if !first.has(Strength::Medium) {
-        return Some("The logs cannot tell: nothing that is new in them points at a change. These are only the most plausible");
+        return Some(
+            "The logs cannot tell: nothing that is new in them points at a change. These are only the most plausible",
+        );
     }
     if !first.is_strong() {
         return Some("The logs cannot tell: the evidence for each of these is indirect");
@@ -117,10 +127,13 @@ fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
     }
     let is_untried = case.breakdown.is_some_and(|breakdown| {
         let forward = &case.builds.forward;
-        let was_cancelled = forward.twin(breakdown.step).is_some_and(|twin| twin.outcome == Outcome::Cancelled);
-        was_cancelled || (forward.twin(breakdown.step).is_none() && !forward.is_comparable(breakdown.step))
+        let was_cancelled =
+            forward.twin(breakdown.step).is_some_and(|twin| twin.outcome == Outcome::Cancelled);
+        was_cancelled
+            || (forward.twin(breakdown.step).is_none() && !forward.is_comparable(breakdown.step))
     });
-    is_untried.then_some("The old build did not run the step that failed, so it may never have worked")
+    is_untried
+        .then_some("The old build did not run the step that failed, so it may never have worked")
 }
 
 fn suspect(case: &Case, tally: &Tally) -> Suspect {
@@ -132,13 +145,13 @@ fn suspect(case: &Case, tally: &Tally) -> Suspect {
         let is_filler = evidence.sign == Sign::StepSize && tally.has(Strength::Medium);
         evidence.worth >= least && !is_filler && said.insert(&evidence.reason.text)
     });
-    let (signs, reasons) = shown.take(MOST_REASONS).map(|e| (e.sign, e.reason.clone())).unzip();
+    let reasons = shown.take(MOST_REASONS).map(|evidence| evidence.reason.clone()).collect();
     let path = lineage::path(case, candidate.change());
     Suspect {
         change: candidate.change().clone(),
         confidence: Confidence::Possible,
         reasons,
-        signs,
+
         origin: lineage::origin(case, candidate.change(), &path),
         path,
         remedy: remedy::of(case, candidate),

@@ -19,6 +19,7 @@ use crate::framing::{self, LaneId, Signal, Sink};
 use crate::snapshot::{Location, Outcome, Place, Snapshot};
 use crate::text;
 use lane::Lane;
+pub use recent::TAIL_LINES;
 use replay::Replay;
 
 const MOST_JOBS: usize = 1000;

@@ -175,6 +175,8 @@ impl Candidate<'_> {
         let mut suspect = match self.evidence {
             Some((_, suspect)) => suspect.clone(),
             None => Suspect {
+                path: Vec::new(),
+                origin: Vec::new(),
                 change: self.change.clone(),
                 confidence: Confidence::Possible,
                 reasons: Vec::new(),
@@ -184,8 +186,8 @@ impl Candidate<'_> {
         if by_pattern {
             suspect.confidence = Confidence::Likely;
         }
-        let (old_at, new_at) = (None, None);
-        suspect.reasons.insert(0, Reason { text: self.pattern(history), old_at, new_at });
+
+        suspect.reasons.insert(0, Reason::plain(self.pattern(history)));
         suspect
     }
 

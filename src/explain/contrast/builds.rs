@@ -60,7 +60,8 @@ impl<'a> View<'a> {
     pub fn is_comparable(&self, step: StepId) -> bool {
         let Some(twin) = self.twin_id(step) else {
             // With no steps to pair, only a build that passed is known to have run everything.
-            let is_unframed = |build: &Snapshot| build.steps.iter().all(|step| step.name.is_empty());
+            let is_unframed =
+                |build: &Snapshot| build.steps.iter().all(|step| step.name.is_empty());
             return (is_unframed(self.this) || is_unframed(self.other))
                 && self.other.outcome == Outcome::Success
                 && self.other.behaviour.left_out == 0;

@@ -91,9 +91,11 @@ fn statuses<'a>(
     let stopped = view.other.steps.iter().position(|step| step.outcome == Outcome::Failure);
     let stopped = stopped.filter(|_| view.other.outcome == Outcome::Failure).unwrap_or(usize::MAX);
     // Clean-up steps run after a failure too, and do not show how far the build got.
-    let furthest = (0..steps.len()).rfind(|id| view.twin_id(*id).is_some_and(|twin| twin <= stopped));
+    let furthest =
+        (0..steps.len()).rfind(|id| view.twin_id(*id).is_some_and(|twin| twin <= stopped));
     let is_framed = view.other.steps.iter().any(|step| !step.name.is_empty());
-    let named = steps.iter().enumerate().filter(move |(_, step)| is_framed && !step.name.is_empty());
+    let named =
+        steps.iter().enumerate().filter(move |(_, step)| is_framed && !step.name.is_empty());
     named.map(move |(id, step)| {
         let reached = view.other.outcome == Outcome::Success || Some(id) < furthest;
         let status = match view.twin(id) {

@@ -59,17 +59,19 @@ fn restates(symptom: &Symptom, earlier: &Symptom) -> bool {
 
 pub fn not_compared(builds: &Builds) -> Vec<Reason> {
     let new = unmatched(&builds.forward, "old").map(|(text, at)| Reason::new(text, None, Some(at)));
-    let old = unmatched(&builds.backward, "new").map(|(text, at)| Reason::new(text, Some(at), None));
-    let cuts = [("old", builds.old), ("new", builds.new)].into_iter().filter_map(|(side, build)| {
-        let left_out = build.behaviour.left_out;
-        let kept = build.behaviour.symptoms.len();
-        (left_out > 0).then(|| {
-            Reason::plain(format!(
-                "{left_out} warnings, errors or test results of the {side} log, \
+    let old =
+        unmatched(&builds.backward, "new").map(|(text, at)| Reason::new(text, Some(at), None));
+    let cuts =
+        [("old", builds.old), ("new", builds.new)].into_iter().filter_map(|(side, build)| {
+            let left_out = build.behaviour.left_out;
+            let kept = build.behaviour.symptoms.len();
+            (left_out > 0).then(|| {
+                Reason::plain(format!(
+                    "{left_out} warnings, errors or test results of the {side} log, \
                  which came after the {kept} that are kept"
-            ))
-        })
-    });
+                ))
+            })
+        });
     new.chain(old).chain(cuts).collect()
 }
 
@@ -81,7 +83,9 @@ fn unmatched(view: &View, other: &str) -> impl Iterator<Item = (String, Location
         let Some(&id) = symptom.steps.first() else { continue };
         let Some(step) = view.this.steps.get(id) else { continue };
         let why = match view.twin_id(id) {
-            Some(twin) if view.other.behaviour.cut_steps.contains(&twin) => "printed too many there",
+            Some(twin) if view.other.behaviour.cut_steps.contains(&twin) => {
+                "printed too many there"
+            }
             Some(_) => "did not finish that step",
             None if view.other.outcome == Outcome::Cancelled => "was cancelled without running it",
             None => "did not run that step",

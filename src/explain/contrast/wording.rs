@@ -65,7 +65,8 @@ impl Contrast {
             Reason::new(text, Some(old.at), Some(new.at))
         });
         let tests = self.tests.iter().map(|test| {
-            let words = if test.presence == Presence::New { "now fails" } else { "no longer fails" };
+            let words =
+                if test.presence == Presence::New { "now fails" } else { "no longer fails" };
             sided(format!("{words}: {}", test.name), test.presence, test.at)
         });
         let failing = self.tests.iter().filter(|test| test.presence == Presence::New).count();
@@ -112,7 +113,8 @@ impl Contrast {
             (added.clone().count(), "added"),
             (removed.clone().count(), "removed"),
         ]);
-        let named = |word, step: &StepChange| format!("{word}: {}", clip(&step.name, ARGUMENTS_WIDTH));
+        let named =
+            |word, step: &StepChange| format!("{word}: {}", clip(&step.name, ARGUMENTS_WIDTH));
         let lines = (slower.map(|step| (step, slowdown(step))))
             .chain(changed.map(|step| (step, arguments(step))))
             .chain(added.map(|step| (step, named("added", step))))

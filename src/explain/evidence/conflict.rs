@@ -10,20 +10,22 @@ use crate::snapshot::RemarkKind;
 
 pub fn weigh(case: &Case, notes: &mut Notes) {
     for remark in &case.builds.new.remarks {
-        let RemarkKind::Conflict { package, dependency, specifier, installed } = &remark.kind else {
+        let RemarkKind::Conflict { package, dependency, specifier, installed } = &remark.kind
+        else {
             continue;
         };
-        let is_same = |kind: &RemarkKind| {
-            matches!(kind, RemarkKind::Conflict { package: p, dependency: d, .. } if p == package && d == dependency)
-        };
+        let is_same = |kind: &RemarkKind| matches!(kind, RemarkKind::Conflict { package: p, dependency: d, .. } if p == package && d == dependency);
         if case.builds.old.remarks.iter().any(|old| is_same(&old.kind)) {
             continue;
         }
-        let Some(id) = case.candidates.named(dependency).or_else(|| case.candidates.named(package)) else {
+        let Some(id) = case.candidates.named(dependency).or_else(|| case.candidates.named(package))
+        else {
             continue;
         };
-        let has = installed.as_ref().map(|version| format!(", but has {version}")).unwrap_or_default();
-        let text = format!("the installer reports that {package} requires {dependency}{specifier}{has}");
+        let has =
+            installed.as_ref().map(|version| format!(", but has {version}")).unwrap_or_default();
+        let text =
+            format!("the installer reports that {package} requires {dependency}{specifier}{has}");
         let bears = bears_on(case, package) || bears_on(case, dependency);
         let sign = if bears { Sign::Conflict } else { Sign::UnrelatedConflict };
         notes.add(id, sign, Reason::in_new(text, remark.at));
@@ -36,7 +38,8 @@ fn bears_on(case: &Case, package: &str) -> bool {
     let clues = case.clues.iter().filter(|clue| matches!(clue.role, Role::Main | Role::Wrapper));
     clues.map(|clue| &clue.symptom).any(|symptom| {
         let raised = case.raising_frame(symptom).map(|(_, owner)| owner);
-        let named = || mention::find(case, &symptom.message).iter().any(|mention| Some(mention.id) == id);
+        let named =
+            || mention::find(case, &symptom.message).iter().any(|mention| Some(mention.id) == id);
         raised == Some(Owner::Package(package.to_owned())) || named()
     })
 }

@@ -4,8 +4,8 @@ use super::{Notes, Sign};
 use crate::explain::Reason;
 use crate::explain::case::Case;
 use crate::explain::clue::{Clue, Role};
-use crate::explain::knowledge::python::{PLUGIN_HOSTS, PLUMBING};
 use crate::explain::knowledge::lists;
+use crate::explain::knowledge::python::{PLUGIN_HOSTS, PLUMBING};
 use crate::explain::lineage::{path, requirements};
 use crate::explain::owner::Owner;
 use crate::snapshot::{Requirer, Speaker};
@@ -27,8 +27,11 @@ fn weigh_dependencies(case: &Case, clue: &Clue, crashed: &str, notes: &mut Notes
     for (id, candidate) in case.candidates.known() {
         let change = candidate.change();
         let direct = requirements(change).iter().find(|requirement| requirement.by == crasher);
-        let is_host = lists(PLUGIN_HOSTS, &change.name) && crashed.starts_with(&change.name) && crashed != change.name;
-        let sign = if lists(PLUMBING, &change.name) { Sign::DistantDependency } else { Sign::Dependency };
+        let is_host = lists(PLUGIN_HOSTS, &change.name)
+            && crashed.starts_with(&change.name)
+            && crashed != change.name;
+        let sign =
+            if lists(PLUMBING, &change.name) { Sign::DistantDependency } else { Sign::Dependency };
         if let Some(requirement) = direct {
             let at = requirement.at.filter(|_| change.new.present().is_some());
             notes.add(id, sign, Reason::new(format!("it is required by {whose}"), None, at));
@@ -45,8 +48,12 @@ fn weigh_dependencies(case: &Case, clue: &Clue, crashed: &str, notes: &mut Notes
 fn weigh_requested(case: &Case, notes: &mut Notes) {
     for (id, candidate) in case.candidates.known() {
         let change = candidate.change();
-        let asked = requirements(change).iter().find(|r| matches!(r.by, Requirer::File(_) | Requirer::CommandLine));
-        let is_tool = lists(PLUMBING, &change.name) || change.name.starts_with("pytest") || change.name == "setuptools";
+        let asked = requirements(change)
+            .iter()
+            .find(|r| matches!(r.by, Requirer::File(_) | Requirer::CommandLine));
+        let is_tool = lists(PLUMBING, &change.name)
+            || change.name.starts_with("pytest")
+            || change.name == "setuptools";
         if let Some(asked) = asked.filter(|_| !is_tool && change.new.present().is_some()) {
             let text = "the project asks for it by name, so its own code may call it";
             notes.add(id, Sign::Requested, Reason::new(text, None, asked.at));

@@ -19,7 +19,8 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         for id in &named {
             // An option that switches its own feature did as it was told, and explains no more.
             let is_asked_for = matches!(case.candidate(*id).thing, Thing::Option(_));
-            let sign = if failed || is_asked_for { Sign::CodeGeneration } else { Sign::FeatureReason };
+            let sign =
+                if failed || is_asked_for { Sign::CodeGeneration } else { Sign::FeatureReason };
             notes.add(*id, sign, switched(feature, ", and the build's words point at this"));
         }
         if named.is_empty() {
@@ -33,9 +34,14 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         let is_library = candidate.is_of(Kind::CmakePackage);
         let is_removed = change.how == ChangeKind::Removed;
         if is_library && is_removed {
-            let has_effect = !failed && (lost.is_some() || fewer_tests || case.main_clues().next().is_none());
+            let has_effect =
+                !failed && (lost.is_some() || fewer_tests || case.main_clues().next().is_none());
             let sign = if has_effect { Sign::LibraryLost } else { Sign::LostAlongside };
-            notes.add(id, sign, Reason::new("it is no longer found", change.old.at(), change.new.at()));
+            notes.add(
+                id,
+                sign,
+                Reason::new("it is no longer found", change.old.at(), change.new.at()),
+            );
         }
         let is_target = matches!(candidate.thing, Thing::Target(_));
         let moves_with = |feature: &&&FeatureChange| {
@@ -46,7 +52,8 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
                 notes.add(id, Sign::LostAlongside, switched(feature, " at the same time"));
             }
             None if is_target && is_removed && !failed => {
-                let reason = Reason::new("code for this GPU is no longer built", change.old.at(), None);
+                let reason =
+                    Reason::new("code for this GPU is no longer built", change.old.at(), None);
                 notes.add(id, Sign::CodeGeneration, reason);
             }
             _ => {}
@@ -57,7 +64,9 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
 /// The changes that a feature's name or reason speaks of.
 fn named_by(case: &Case, feature: &FeatureChange) -> Vec<Id> {
     let text = format!("{} {}", feature.name, feature.reason.as_deref().unwrap_or_default());
-    let options = case.options().filter(|(_, name)| *name == feature.name || shared_word(name, &text).is_some());
+    let options = case
+        .options()
+        .filter(|(_, name)| *name == feature.name || shared_word(name, &text).is_some());
     let options: Vec<Id> = options.map(|(id, _)| id).collect();
     if !options.is_empty() {
         return options;

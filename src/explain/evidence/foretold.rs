@@ -15,7 +15,8 @@ use crate::text::{clip, pattern};
 
 /// How many of the old log's deprecations are held against each error.
 const MOST_WARNINGS: usize = 200;
-const COMMON_NAMES: &str = "str int list dict tuple bool None NoneType self get __init__ type object";
+const COMMON_NAMES: &str =
+    "str int list dict tuple bool None NoneType self get __init__ type object";
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     if clue.role != Role::Main || case.breakdown.is_none() && !clue.symptom.is_error() {
@@ -44,9 +45,14 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
 }
 
 pub fn is_deprecation(symptom: &Symptom) -> bool {
-    let deprecates = pattern!("(?i-u:deprecat|will be removed|removedin|movedin|futurewarning|future (?:release|version))");
-    !symptom.is_error() && symptom.lines().chain([symptom.label.as_str()]).any(|line| deprecates.is_match(line))
-        || (symptom.is_error() && symptom.class().ends_with("Warning") && deprecates.is_match(&symptom.label))
+    let deprecates = pattern!(
+        "(?i-u:deprecat|will be removed|removedin|movedin|futurewarning|future (?:release|version))"
+    );
+    !symptom.is_error()
+        && symptom.lines().chain([symptom.label.as_str()]).any(|line| deprecates.is_match(line))
+        || (symptom.is_error()
+            && symptom.class().ends_with("Warning")
+            && deprecates.is_match(&symptom.label))
 }
 
 /// What a warning has in common with an error, worded to follow "warned".
@@ -67,9 +73,15 @@ fn shared(warning: &Symptom, error: &Symptom) -> Option<String> {
     let symbol = found.iter().skip(1).flatten().next()?.as_str().rsplit('.').next()?;
     let is_plain_word = symbol.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_code = |line: &str| {
-        [format!("'{symbol}'"), format!("`{symbol}`"), format!(".{symbol}"), format!("{symbol}("), format!("\"{symbol}\"")]
-            .iter()
-            .any(|form| line.contains(form))
+        [
+            format!("'{symbol}'"),
+            format!("`{symbol}`"),
+            format!(".{symbol}"),
+            format!("{symbol}("),
+            format!("\"{symbol}\""),
+        ]
+        .iter()
+        .any(|form| line.contains(form))
     };
     let is_shared = words.contains(symbol) && (!is_plain_word || warning.lines().any(is_code));
     (is_shared && !lists(COMMON_NAMES, symbol)).then(|| format!("about `{symbol}`"))
@@ -88,7 +100,8 @@ fn issuers(case: &Case, warning: &Symptom) -> Vec<Id> {
     };
     let named = |lines: Vec<&str>, forms: &[Form]| -> Vec<Id> {
         let mentions = lines.into_iter().flat_map(|line| mention::find(case, line));
-        let ids: BTreeSet<Id> = mentions.filter(|m| forms.contains(&m.form)).map(|m| m.id).collect();
+        let ids: BTreeSet<Id> =
+            mentions.filter(|m| forms.contains(&m.form)).map(|m| m.id).collect();
         ids.into_iter().collect()
     };
     let signs = [
@@ -96,7 +109,10 @@ fn issuers(case: &Case, warning: &Symptom) -> Vec<Id> {
         named(vec![&warning.label], &[Form::Exact, Form::Part]),
         frames::issuer(case, warning).into_iter().collect(),
         named(warning.lines().collect(), &[Form::Exact, Form::Advice]),
-        named(warning.place().map(|place| place.source.as_str()).into_iter().collect(), &[Form::Exact]),
+        named(
+            warning.place().map(|place| place.source.as_str()).into_iter().collect(),
+            &[Form::Exact],
+        ),
         announced_class(case, warning),
     ];
     signs.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default()
@@ -125,6 +141,7 @@ fn hinted(case: &Case, warning: &Symptom) -> Vec<Id> {
 fn is_due(case: &Case, warning: &Symptom, id: Id) -> bool {
     let in_category = pattern!("In[A-Za-z]*([0-9])([0-9]?)Warning").captures(&warning.label);
     let major_then_minor = in_category.map(|found| format!("{}.{}", &found[1], &found[2]));
-    major_then_minor.is_some_and(|version| case.candidate(id).reaches(version.trim_end_matches('.')))
+    major_then_minor
+        .is_some_and(|version| case.candidate(id).reaches(version.trim_end_matches('.')))
         || named::announced(case, &warning.lines().collect::<Vec<_>>().join(" ")).contains(&id)
 }

@@ -20,7 +20,8 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     let mut owners: Vec<(Owner, Option<Id>)> = Vec::new();
     for frame in symptom.frames.iter().rev() {
         let owner = (case.owners.of_frame(frame), changed_owner(case, frame));
-        let passes_on = owner.1.is_none() && matches!(owner.0, Owner::StandardLibrary | Owner::Unknown);
+        let passes_on =
+            owner.1.is_none() && matches!(owner.0, Owner::StandardLibrary | Owner::Unknown);
         if owners.contains(&owner) || (passes_on && symptom.speaker == Speaker::Exception) {
             continue;
         }

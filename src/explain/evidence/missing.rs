@@ -4,8 +4,8 @@ use super::{Notes, Sign};
 use crate::explain::candidate::{Id, Thing, toolchain};
 use crate::explain::case::{Case, package};
 use crate::explain::clue::Clue;
-use crate::explain::knowledge::libraries::{self, OTHER_STEMS};
 use crate::explain::knowledge::keys_listing;
+use crate::explain::knowledge::libraries::{self, OTHER_STEMS};
 use crate::explain::owner::{Owner, is_standard, removed_in};
 use crate::snapshot::python_name;
 use crate::text::pattern;
@@ -21,12 +21,17 @@ impl Lack {
     pub fn in_text(text: &str) -> Option<Lack> {
         let forms = [
             pattern!(r#"No module named \\?['"]?(?<module>[A-Za-z0-9_.]+)"#),
-            pattern!(r"cannot import name '(?<symbol>[A-Za-z0-9_]+)' from (?:partially initialized module )?'(?<module>[A-Za-z0-9_.]+)'"),
-            pattern!(r#"module ['"]?(?<module>[A-Za-z0-9_.]+)['"]? has no attribute ['"]?(?<symbol>[A-Za-z0-9_]+)"#),
+            pattern!(
+                r"cannot import name '(?<symbol>[A-Za-z0-9_]+)' from (?:partially initialized module )?'(?<module>[A-Za-z0-9_.]+)'"
+            ),
+            pattern!(
+                r#"module ['"]?(?<module>[A-Za-z0-9_.]+)['"]? has no attribute ['"]?(?<symbol>[A-Za-z0-9_]+)"#
+            ),
             pattern!(r"The '(?<module>[A-Za-z0-9_.-]+)[^']*' distribution was not found"),
             pattern!(r"No package metadata was found for (?<module>[A-Za-z0-9_.-]+)"),
         ];
-        let hints = ["No module", "cannot import", "has no attribute", "distribution was", "No package m"];
+        let hints =
+            ["No module", "cannot import", "has no attribute", "distribution was", "No package m"];
         let mut hinted = forms.iter().zip(hints).filter(|(_, hint)| text.contains(hint));
         let found = hinted.find_map(|(form, _)| form.captures(text))?;
         let symbol = found.name("symbol").map(|symbol| symbol.as_str().to_owned());
@@ -82,13 +87,20 @@ fn by_python(case: &Case, lack: &Lack) -> Option<(Id, String)> {
     let (python, module) = (case.candidate(id), lack.module.as_str());
     let is_seed = ["pkg_resources", "setuptools"].contains(&module) && lack.symbol.is_none();
     let text = match removed_in(module) {
-        Some(version) if python.reaches(&version) && (lack.symbol.is_none() && !module.contains('.') || case.supplier(module).is_none()) => {
+        Some(version)
+            if python.reaches(&version)
+                && (lack.symbol.is_none() && !module.contains('.')
+                    || case.supplier(module).is_none()) =>
+        {
             format!("`{module}` left the standard library in Python {version}")
         }
         None if is_standard(module) => {
             format!("{} is missing, and belongs to Python's standard library", lack.describe())
         }
-        _ if is_seed && python.reaches("3.12") && package(case.builds.new, "setuptools").is_none() => {
+        _ if is_seed
+            && python.reaches("3.12")
+            && package(case.builds.new, "setuptools").is_none() =>
+        {
             format!("`{module}` is missing: since Python 3.12, a new environment has no setuptools")
         }
         _ => return None,
@@ -105,7 +117,9 @@ fn weigh_file(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
         r"|^'?([^ ':]+\.h[a-z]*)(?:: No such file|' file not found)"
     ));
     let Some(found) = lacking.captures(text) else { return };
-    let Some(name) = found.iter().skip(1).flatten().next().map(|name| name.as_str()) else { return };
+    let Some(name) = found.iter().skip(1).flatten().next().map(|name| name.as_str()) else {
+        return;
+    };
     let head = name.split(['/', '.']).next().unwrap_or_default();
     let stem = libraries::stem(head);
     let other_stems = keys_listing(OTHER_STEMS, &stem).map(str::to_owned);
@@ -113,8 +127,15 @@ fn weigh_file(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
     let toolchain = toolchain(&stem);
     let found = names.map(Thing::Named).chain(toolchain).find_map(|t| case.candidates.find_any(&t));
     // Where the new log does not show it, the error is what says that it went.
-    let moved = |id: &Id| case.candidate(*id).is_known() || case.candidate(*id).change().old.present().is_some();
+    let moved = |id: &Id| {
+        case.candidate(*id).is_known() || case.candidate(*id).change().old.present().is_some()
+    };
     if let Some(id) = found.filter(moved) {
-        notes.cite(id, Sign::Missing, clue, format!("{} is that `{name}` cannot be found", clue.noun()));
+        notes.cite(
+            id,
+            Sign::Missing,
+            clue,
+            format!("{} is that `{name}` cannot be found", clue.noun()),
+        );
     }
 }

@@ -81,9 +81,18 @@ impl Notes {
         self.add_share(id, sign, weights::share(clue.role), reason);
     }
 
-    fn add_share(&mut self, id: Id, sign: Sign, (share, stays_strong): (u32, bool), reason: Reason) {
+    fn add_share(
+        &mut self,
+        id: Id,
+        sign: Sign,
+        (share, stays_strong): (u32, bool),
+        reason: Reason,
+    ) {
         let (strength, points) = sign.weight();
         let is_strong = strength == Strength::Strong && stays_strong;
+        // Strong evidence about a lesser clue is not strong evidence about the failure.
+        let strength = Some(if is_strong { strength } else { strength.min(Strength::Medium) });
+        let reason = Reason { strength, ..reason };
         self.all.push(Evidence { id, sign, worth: points * share, is_strong, reason });
     }
 

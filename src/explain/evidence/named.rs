@@ -38,7 +38,9 @@ fn sign(case: &Case, symptom: &Symptom, mention: &Mention, is_first_line: bool) 
     let is_about_document = symptom.speaker == Speaker::Other && !symptom.frames.is_empty();
     let is_data = lists(QUOTES_DATA, symptom.class()) || is_about_document;
     // Later lines may be any output, or a list of what else would do.
-    let counts = is_first_line || pattern!("(?i-u:grade|version|install|removed|deprecated)").is_match(&symptom.detail.join(" "));
+    let counts = is_first_line
+        || pattern!("(?i-u:grade|version|install|removed|deprecated)")
+            .is_match(&symptom.detail.join(" "));
     let is_bystander = match candidate.thing {
         Thing::Target(_) => !is_first_line || candidate.change().how == ChangeKind::Removed,
         Thing::Option(_) => !is_first_line,

@@ -24,13 +24,21 @@ struct Topic {
 const TOPICS: &[Topic] = &[
     Topic {
         name: "the language standard",
-        diagnostic: || pattern!(r"ISO C|[Cc]\+\+ ?[0-9][0-9a-z]|(?-u:\b)C[0-9]{2}(?-u:\b)|-std=|char8_t|['‘](?:concept|requires|co_[a-z]+)['’]"),
+        diagnostic: || {
+            pattern!(
+                r"ISO C|[Cc]\+\+ ?[0-9][0-9a-z]|(?-u:\b)C[0-9]{2}(?-u:\b)|-std=|char8_t|['‘](?:concept|requires|co_[a-z]+)['’]"
+            )
+        },
         options: &["_STANDARD", "_EXTENSIONS", "_STD", "-std="],
         sign: Sign::OptionDiagnostic,
     },
     Topic {
         name: "what the standard library declares",
-        diagnostic: || pattern!(r"(?:member of|namespace) ['‘\x22]std['’\x22]|['‘]std::.* (?:is deprecated|has not been declared)"),
+        diagnostic: || {
+            pattern!(
+                r"(?:member of|namespace) ['‘\x22]std['’\x22]|['‘]std::.* (?:is deprecated|has not been declared)"
+            )
+        },
         options: &["CXX_STANDARD", "CUDA_STANDARD", "-std=", "-stdlib="],
         sign: Sign::OptionDiagnostic,
     },
@@ -54,19 +62,40 @@ const TOPICS: &[Topic] = &[
     },
     Topic {
         name: "names that clash when files are compiled as one",
-        diagnostic: || pattern!("redefinition of|redeclared|conflicting (?:types|declaration)|is ambiguous"),
+        diagnostic: || {
+            pattern!("redefinition of|redeclared|conflicting (?:types|declaration)|is ambiguous")
+        },
         options: &["UNITY"],
         sign: Sign::OptionDiagnostic,
     },
     Topic {
         name: "which symbols are linked",
-        diagnostic: || pattern!("undefined (?:reference|symbol)|multiple definition|cannot open shared|cannot find -l"),
-        options: &["SHARED", "STATIC", "VISIBILITY", "INTERPROCEDURAL", "LTO", "LINK", "RPATH", "-fvisibility", "-flto", "_ABI"],
+        diagnostic: || {
+            pattern!(
+                "undefined (?:reference|symbol)|multiple definition|cannot open shared|cannot find -l"
+            )
+        },
+        options: &[
+            "SHARED",
+            "STATIC",
+            "VISIBILITY",
+            "INTERPROCEDURAL",
+            "LTO",
+            "LINK",
+            "RPATH",
+            "-fvisibility",
+            "-flto",
+            "_ABI",
+        ],
         sign: Sign::ToolTopic,
     },
     Topic {
         name: "code that depends on optimisation or `NDEBUG`",
-        diagnostic: || pattern!("-W(?:error=)?(?:maybe-uninit|unused-(?:but-set-)?variable|array-bounds|stringop)|Assertion .* failed"),
+        diagnostic: || {
+            pattern!(
+                "-W(?:error=)?(?:maybe-uninit|unused-(?:but-set-)?variable|array-bounds|stringop)|Assertion .* failed"
+            )
+        },
         options: &["BUILD_TYPE", "ASSERT", "-O", "NDEBUG"],
         sign: Sign::ToolTopic,
     },
@@ -86,27 +115,54 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     let text = format!("{} {}", clue.symptom.label, clue.text());
     for (id, name) in case.options() {
         let flags = moved_flags(case.candidate(id).change());
-        let governs = |parts: &[&str]| parts.iter().any(|part| name.contains(part) || flags.iter().any(|flag| flag.contains(part)));
+        let governs = |parts: &[&str]| {
+            parts
+                .iter()
+                .any(|part| name.contains(part) || flags.iter().any(|flag| flag.contains(part)))
+        };
         // A compiler that knows which header is missing has ruled the standard out.
         let names_header = text.contains("is defined in header");
         for topic in TOPICS.iter().filter(|topic| governs(topic.options) && !names_header) {
             if (topic.diagnostic)().is_match(&text) {
-                let text = format!("{} is about {}, which this option governs", clue.noun(), topic.name);
+                let text =
+                    format!("{} is about {}, which this option governs", clue.noun(), topic.name);
                 notes.cite(id, topic.sign, clue, text);
             }
         }
         let enabled = warning_flag(&clue.symptom).map(|flag| format!("-W{flag}"));
-        let is_named = |flag: &&&str| flag.len() > 3 && **flag != "-Werror" && (text.contains(**flag) || enabled.as_deref() == Some(**flag));
+        let is_named = |flag: &&&str| {
+            flag.len() > 3
+                && **flag != "-Werror"
+                && (text.contains(**flag) || enabled.as_deref() == Some(**flag))
+        };
         if let Some(flag) = flags.iter().find(is_named) {
-            notes.cite(id, Sign::OptionDiagnostic, clue, format!("{} names its flag `{flag}`", clue.noun()));
-        } else if enabled.is_some() && governs(&["WERROR", "WARNING", "-Werror", "-Wall", "-Wextra", "-Wpedantic"]) {
-            let is_sure = was_warning(case, &clue.symptom).is_some() || case.candidates.find(&Thing::Compiler).is_none();
+            notes.cite(
+                id,
+                Sign::OptionDiagnostic,
+                clue,
+                format!("{} names its flag `{flag}`", clue.noun()),
+            );
+        } else if enabled.is_some()
+            && governs(&["WERROR", "WARNING", "-Werror", "-Wall", "-Wextra", "-Wpedantic"])
+        {
+            let is_sure = was_warning(case, &clue.symptom).is_some()
+                || case.candidates.find(&Thing::Compiler).is_none();
             let sign = if is_sure { Sign::OptionDiagnostic } else { Sign::PartlyNamed };
-            notes.cite(id, sign, clue, "it decides which warnings are given, or are errors".to_owned());
+            notes.cite(
+                id,
+                sign,
+                clue,
+                "it decides which warnings are given, or are errors".to_owned(),
+            );
         }
         let place = clue.symptom.place().map_or("", |place| last_folders(&place.path));
         if let Some(word) = shared_word(name, &format!("{} {place}", clue.symptom.message)) {
-            notes.cite(id, Sign::Mentioned, clue, format!("{} is about `{word}`, as its name is", clue.noun()));
+            notes.cite(
+                id,
+                Sign::Mentioned,
+                clue,
+                format!("{} is about `{word}`, as its name is", clue.noun()),
+            );
         }
     }
     weigh_targets(case, clue, &text, notes);
@@ -120,14 +176,27 @@ fn weigh_targets(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
         || text.contains("when compiling for");
     for (id, candidate) in case.candidates.known() {
         let Thing::Target(name) = &candidate.thing else { continue };
-        let per_gpu = pattern!(r"needs target feature|not supported on this GPU|requires \.target|too much shared|local memory .* exceeds|no kernel image|NoBinaryForGpu|invalid device function");
+        let per_gpu = pattern!(
+            r"needs target feature|not supported on this GPU|requires \.target|too much shared|local memory .* exceeds|no kernel image|NoBinaryForGpu|invalid device function"
+        );
         let is_added = candidate.change().how == ChangeKind::Added;
         let at_run_time = !matches!(symptom.speaker, Speaker::Compiler | Speaker::Driver);
-        let blames_another = text.contains("compiling for gfx") && !text.contains(name.split(':').next().unwrap_or(name));
+        let blames_another = text.contains("compiling for gfx")
+            && !text.contains(name.split(':').next().unwrap_or(name));
         if per_gpu.is_match(text) && is_added != at_run_time && !blames_another {
-            notes.cite(id, Sign::OptionDiagnostic, clue, format!("{} depends on which GPU the code is for", clue.noun()));
+            notes.cite(
+                id,
+                Sign::OptionDiagnostic,
+                clue,
+                format!("{} depends on which GPU the code is for", clue.noun()),
+            );
         } else if is_device && is_added && !blames_another {
-            notes.cite(id, Sign::CodeGeneration, clue, format!("{} is in device code, now compiled for this GPU too", clue.noun()));
+            notes.cite(
+                id,
+                Sign::CodeGeneration,
+                clue,
+                format!("{} is in device code, now compiled for this GPU too", clue.noun()),
+            );
         }
     }
 }
@@ -136,7 +205,10 @@ fn weigh_targets(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
 pub fn moved_flags(change: &Change) -> Vec<&str> {
     let (old, new) = (change.old.text().unwrap_or_default(), change.new.text().unwrap_or_default());
     let only = |these: &'_ str, flag: &str| !these.split([' ', ';']).any(|other| other == flag);
-    let flags = new.split([' ', ';']).filter(|flag| only(old, flag)).chain(old.split([' ', ';']).filter(|flag| only(new, flag)));
+    let flags = new
+        .split([' ', ';'])
+        .filter(|flag| only(old, flag))
+        .chain(old.split([' ', ';']).filter(|flag| only(new, flag)));
     flags.filter(|flag| flag.starts_with('-')).take(64).collect()
 }
 
@@ -147,8 +219,10 @@ pub fn shared_word(option: &str, text: &str) -> Option<String> {
         return None;
     }
     let singular = |word: &'_ str| word.strip_suffix('s').unwrap_or(word).to_owned();
-    let words: Vec<String> = text.split(|c: char| !c.is_ascii_alphanumeric()).map(singular).collect();
-    let mut telling = option.split('_').skip(1).filter(|word| word.len() > 2 && !lists(FILLER, word));
+    let words: Vec<String> =
+        text.split(|c: char| !c.is_ascii_alphanumeric()).map(singular).collect();
+    let mut telling =
+        option.split('_').skip(1).filter(|word| word.len() > 2 && !lists(FILLER, word));
     telling.find(|word| words.contains(&singular(word))).map(str::to_owned)
 }
 

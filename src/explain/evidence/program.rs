@@ -11,8 +11,22 @@ use crate::snapshot::{Kind, Speaker, Step};
 
 /// Parts of the names of options, and of flags, that change the code that is generated.
 const CODE_GENERATION: &[&str] = &[
-    "BUILD_TYPE", "_FLAGS", "_STANDARD", "FAST_MATH", "INTERPROCEDURAL", "LTO", "OPTIMI", "NATIVE",
-    "SIMD", "AVX", "OPENMP", "ASSERT", "UNITY", "SHARED", "SANITI", "PRECISION",
+    "BUILD_TYPE",
+    "_FLAGS",
+    "_STANDARD",
+    "FAST_MATH",
+    "INTERPROCEDURAL",
+    "LTO",
+    "OPTIMI",
+    "NATIVE",
+    "SIMD",
+    "AVX",
+    "OPENMP",
+    "ASSERT",
+    "UNITY",
+    "SHARED",
+    "SANITI",
+    "PRECISION",
 ];
 
 pub fn weigh(case: &Case, notes: &mut Notes) {
@@ -49,7 +63,11 @@ fn weigh_programs(case: &Case, step: &Step, speaker: Option<Speaker>, notes: &mu
         note(program, sign, format!("it is the program of the step {which}"));
         let backends = BUILD_BACKENDS.split(' ').filter(|_| lists(PACKAGERS, program));
         for part in words_under(PARTS, program).filter(|_| !only_runs).chain(backends) {
-            note(part, Sign::ProgramPart, format!("`{program}`, the program {which}, relies on it"));
+            note(
+                part,
+                Sign::ProgramPart,
+                format!("`{program}`, the program {which}, relies on it"),
+            );
         }
     }
 }
@@ -59,7 +77,11 @@ fn weigh_generated_code(case: &Case, notes: &mut Notes) {
         let flags = moved_flags(case.candidate(id).change());
         let only_warns = !flags.is_empty() && flags.iter().all(|flag| flag.starts_with("-W"));
         if CODE_GENERATION.iter().any(|part| name.contains(part)) && !only_warns {
-            notes.add(id, Sign::CodeGeneration, Reason::plain("it changes the code that is generated"));
+            notes.add(
+                id,
+                Sign::CodeGeneration,
+                Reason::plain("it changes the code that is generated"),
+            );
         }
     }
     let compilers = [Thing::Compiler, Thing::Cuda, Thing::Hip];

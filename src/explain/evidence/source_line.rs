@@ -46,26 +46,38 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
 /// else on the line: `yaml.load(f)` for `load() missing 1 argument`, but not for `KeyError`.
 fn is_subject(symptom: &Symptom, mention: &Mention) -> bool {
     let is_about_interface = match symptom.speaker {
-        Speaker::Exception => ["AttributeError", "TypeError"].contains(&symptom.class()) || symptom.class().ends_with("Warning"),
+        Speaker::Exception => {
+            ["AttributeError", "TypeError"].contains(&symptom.class())
+                || symptom.class().ends_with("Warning")
+        }
         _ => true,
     };
     let message = &symptom.message;
-    let quoted = pattern!(r"['`‘]([A-Za-z0-9_.:]+)(?:\(\))?['`’]|([A-Za-z0-9_.]+)\(\)|^([A-Za-z0-9_.]+) (?:is|was|has) ");
-    let subjects = quoted.captures_iter(message).filter_map(|found| found.iter().skip(1).flatten().next());
+    let quoted = pattern!(
+        r"['`‘]([A-Za-z0-9_.:]+)(?:\(\))?['`’]|([A-Za-z0-9_.]+)\(\)|^([A-Za-z0-9_.]+) (?:is|was|has) "
+    );
+    let subjects =
+        quoted.captures_iter(message).filter_map(|found| found.iter().skip(1).flatten().next());
     let members = members(&mention.word, &mention.rest);
     let mut names = subjects.filter_map(|subject| subject.as_str().rsplit(['.', ':']).next());
-    is_about_interface && !message.contains("'NoneType'") && names.any(|name| members.contains(&name))
+    is_about_interface
+        && !message.contains("'NoneType'")
+        && names.any(|name| members.contains(&name))
 }
 
 /// The attributes and keyword arguments along `first.a(b, key=c).d`.
 fn members<'a>(first: &'a str, rest: &'a str) -> Vec<&'a str> {
     let mut members: Vec<&str> = first.split('.').skip(1).collect();
     let mut depth = 0_usize;
-    for token in pattern!(r"(?:\.|::)?[A-Za-z0-9_]+=?|.").find_iter(rest).map(|token| token.as_str()) {
+    for token in
+        pattern!(r"(?:\.|::)?[A-Za-z0-9_]+=?|.").find_iter(rest).map(|token| token.as_str())
+    {
         match token {
             "(" | "[" => depth += 1,
             ")" | "]" if depth > 0 => depth -= 1,
-            _ if depth == 0 && token.starts_with(['.', ':']) => members.push(token.trim_matches(['.', ':'])),
+            _ if depth == 0 && token.starts_with(['.', ':']) => {
+                members.push(token.trim_matches(['.', ':']))
+            }
             _ if depth == 0 => break,
             _ if depth == 1 => members.extend(token.strip_suffix('=')),
             _ => {}

@@ -7,8 +7,8 @@ use crate::explain::Reason;
 use crate::explain::case::Case;
 use crate::explain::knowledge::lists;
 use crate::explain::knowledge::python::PLUMBING;
-use crate::snapshot::version::Bump;
 use crate::snapshot::Kind;
+use crate::snapshot::version::Bump;
 
 /// From this major version on, a project is taken to raise it as a matter of course.
 const LATE_MAJOR: u64 = 10;
@@ -19,7 +19,8 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
     for (id, candidate) in case.candidates.known() {
         let change = candidate.change();
         let (share, text) = size(change);
-        let is_plumbing = lists(PLUMBING, &change.name) || matches!(change.kind, Kind::Platform | Kind::SystemPackage);
+        let is_plumbing = lists(PLUMBING, &change.name)
+            || matches!(change.kind, Kind::Platform | Kind::SystemPackage);
         let share = if is_plumbing { share * step_share::PLUMBING / 100 } else { share };
         notes.add_share(id, Sign::StepSize, (share, false), Reason::plain(text));
     }
@@ -32,7 +33,9 @@ fn size(change: &Change) -> (u32, &'static str) {
         Some(_) if major >= YEAR => (step_share::PATCH, "it is a later release"),
         Some(Bump::Major) if major >= LATE_MAJOR => (step_share::LATE_MAJOR, "it is a major step"),
         Some(Bump::Major) => (step_share::MAJOR, "it is a major step"),
-        Some(Bump::Minor) if major == 0 => (step_share::EARLY_MINOR, "it is a minor step before 1.0"),
+        Some(Bump::Minor) if major == 0 => {
+            (step_share::EARLY_MINOR, "it is a minor step before 1.0")
+        }
         Some(Bump::Minor) => (step_share::MINOR, "it is a minor step"),
         Some(Bump::Patch) => (step_share::PATCH, "it is a patch step"),
         None if change.how == ChangeKind::Changed => (step_share::EARLY_MINOR, "it changed"),

@@ -20,7 +20,8 @@ const AGE_OLD_FLAGS: &str = "unused-variable unused-parameter unused-function un
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     // An error that names an option, a target or a library is theirs, whoever prints it.
-    let is_claimed = notes.clue_gave(&[Sign::Missing, Sign::Named, Sign::OptionDiagnostic, Sign::Foretold]);
+    let is_claimed =
+        notes.clue_gave(&[Sign::Missing, Sign::Named, Sign::OptionDiagnostic, Sign::Foretold]);
     let found = match clue.symptom.speaker {
         Speaker::Compiler => compiler(case, clue),
         Speaker::Driver => driver(case, &clue.symptom),
@@ -75,22 +76,27 @@ fn compiler(case: &Case, clue: &Clue) -> Found {
         r"|is defined in header ['‘]<|['‘]u?int[a-z_]*[0-9]+_t['’] (?:was not|does not|has not)",
         r"|unknown type name ['‘]u?int[0-9]+_t|incomplete type ['‘](?:const )?std::"
     ));
-    let dialect = pattern!(r"ISO C|C\+\+[0-9]{2}|(?-u:\b)C[0-9]{2}(?-u:\b)|-std=|internal compiler error");
-    let in_library = symptom.frames.iter().filter_map(|f| changed_owner(case, f)).any(|owner| owner != id);
+    let dialect =
+        pattern!(r"ISO C|C\+\+[0-9]{2}|(?-u:\b)C[0-9]{2}(?-u:\b)|-std=|internal compiler error");
+    let in_library =
+        symptom.frames.iter().filter_map(|f| changed_owner(case, f)).any(|owner| owner != id);
     let other_maker = case.candidate(id).change().how == ChangeKind::Changed;
     let text = clue.text();
     let (sign, text) = match warning_flag(symptom) {
         Some(flag) if in_library || (lists(AGE_OLD_FLAGS, flag) && !other_maker) => {
             (Sign::Toolchain, format!("it reports `-W{flag}`, though older compilers do too"))
         }
-        Some(flag) => (Sign::ToolDiagnostic, format!("whether `-W{flag}` fires depends on the compiler")),
+        Some(flag) => {
+            (Sign::ToolDiagnostic, format!("whether `-W{flag}` fires depends on the compiler"))
+        }
         None if standard.is_match(&text) => {
             let text = "a standard name is missing, and what the standard headers declare depends on the compiler";
             (Sign::ToolDiagnostic, text.to_owned())
         }
-        None if dialect.is_match(&text) => {
-            (Sign::ToolDiagnostic, format!("{} depends on the dialect that the compiler defaults to", clue.noun()))
-        }
+        None if dialect.is_match(&text) => (
+            Sign::ToolDiagnostic,
+            format!("{} depends on the dialect that the compiler defaults to", clue.noun()),
+        ),
         None => (Sign::Toolchain, format!("it printed {}", clue.noun())),
     };
     Some((id, sign, text))
@@ -99,17 +105,27 @@ fn compiler(case: &Case, clue: &Clue) -> Found {
 /// With the options as they were, only a new compiler turns a warning into an error.
 fn earlier_warning(case: &Case, clue: &Clue, notes: &mut Notes) {
     let Some(warning) = was_warning(case, &clue.symptom) else { return };
-    if let Some(id) = compiler_of(case, &clue.symptom).filter(|_| !notes.clue_gave(&[Sign::OptionDiagnostic])) {
+    if let Some(id) =
+        compiler_of(case, &clue.symptom).filter(|_| !notes.clue_gave(&[Sign::OptionDiagnostic]))
+    {
         let text = "the old compiler only warned of what is now an error";
-        notes.add_for(id, Sign::Foretold, clue, Reason::new(text, Some(warning.at), Some(clue.symptom.at)));
+        notes.add_for(
+            id,
+            Sign::Foretold,
+            clue,
+            Reason::new(text, Some(warning.at), Some(clue.symptom.at)),
+        );
     }
 }
 
 fn driver(case: &Case, symptom: &Symptom) -> Found {
     let is_cuda = ["nvcc", "ptxas", "nvlink"].iter().any(|tool| symptom.label.starts_with(tool));
     let id = if is_cuda { case.candidates.find(&Thing::Cuda) } else { compiler_of(case, symptom) }?;
-    let rejects = pattern!("(?i-u:unsupported|unrecogni|unknown|invalid|not support|not defined|deprecated|removed|cannot find)");
-    let sign = if rejects.is_match(&symptom.message) { Sign::ToolDiagnostic } else { Sign::Toolchain };
+    let rejects = pattern!(
+        "(?i-u:unsupported|unrecogni|unknown|invalid|not support|not defined|deprecated|removed|cannot find)"
+    );
+    let sign =
+        if rejects.is_match(&symptom.message) { Sign::ToolDiagnostic } else { Sign::Toolchain };
     Some((id, sign, "the compiler objects to how it is called, not to the source".to_owned()))
 }
 
@@ -125,7 +141,10 @@ fn cmake(case: &Case, clue: &Clue) -> Found {
     let text = clue.text();
     let is_own_module = clue.symptom.place().is_some_and(|place| place.path.contains("/Modules/"));
     let (sign, text) = match pattern!("CMP[0-9]{4}").find(&text) {
-        Some(policy) => (Sign::ToolDiagnostic, format!("{} is about its policy {}", clue.noun(), policy.as_str())),
+        Some(policy) => (
+            Sign::ToolDiagnostic,
+            format!("{} is about its policy {}", clue.noun(), policy.as_str()),
+        ),
         None if clue.symptom.label.contains("Deprecation") && is_own_module => {
             (Sign::ToolDiagnostic, "one of its own modules is deprecated".to_owned())
         }
@@ -144,7 +163,11 @@ fn interpreter(case: &Case, clue: &Clue) -> Found {
     let Some(id) = case.candidates.python() else {
         let Owner::Package(name) = owner else { return None };
         let text = "its code has syntax that this Python does not accept".to_owned();
-        return (symptom.class() == "SyntaxError").then_some((case.candidates.named(&name)?, Sign::ToolDiagnostic, text));
+        return (symptom.class() == "SyntaxError").then_some((
+            case.candidates.named(&name)?,
+            Sign::ToolDiagnostic,
+            text,
+        ));
     };
     let is_older = case.candidate(id).change().how == ChangeKind::Downgraded;
     let is_newer_typing = pattern!(r"'type' object is not subscriptable|for \|: '(?:type|types\.)");
@@ -163,9 +186,12 @@ fn interpreter(case: &Case, clue: &Clue) -> Found {
 
 /// An extension module is compiled against Python's own headers.
 fn c_interface(case: &Case, clue: &Clue, notes: &mut Notes) {
-    let is_native = clue.symptom.speaker == Speaker::Compiler || clue.symptom.message.contains("undefined symbol");
+    let is_native = clue.symptom.speaker == Speaker::Compiler
+        || clue.symptom.message.contains("undefined symbol");
     let Some(id) = case.candidates.python().filter(|_| is_native) else { return };
-    if let Some(name) = pattern!(r"(?-u:\b)(?:_?Py[A-Z_][A-Za-z_]+|longintrepr\.h)").find(&clue.symptom.message) {
+    if let Some(name) =
+        pattern!(r"(?-u:\b)(?:_?Py[A-Z_][A-Za-z_]+|longintrepr\.h)").find(&clue.symptom.message)
+    {
         let text = format!("`{}` belongs to Python's C interface", name.as_str());
         notes.cite(id, Sign::ToolDiagnostic, clue, text);
     }
@@ -173,11 +199,19 @@ fn c_interface(case: &Case, clue: &Clue, notes: &mut Notes) {
 
 /// A complaint about a built package is about what its backend wrote or accepts.
 fn packaging(case: &Case, clue: &Clue, notes: &mut Notes) {
-    let mut backends = BUILD_BACKENDS.split(' ').filter_map(|name| case.candidates.named(name)).peekable();
-    let topic = || pattern!(r"[Mm]etadata|setup command|setup\.cfg|pyproject\.toml|bdist_|sdist|egg.info|\.whl|\.tar\.gz|invalid command");
+    let mut backends =
+        BUILD_BACKENDS.split(' ').filter_map(|name| case.candidates.named(name)).peekable();
+    let topic = || {
+        pattern!(
+            r"[Mm]etadata|setup command|setup\.cfg|pyproject\.toml|bdist_|sdist|egg.info|\.whl|\.tar\.gz|invalid command"
+        )
+    };
     if backends.peek().is_some() && topic().is_match(&clue.text()) {
         for id in backends {
-            let text = format!("{} is about a built package, and this is the backend that builds it", clue.noun());
+            let text = format!(
+                "{} is about a built package, and this is the backend that builds it",
+                clue.noun()
+            );
             notes.cite(id, Sign::ToolTopic, clue, text);
         }
     }

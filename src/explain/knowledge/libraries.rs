@@ -20,7 +20,8 @@ pub const OTHER_STEMS: &[(&str, &str)] = &[
 pub fn stem(name: &str) -> String {
     let name = name.to_ascii_lowercase();
     let bare = name.strip_prefix("lib").unwrap_or(&name);
-    let bare = ["-devel", "-dev", "t64"].iter().find_map(|end| bare.strip_suffix(end)).unwrap_or(bare);
+    let bare =
+        ["-devel", "-dev", "t64"].iter().find_map(|end| bare.strip_suffix(end)).unwrap_or(bare);
     let bare = bare.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
     let known = super::keys_listing(OTHER_STEMS, bare).next().filter(|_| bare.len() < name.len());
     match known {

@@ -20,7 +20,8 @@ pub const PARTS: &[(&str, &str)] = &[
 pub const BUILD_BACKENDS: &str =
     "setuptools hatchling flit-core poetry-core pdm-backend maturin scikit-build-core meson-python";
 /// Programs that call a build backend, or read what it wrote.
-pub const PACKAGERS: &str = "build twine pip uv setup.py hatch flit auditwheel check-wheel-contents";
+pub const PACKAGERS: &str =
+    "build twine pip uv setup.py hatch flit auditwheel check-wheel-contents";
 
 const SHELL: &str = "cd echo export set source . cat ls mkdir rm cp mv chmod pwd env which printf \
     test [ true fi done date tee nproc df";

@@ -65,7 +65,9 @@ impl BehaviourReplay {
                 self.failed.insert(name.clone());
                 self.behaviour.failed_tests.push(FailedTest { name, at, step });
             }
-            BehaviourEvent::Totals(runner, totals) if self.behaviour.test_runs.len() < MOST_KEPT => {
+            BehaviourEvent::Totals(runner, totals)
+                if self.behaviour.test_runs.len() < MOST_KEPT =>
+            {
                 self.behaviour.test_runs.push(TestRun { runner, totals, at, step });
             }
             _ => return self.leave_out(step),

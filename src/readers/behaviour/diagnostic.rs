@@ -47,7 +47,8 @@ fn other_error(label: &str, message: &str, line: &Line) -> Option<Symptom> {
 /// `ERROR: message`, and the headings of Sphinx, uv, apt and setuptools.
 fn leading(line: &Line) -> Option<Symptom> {
     let text = line.text;
-    if let Some(message) = ["× ", "╰─▶ ", "E: "].iter().find_map(|mark| text.strip_prefix(mark)) {
+    if let Some(message) = ["× ", "╰─▶ ", "E: "].iter().find_map(|mark| text.strip_prefix(mark))
+    {
         return other_error("error", message, line);
     }
     if text.starts_with("error in ") && text.contains(" command: ") {
@@ -121,7 +122,8 @@ fn program(path: &str) -> Speaker {
     let is = |names: &[&str]| name.split(['-', '.']).any(|part| names.contains(&part));
     if is(&["ld", "lld", "collect2", "link", "mold", "obj"]) {
         Speaker::Linker
-    } else if is(&["gcc", "g++", "cc", "c++", "cc1", "cc1plus", "clang", "clang++", "hipcc", "cl"]) {
+    } else if is(&["gcc", "g++", "cc", "c++", "cc1", "cc1plus", "clang", "clang++", "hipcc", "cl"])
+    {
         Speaker::Driver
     } else {
         Speaker::Other
@@ -148,7 +150,8 @@ fn linker(line: &Line) -> Option<Symptom> {
 
 /// `nvcc fatal   : message`, `ptxas a.ptx, line 3; error   : message`.
 fn gpu_tool(line: &Line) -> Option<Symptom> {
-    let tool = ["nvcc ", "ptxas ", "nvlink "].into_iter().find(|tool| line.text.starts_with(tool))?;
+    let tool =
+        ["nvcc ", "ptxas ", "nvlink "].into_iter().find(|tool| line.text.starts_with(tool))?;
     let (before, message) = line.text.split_once(" : ")?;
     let word = before.split_whitespace().next_back()?;
     let label = format!("{tool}{word}");
@@ -185,8 +188,10 @@ fn logged(line: &Line) -> Option<Symptom> {
     if !line.text.contains("ERROR") && !line.text.contains("WARNING") {
         return None;
     }
-    let found = pattern!(r"(?:^|[ \[])(ERROR|WARNING)(?:\]:? +|: +| +[-|] +|  +| \[)").captures(line.text)?;
-    let (before, message) = (&line.text[..found.get(0)?.start()], &line.text[found.get(0)?.end()..]);
+    let found = pattern!(r"(?:^|[ \[])(ERROR|WARNING)(?:\]:? +|: +| +[-|] +|  +| \[)")
+        .captures(line.text)?;
+    let (before, message) =
+        (&line.text[..found.get(0)?.start()], &line.text[found.get(0)?.end()..]);
     let is_quoted = before.contains(['"', '\'', '#']) || before.contains("::");
     if is_quoted || before.starts_with("--") || !message.contains(char::is_alphabetic) {
         return None;

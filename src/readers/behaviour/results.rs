@@ -50,12 +50,17 @@ impl Results {
                 *self = Results::CtestFailures;
             }
             Results::Anywhere => {
-                if let Some((count, _)) = text.strip_prefix("Ran ").and_then(|t| t.split_once(" test")) {
+                if let Some((count, _)) =
+                    text.strip_prefix("Ran ").and_then(|t| t.split_once(" test"))
+                {
                     *self = Results::Ran(count.parse().ok()?);
                     return None;
                 }
                 let name = summary_line(text).map(|(name, _)| name);
-                return name.map(failed).or_else(|| ctest_totals(text)).or_else(|| pytest_totals(text));
+                return name
+                    .map(failed)
+                    .or_else(|| ctest_totals(text))
+                    .or_else(|| pytest_totals(text));
             }
         }
         None

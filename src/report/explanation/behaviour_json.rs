@@ -191,7 +191,10 @@ impl Logs<'_> {
             change: group.presence,
             severity: group.severity,
             count: group.count,
-            first: QuoteJson { text: group.text.clone(), at: cite(self.with(group.presence), group.at) },
+            first: QuoteJson {
+                text: group.text.clone(),
+                at: cite(self.with(group.presence), group.at),
+            },
         });
         symptoms.collect()
     }
@@ -228,7 +231,11 @@ impl Logs<'_> {
     }
 
     fn step(&self, step: &StepChange) -> StepJson {
-        let run = |build, run: StepRun| RunJson { outcome: run.outcome, seconds: run.seconds, at: cite(build, run.at) };
+        let run = |build, run: StepRun| RunJson {
+            outcome: run.outcome,
+            seconds: run.seconds,
+            at: cite(build, run.at),
+        };
         StepJson {
             name: step.name.clone(),
             status: step.status,

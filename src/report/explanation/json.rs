@@ -34,8 +34,8 @@ pub struct SuspectJson {
 /// One piece of evidence.
 #[derive(Serialize, JsonSchema)]
 struct ReasonJson {
-    /// Of this kind of evidence.
-    strength: Strength,
+    /// `null` for a reason that is not drawn from the two logs' symptoms.
+    strength: Option<Strength>,
     #[serde(flatten)]
     sentence: SentenceJson,
 }
@@ -62,7 +62,7 @@ impl SuspectJson {
     pub fn new(suspect: &Suspect, old: &Snapshot, new: &Snapshot) -> Self {
         let change = &suspect.change;
         let sentence = |reason| SentenceJson::new(reason, old, new);
-        let reasons = suspect.reasons.iter().zip(&suspect.signs);
+        let reasons = suspect.reasons.iter();
         let link = |link: &Link| LinkJson {
             by: link.by.to_string(),
             package: link.package.clone(),
@@ -77,7 +77,7 @@ impl SuspectJson {
             change: change.how,
             confidence: suspect.confidence,
             reasons: reasons
-                .map(|(reason, sign)| ReasonJson { strength: sign.strength(), sentence: sentence(reason) })
+                .map(|reason| ReasonJson { strength: reason.strength, sentence: sentence(reason) })
                 .collect(),
             origin: suspect.origin.iter().map(sentence).collect(),
             path: suspect.path.iter().map(link).collect(),

@@ -105,7 +105,11 @@ impl Logs<'_> {
         if failure.step.is_empty() {
             return String::new();
         }
-        self.cited(format!(" in `{}`", clip(&failure.step, STEP_WIDTH)), None, Some(failure.step_at))
+        self.cited(
+            format!(" in `{}`", clip(&failure.step, STEP_WIDTH)),
+            None,
+            Some(failure.step_at),
+        )
     }
 
     fn sentence(&self, indent: &str, reason: &Reason) -> String {
