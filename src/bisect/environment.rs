@@ -18,6 +18,8 @@ pub struct Environment<'a> {
     options: &'a Options,
     /// What it held when it was created.
     seeds: BTreeMap<String, Pin>,
+    /// What `--project` installed, which no trial may replace.
+    own: Vec<String>,
 }
 
 impl<'a> Environment<'a> {
@@ -32,7 +34,8 @@ impl<'a> Environment<'a> {
         if let Some(project) = &options.project {
             options.installer.install_project(&venv, project)?;
         }
-        Ok(Environment { venv, options, seeds })
+        let own = installed(&venv).into_keys().filter(|name| !seeds.contains_key(name)).collect();
+        Ok(Environment { venv, options, seeds, own })
     }
 
     pub fn path(&self) -> &Path {
@@ -91,7 +94,7 @@ impl<'a> Environment<'a> {
     ) -> (Vec<&'p str>, Vec<&'p Pin>) {
         let installed = installed(&self.venv);
         let (mut surplus, mut missing) = (Vec::new(), Vec::new());
-        for (name, want) in wanted {
+        for (name, want) in wanted.iter().filter(|(name, _)| !self.own.contains(name)) {
             let pin = match want {
                 Want::Pinned(pin) => Some(pin),
                 Want::Seed => self.seeds.get(name),

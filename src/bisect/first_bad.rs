@@ -6,6 +6,7 @@ use super::Error;
 use super::lab::Lab;
 use super::pin::Pin;
 use super::plan::Want;
+use super::process;
 use super::search::{self, Boundary, Mix};
 use super::trial::Purpose;
 use crate::index::{File, Index, Release};
@@ -46,7 +47,9 @@ pub fn search(
     else {
         return Ok(None);
     };
-    let project = index.project(&name)?;
+    let (index, asked) = (index.clone(), name.clone());
+    let project = process::unless_interrupted(move || index.project(&asked));
+    let project = project.ok_or(Error::Interrupted)??;
     let between = between(project.releases(), old.version(), new.version());
     let python = if recipe.old_python { lab.pythons.for_old() } else { &lab.pythons.new };
     let python = python.version.parse().ok();

@@ -29,7 +29,7 @@ pub use trial::{End, Purpose, Trial};
 use crate::diff::{Change, Diff};
 use crate::explain::Suspect;
 use crate::index::Index;
-use crate::snapshot::{Kind, Snapshot};
+use crate::snapshot::{Kind, Snapshot, python_name};
 use lab::Lab;
 use search::Found;
 
@@ -87,7 +87,7 @@ pub fn run(
 ) -> Result<Experiment, Error> {
     let mut scratch =
         tempfile::Builder::new().prefix("builddrift-").tempdir().map_err(Error::Scratch)?;
-    let plan = Plan::new(old, new, pythons.change(old, new));
+    let plan = Plan::new(old, new, pythons.change(old, new), project_name(options));
     let mut lab = Lab::new(plan, pythons, options, scratch.path(), progress);
     let conclusion = check_inputs(old, new, &lab.plan)
         .and_then(|()| conclude(&mut lab, suspects))
@@ -102,6 +102,14 @@ pub fn run(
     let kept = latest.filter(|_| options.keep);
     scratch.disable_cleanup(kept.is_some());
     Ok(Experiment { conclusion, plan, pythons, trials, first_bad, setback, stray_script, kept })
+}
+
+/// The name in the `pyproject.toml` of `--project`, or else of the current folder.
+fn project_name(options: &Options) -> Option<String> {
+    let file = options.project.clone().unwrap_or_default().join("pyproject.toml");
+    let table: toml::Table = std::fs::read_to_string(file).ok()?.parse().ok()?;
+    let poetry = || table.get("tool")?.get("poetry");
+    Some(python_name(table.get("project").or_else(poetry)?.get("name")?.as_str()?))
 }
 
 /// Two builds that show no packages can still differ in their Python.

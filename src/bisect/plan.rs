@@ -49,12 +49,19 @@ pub struct Plan {
     pub departures: Vec<Departure>,
     /// Packages that only a lock for many platforms names, which this machine may not need.
     optional: BTreeSet<String>,
+    /// The project's name by its own files, since a listing shows it like any other package.
+    project: Option<String>,
 }
 
 impl Plan {
     /// `python` is the change of interpreter, where both are installed.
-    pub fn new(old: &Snapshot, new: &Snapshot, python: Option<Change>) -> Plan {
-        let mut plan = Plan::default();
+    pub fn new(
+        old: &Snapshot,
+        new: &Snapshot,
+        python: Option<Change>,
+        project: Option<String>,
+    ) -> Plan {
+        let mut plan = Plan { project, ..Plan::default() };
         plan.candidates.extend(python.map(|change| Candidate { change, old: None }));
         if let (Some(old), Some(new)) = diff::main_pair(Kind::PythonPackage, old, new) {
             let names: BTreeSet<&String> = old.facts.keys().chain(new.facts.keys()).collect();
@@ -112,7 +119,7 @@ impl Plan {
         if is_optional {
             self.new.remove(name);
             self.candidates.retain(|candidate| candidate.change.name != name);
-            self.depart(name, "left out: the lock lists it, but it has no wheel for this machine");
+            self.depart(name, "left out: it cannot be installed here (see --allow-build)");
         }
         is_optional
     }
@@ -123,7 +130,9 @@ impl Plan {
             return;
         }
         let is_project = |fact: &Fact| fact.package.source == PackageSource::Project;
-        if [&old, &new].into_iter().filter_map(Side::present).any(is_project) {
+        if self.project.as_deref() == Some(name)
+            || [&old, &new].into_iter().filter_map(Side::present).any(is_project)
+        {
             return self.depart(name, "left out: it is the project itself (--project installs it)");
         }
         let (old_want, new_want) = match (want(name, &old, &new), want(name, &new, &old)) {

@@ -20,8 +20,19 @@ pub fn interrupt() {
     INTERRUPTED.store(true, Ordering::Relaxed);
 }
 
-pub fn is_interrupted() -> bool {
+fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Waits for work that cannot be stopped, such as a request, and abandons it on Ctrl-C.
+pub fn unless_interrupted<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
+    let worker = std::thread::spawn(work);
+    while !worker.is_finished() && !is_interrupted() {
+        std::thread::sleep(POLL);
+    }
+    worker.is_finished().then(|| worker.join().ok())?
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

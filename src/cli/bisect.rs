@@ -20,8 +20,8 @@ use crate::snapshot::Snapshot;
 
 const AFTER_HELP: &str = "\
 This is the one command that installs what a log names. It passes only name==version pins to uv or \
-pip, which use the index that they are set up for. COMMAND then runs that code as you, so bisect \
-only builds whose packages you would install yourself.
+pip, which use the index that they are set up for. COMMAND then runs that code as you, so use it \
+only on builds whose packages you would install yourself.
 
 COMMAND's exit status is read as by `git bisect run`: 0 is good, 125 is skip, others are bad.
 

@@ -21,6 +21,7 @@ const LARGEST_PAGE_MIB: u64 = 64;
 const PARALLEL_REQUESTS: usize = 16;
 
 /// A package index. A user and password in its URL are sent to it, and never shown.
+#[derive(Clone)]
 pub struct Index {
     url: Url,
 }

@@ -34,7 +34,8 @@ fn the_project_is_installed_only_from_its_folder() {
     let log = |kiln: &str| {
         format!(
             "$ python -m venv .venv\n$ .venv/bin/pip install -e .\nObtaining file:///home/ci/pottery\n\
-             Building wheels for collected packages: pottery\n\
+             Building wheels for collected packages: pottery\n  \
+             Building editable for pottery (pyproject.toml): started\n\
              Successfully installed kiln-{kiln} pottery-{kiln}\n"
         )
     };
@@ -42,6 +43,14 @@ fn the_project_is_installed_only_from_its_folder() {
     assert_eq!(names(&workshop.json(&["--project", "."], KILN_2_FAILS)["departures"]), ["pottery"]);
     let calls = workshop.0.read("calls");
     assert!(calls.contains("--no-deps --editable=/") && !calls.contains("pottery=="), "{calls}");
+}
+
+#[test]
+fn the_project_of_the_current_folder_is_not_fetched_though_a_listing_pins_it() {
+    let workshop = Workshop::new("kiln==1.0 my-pots==0.1", "kiln==2.0 my-pots==0.2");
+    workshop.0.write("pyproject.toml", "[project]\nname = 'My_Pots'\n");
+    assert_eq!(names(&workshop.json(&[], KILN_2_FAILS)["departures"]), ["my-pots"]);
+    assert!(!workshop.0.read("calls").contains("pots"));
 }
 
 #[test]
