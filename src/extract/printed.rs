@@ -1,9 +1,14 @@
 //! Files that a build prints. They are kept to be compared, and hidden from the readers.
 
 use crate::snapshot::{Location, PrintedFile};
-use crate::text::{pattern, shell::Invocation, tidy};
+use crate::text::shell::{Invocation, program_name};
+use crate::text::{pattern, tidy};
 
-const MOST_BYTES: usize = 64 << 10;
+/// How much is kept of all the printed files together.
+pub const MOST_BYTES: usize = 4 << 20;
+/// What tells a saved log from a source file, when both end in `.txt`.
+const OUTPUT_WORDS: &[&str] = &["log", "out", "freeze", "build", "install", "err", "result"];
+const SOURCE_WORDS: &[&str] = &["requirements", "constraints", "changelog", "about", "layout"];
 const SOURCE_ENDINGS: &[&str] = &[
     ".py",
     ".txt",
@@ -30,8 +35,9 @@ const SOURCE_ENDINGS: &[&str] = &[
 pub fn printed_by(commands: &[Invocation], at: Location) -> Option<PrintedFile> {
     let [command] = commands else { return None };
     let is_source = |path: &String| {
-        let is_output = ["log", "output", "freeze"].iter().any(|word| path.contains(word))
-            && path.ends_with(".txt");
+        let name = program_name(path);
+        let has_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
+        let is_output = name.ends_with(".txt") && has_any(OUTPUT_WORDS) && !has_any(SOURCE_WORDS);
         !is_output && SOURCE_ENDINGS.iter().any(|ending| path.ends_with(ending))
     };
     let paths = command.arguments();
@@ -45,7 +51,7 @@ pub fn printed_by(commands: &[Invocation], at: Location) -> Option<PrintedFile> 
 }
 
 pub fn append(file: &mut PrintedFile, line: &[u8]) {
-    if file.text.len() < MOST_BYTES {
+    if file.text.len() <= MOST_BYTES {
         file.text.push_str(&tidy(line.trim_ascii_end()));
         file.text.push('\n');
     }

@@ -7,6 +7,7 @@ use super::conda::CondaReplay;
 use super::excerpts::ExcerptKeeper;
 use super::ledger::{Ledger, Standing};
 use super::native::NativeReplay;
+use super::printed;
 use super::python::PythonReplay;
 use super::steps::Steps;
 use super::system::SystemReplay;
@@ -18,7 +19,7 @@ use crate::snapshot::{
 };
 
 const MOST_REMARKS: usize = 2000;
-const MOST_PRINTED_FILES: usize = 50;
+const MOST_PRINTED_FILES: usize = 500;
 const MOST_DERIVED_STAGES: usize = 200;
 const MOST_ROOTS: usize = 200;
 
@@ -117,10 +118,13 @@ impl Replay {
     }
 
     pub fn printed(&mut self, file: PrintedFile) {
-        if self.printed_files.len() < MOST_PRINTED_FILES {
-            self.printed_files.push(file);
-        } else {
+        let kept: usize = self.printed_files.iter().map(|file| file.text.len()).sum();
+        if self.printed_files.len() == MOST_PRINTED_FILES {
             self.ledger.cut(MOST_PRINTED_FILES, "printed files");
+        } else if kept + file.text.len() > printed::MOST_BYTES {
+            self.ledger.cut(printed::MOST_BYTES, "bytes of printed files");
+        } else {
+            self.printed_files.push(file);
         }
     }
 

@@ -8,12 +8,12 @@ use crate::snapshot::{Location, LogLine, Outcome, Place, Step, StepId};
 use crate::text::clip;
 
 /// Past this, each step takes the place of the one before, so that the last is still known.
-const MOST_STEPS: usize = 10_000;
+const MOST_STEPS: usize = 20_000;
 /// Room for the steps that fail after that.
 const MOST_LATE_FAILURES: usize = 100;
 const MOST_COMMAND_BYTES: usize = 4 << 20;
 /// Past this, the earliest steps that did not fail lose their last lines.
-const MOST_TAIL_BYTES: usize = 8 << 20;
+const MOST_TAIL_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 pub struct Steps {

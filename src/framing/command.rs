@@ -7,6 +7,7 @@ use super::signal::Signal;
 use super::stream::{Block, Stream};
 use crate::snapshot::Outcome;
 
+const LONGEST_PATH: usize = 260;
 /// A quote that is still open after this many lines was never one.
 const MOST_QUOTED_LINES: usize = 60;
 
@@ -62,11 +63,13 @@ impl Continued {
             [word @ .., b'\\'] => !word
                 .iter()
                 .rev()
+                .take(LONGEST_PATH)
                 .take_while(|byte| !byte.is_ascii_whitespace())
                 .any(|byte| *byte == b'\\'),
             _ => false,
         };
-        is_escaped || (self.quote.is_some() && self.lines < MOST_QUOTED_LINES)
+        (is_escaped && !self.script.is_cut)
+            || (self.quote.is_some() && self.lines < MOST_QUOTED_LINES)
     }
 
     fn go_on(self, stream: &mut Stream, out: &mut Out) {

@@ -4,6 +4,7 @@ use super::lines::{LONGEST_LINE, RawLine};
 use super::margin::Margin;
 use super::out::Out;
 use super::powershell::PowerShell;
+use super::saved::{Repair, Spacing};
 use super::scan::{self, after_shape};
 use super::services::Service;
 use super::signal::{Signal, Sink};
@@ -14,10 +15,9 @@ use crate::snapshot::{Gap, Place};
 
 pub struct Envelope<'a> {
     margin: Option<Margin>,
-    /// The line with its escape bytes put back, if the file lost them.
-    restored: Option<Vec<u8>>,
-    clean: Vec<u8>,
-    joiner: Joiner<'a>,
+    spacing: Option<Spacing>,
+    powershell: Option<PowerShell>,
+    cleaner: Cleaner<'a>,
 }
 
 impl<'a> Envelope<'a> {
@@ -29,10 +29,11 @@ impl<'a> Envelope<'a> {
         }
         Envelope {
             margin: Margin::of(head),
-            restored: terminal::has_spelt_escapes(head).then(Vec::new),
-            clean: Vec::new(),
-            joiner: Joiner {
-                powershell: PowerShell::of(head),
+            spacing: Spacing::of(head),
+            powershell: PowerShell::of(head),
+            cleaner: Cleaner {
+                repair: Repair::of(head),
+                clean: Vec::new(),
                 held: Held::default(),
                 jobs: Jobs { out, root, job: None },
             },
@@ -40,29 +41,26 @@ impl<'a> Envelope<'a> {
     }
 
     #[inline]
-    pub fn line(&mut self, line: RawLine) {
-        let mut line = line;
+    pub fn line(&mut self, mut line: RawLine) {
         if let Some(margin) = &self.margin {
             line.text = margin.strip(line.number, line.text);
         }
-        if let Some(restored) = &mut self.restored {
-            terminal::restore_escapes(line.text, restored);
-            line = RawLine { text: restored, has_controls: true, ..line };
+        if self.spacing.as_mut().is_some_and(|spacing| spacing.drops(line.text)) {
+            return;
         }
-        if line.has_controls {
-            terminal::strip_escapes(line.text, &mut self.clean);
-            line.text = &self.clean;
+        match &mut self.powershell {
+            Some(powershell) => powershell.line(line, &mut |line| self.cleaner.line(line)),
+            None => self.cleaner.line(line),
         }
-        self.joiner.line(line);
     }
 
     /// `overlong` is how many lines were too long to be read whole.
-    pub fn finish(self, overlong: u64) {
-        let Joiner { powershell, mut held, mut jobs } = self.joiner;
-        held.release(&mut jobs);
-        if let Some(mut powershell) = powershell {
-            powershell.finish(&mut |line| jobs.line(line));
+    pub fn finish(mut self, overlong: u64) {
+        if let Some(powershell) = &mut self.powershell {
+            powershell.finish(&mut |line| self.cleaner.line(line));
         }
+        let Cleaner { mut held, mut jobs, .. } = self.cleaner;
+        held.release(&mut jobs);
         jobs.leave_job();
         let Jobs { mut out, root, .. } = jobs;
         if overlong > 0 {
@@ -75,23 +73,33 @@ impl<'a> Envelope<'a> {
     }
 }
 
-/// Joins the lines that GitLab's runner or PowerShell split.
-struct Joiner<'a> {
-    powershell: Option<PowerShell>,
+/// Takes escape sequences out, and joins the lines that GitLab's runner split.
+struct Cleaner<'a> {
+    repair: Option<Repair>,
+    clean: Vec<u8>,
     held: Held,
     jobs: Jobs<'a>,
 }
 
-impl Joiner<'_> {
+impl Cleaner<'_> {
     #[inline]
     fn line(&mut self, line: RawLine) {
-        if let Some((channel, continues, text)) = gitlab_record(line.text) {
-            return self.held.push(line, channel, continues, text, &mut self.jobs);
+        let mut line = match &mut self.repair {
+            Some(repair) => RawLine { text: repair.line(line.text), has_controls: true, ..line },
+            None => line,
+        };
+        if line.has_controls {
+            terminal::strip_escapes(line.text, &mut self.clean);
+            line.text = &self.clean;
         }
-        self.held.release(&mut self.jobs);
-        match &mut self.powershell {
-            Some(powershell) => powershell.line(line, &mut |line| self.jobs.line(line)),
-            None => self.jobs.line(line),
+        match gitlab_record(line.text) {
+            Some((channel, continues, text)) => {
+                self.held.push(line, channel, continues, text, &mut self.jobs)
+            }
+            None => {
+                self.held.release(&mut self.jobs);
+                self.jobs.line(line);
+            }
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Lines that start with `[label] `: TheRock's subprojects, parallel branches, VS Code's panel.
 
-use super::markers::Marker;
 use super::out::Out;
 use super::scan::{self, after_digits, after_space, rsplit_once, starts_with_any};
+use super::services::Service;
 use super::signal::Signal;
 use super::stream::{Key, Stream};
-use super::{command, services::Service};
 use crate::snapshot::{Outcome, Place};
 
 const LONGEST_LABEL: usize = 100;
@@ -14,59 +13,30 @@ const PANELS: &[&[u8]] = &[b"build", b"cmake", b"ctest", b"cpack", b"main", b"pr
 /// What TheRock adds to a subproject's name. Its build has the bare name.
 const PHASES: &[&str] = &[" configure", " install", " build"];
 
-pub const MARKERS: &[Marker] = &[
-    // A fence around a pasted log.
-    ("```", |_, _, rest| {
-        rest.iter().all(|byte| byte.is_ascii_alphanumeric() || b"`- ".contains(byte))
-    }),
-    ("~~~", |_, _, rest| rest.iter().all(u8::is_ascii_alphanumeric)),
-];
-
-pub enum Routed<'a> {
-    /// The line has been dealt with.
-    Done,
-    /// The label says nothing of where the line belongs.
-    Stripped(&'a [u8]),
-    No,
+/// The label that `text` starts with, and what follows it.
+fn split(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let end = memchr::memchr(b']', &text[..text.len().min(LONGEST_LABEL)])?;
+    Some((text.get(1..end)?, after_space(&text[end + 1..])?))
 }
 
-/// Reads a line that starts with `[`.
-pub fn route<'a>(stream: &mut Stream, out: &mut Out, text: &'a [u8]) -> Routed<'a> {
-    let Some(end) = memchr::memchr(b']', &text[..text.len().min(LONGEST_LABEL)]) else {
-        return Routed::No;
-    };
-    let (label, Some(rest)) = (&text[1..end], after_space(&text[end + 1..])) else {
-        return Routed::No;
-    };
+/// What follows a label that says nothing of where its line belongs: VS Code's, or `act`'s.
+pub fn after_idle_label(text: &[u8]) -> Option<&[u8]> {
+    let (label, rest) = split(text)?;
+    if PANELS.contains(&label) { Some(rest) } else { after_space(rest.strip_prefix(b"  |")?) }
+}
+
+/// Hands a line that starts with `[` to the stream that it names, if it names one.
+pub fn route(stream: &mut Stream, out: &mut Out, text: &[u8]) -> Option<()> {
+    let (label, rest) = split(text)?;
     if let Some(child) = stream.child(|key| matches!(key, Key::Label(name) if name == label)) {
         child.line(out, rest);
-        return Routed::Done;
+    } else if !rest.is_empty() || close(stream, out, label).is_none() {
+        let place = place_of(stream, label, rest)?;
+        let child = stream.open_child(out, Key::Label(label.to_vec()), place)?;
+        child.signal(out, Signal::StepStarted(scan::name(label)));
+        child.line(out, rest);
     }
-    if rest.is_empty() && close(stream, out, label).is_some() {
-        return Routed::Done;
-    }
-    let Some(place) = place_of(stream, label, rest) else {
-        return if PANELS.contains(&label) { panel_line(stream, out, rest) } else { Routed::No };
-    };
-    let Some(child) = stream.open_child(out, Key::Label(label.to_vec()), place) else {
-        return Routed::No;
-    };
-    child.signal(out, Signal::StepStarted(scan::name(label)));
-    child.line(out, rest);
-    Routed::Done
-}
-
-fn panel_line<'a>(stream: &mut Stream, out: &mut Out, text: &'a [u8]) -> Routed<'a> {
-    if let Some(script) = text.strip_prefix(b"Executing command: ") {
-        stream.surface(out);
-        command::begin(stream, out, script);
-    } else if let Some(code) = text.strip_prefix(b"Build finished with exit code ") {
-        let outcome = scan::number(code).map_or(Outcome::Unknown, Outcome::of_exit_code);
-        stream.outer_signal(out, Signal::Result(outcome));
-    } else {
-        return Routed::Stripped(text);
-    }
-    Routed::Done
+    Some(())
 }
 
 /// Where the lines with a new label were printed. Programs write `[INFO]` and the like for
@@ -82,7 +52,7 @@ fn place_of(stream: &Stream, label: &[u8], text: &[u8]) -> Option<Place> {
         total.and_then(after_digits).is_some()
     };
     let is_build = || is_progress() || starts_with_any(text, &["ninja: ", "FAILED: ", "-- The "]);
-    let name = phased.or_else(|| (!PANELS.contains(&label) && is_build()).then_some(label))?;
+    let name = phased.or_else(|| is_build().then_some(label))?;
     let is_name = name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_+.".contains(byte));
     is_name.then(|| Place { subproject: Some(scan::name(name)), ..stream.place.clone() })
 }

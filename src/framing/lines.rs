@@ -98,3 +98,42 @@ pub fn for_each(mut input: impl Read, mut each: impl FnMut(RawLine)) -> io::Resu
     }
     Ok(overlong + u64::from(skipped_some))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    /// Hands out its bytes a few at a time, as a pipe does.
+    struct Trickle<'a, Sizes>(&'a [u8], Sizes);
+
+    impl<Sizes: Iterator<Item = usize>> Read for Trickle<'_, Sizes> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let size = self.1.next().unwrap().min(buffer.len());
+            self.0.read(&mut buffer[..size])
+        }
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn lines_and_their_flags_are_the_same_wherever_reads_end(
+            log in "[ab \n\r\t$@\x1b\x08é]{0,200}",
+            sizes in prop::collection::vec(1..40_usize, 1..8),
+        ) {
+            let mut read = Vec::new();
+            for_each(Trickle(log.as_bytes(), sizes.into_iter().cycle()), |line| {
+                read.push((line.number, line.text.to_vec(), line.has_controls, line.has_signs));
+            })?;
+            let plain = (1..).zip(log.split_terminator('\n')).map(|(number, line)| {
+                let line = line.trim_end_matches('\r');
+                let has = |bytes: [char; 3]| line.contains(bytes);
+                (number, line.as_bytes().to_vec(), has(['\x1b', '\r', '\x08']), has(['$', '@', '\t']))
+            });
+            prop_assert_eq!(read, plain.collect::<Vec<_>>());
+        }
+    }
+}

@@ -32,7 +32,7 @@ impl Margin {
         let is_own = prose.iter().any(|line| line.starts_with(b"$ ") || line.starts_with(b"+ "))
             || (before + after > 0 && text.len() < 4 && text.iter().all(|byte| *byte == b' '));
         let is_most = after <= MOST_PROSE && (after <= pasted || after <= 2);
-        (is_most && !is_own && !text.is_empty())
+        (is_most && !is_own && !matches!(text, b"" | b" "))
             .then(|| Margin { text: text.to_vec(), first_line: prose.len() as u64 + 1 })
     }
 

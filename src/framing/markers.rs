@@ -1,12 +1,12 @@
 //! The lines that a framing writes for itself, found by how they start.
 
-use super::containers::{buildkit, classic};
+use super::containers::{classic, summary};
 use super::out::Out;
+use super::prompt;
 use super::services::{
     azure, buildkite, github, gitlab, jenkins, others, readthedocs, therock, travis,
 };
 use super::stream::Stream;
-use super::{labels, prompt};
 
 /// Gets what follows the marker's start, and says whether the line was the framing's.
 pub type Handler = fn(&mut Stream, &mut Out, &[u8]) -> bool;
@@ -25,9 +25,8 @@ const MARKERS: &[&[Marker]] = &[
     readthedocs::MARKERS,
     therock::MARKERS,
     others::MARKERS,
-    buildkit::MARKERS,
+    summary::MARKERS,
     classic::MARKERS,
-    labels::MARKERS,
     prompt::MARKERS,
 ];
 

@@ -14,6 +14,7 @@ mod markers;
 mod out;
 mod powershell;
 mod prompt;
+mod saved;
 mod scan;
 mod script;
 mod services;
@@ -37,7 +38,13 @@ pub fn read(mut log: impl Read, place: &Place, sink: &mut dyn Sink) -> io::Resul
     let mut head = Vec::new();
     log.by_ref().take(HEAD).read_to_end(&mut head)?;
     let mut envelope = Envelope::new(&head, place, sink);
-    let overlong = lines::for_each(head.chain(log), |line| envelope.line(line))?;
+    let mut log = head.chain(log);
+    let log: &mut dyn Read = if saved::ends_lines_with_returns(&head) {
+        &mut saved::ReturnsAsLineEnds(log)
+    } else {
+        &mut log
+    };
+    let overlong = lines::for_each(log, |line| envelope.line(line))?;
     envelope.finish(overlong);
     Ok(())
 }

@@ -2,10 +2,12 @@
 //! line gets the program's name and a note on where it was called, and long lines are wrapped.
 
 use super::lines::{LONGEST_LINE, RawLine};
-use super::scan::{contains, split_once, starts_with_any};
+use super::scan::{contains, first_word, split_once, starts_with_any};
 
 /// No console is narrower, so no shorter line was wrapped.
 const NARROWEST: usize = 79;
+const WIDEST: usize = 400;
+const LONGEST_USUAL_WORD: usize = 20;
 /// The width of a new console window, less the column that is left free.
 const USUAL_WIDTH: usize = 119;
 
@@ -35,11 +37,7 @@ impl PowerShell {
             });
             programs.extend(record.map(|(program, _)| [program, b" : "].concat()));
         }
-        // Wrapping between words leaves the space, and the longest such line shows the width.
-        let wrapped = lines.iter().filter(|line| line.ends_with(b" ") && !line.contains(&0x1b));
-        let widths =
-            wrapped.map(|line| width(line)).filter(|width| (NARROWEST..400).contains(width));
-        let width = widths.max().unwrap_or(USUAL_WIDTH);
+        let width = console_width(&lines);
         Some(PowerShell { width, programs, held: None, text: Vec::new(), piece: 0, in_note: false })
     }
 
@@ -57,6 +55,7 @@ impl PowerShell {
         }
         let held = self.held.get_or_insert(RawLine { text: &[], ..line });
         held.has_signs |= line.has_signs;
+        held.has_controls |= line.has_controls;
         self.text.extend_from_slice(text);
         self.piece = width(line.text);
     }
@@ -70,9 +69,17 @@ impl PowerShell {
 
     /// Whether the held line was broken because the first word of `next` did not fit.
     fn continues(&self, next: &[u8]) -> bool {
-        let word = width(next.split(|byte| *byte == b' ').next().unwrap_or_default());
-        let between_words = self.text.ends_with(b" ") && self.piece + word >= self.width;
-        word > 0 && between_words && self.piece <= self.width && self.text.len() < LONGEST_LINE
+        let word = width(first_word(next));
+        let last_word = || {
+            self.text.iter().rev().take(2 * self.width).take_while(|byte| **byte != b' ').count()
+        };
+        let is_broken = if ends_between_words(&self.text) {
+            (self.width.saturating_sub(word)..=self.width).contains(&self.piece)
+        } else {
+            // Only a word that is longer than a line is broken.
+            self.piece == self.width && last_word() + word > self.width
+        };
+        word > 0 && is_broken && !next.starts_with(b"-- ") && self.text.len() < LONGEST_LINE
     }
 
     /// Whether the line is part of the note that follows a record's first line.
@@ -102,6 +109,23 @@ fn is_position(line: &[u8]) -> bool {
         && split_once(middle.trim_ascii(), " ").is_some_and(|(row, word)| {
             is_number(row) && !word.iter().any(|byte| byte.is_ascii_digit() || *byte == b' ')
         })
+}
+
+/// Wrapping between words leaves the space. CMake ends lines with spaces of its own.
+fn ends_between_words(line: &[u8]) -> bool {
+    line.ends_with(b" ") && !line.ends_with(b"  ") && !line.ends_with(b"\") ")
+}
+
+/// The widest line that was broken between words, or just past it, the width at which long words are.
+fn console_width(lines: &[&[u8]]) -> usize {
+    let wrapped = lines.iter().filter(|line| ends_between_words(line) && !line.starts_with(b"-- "));
+    let widest =
+        wrapped.map(|line| width(line)).filter(|width| (NARROWEST..WIDEST).contains(width)).max();
+    let Some(widest) = widest else { return USUAL_WIDTH };
+    let words: Vec<usize> =
+        lines.iter().filter(|line| !line.contains(&b' ')).map(|line| width(line)).collect();
+    let recurs = |width: &usize| words.iter().filter(|word| *word == width).count() >= 2;
+    (widest..widest + LONGEST_USUAL_WORD).find(recurs).unwrap_or(widest)
 }
 
 fn without_return(line: &[u8]) -> &[u8] {

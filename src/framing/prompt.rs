@@ -88,7 +88,7 @@ fn traced(stream: &mut Stream, out: &mut Out, command: &[u8]) -> bool {
         return false;
     }
     // Each part of a pipeline is traced, and the output is still that of the first.
-    if program != b"tee" {
+    if !matches!(program, b"tee" | b"sort" | b"ts") {
         begin(stream, out, command);
     }
     true

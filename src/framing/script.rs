@@ -12,7 +12,7 @@ const LONGEST_SCRIPT: usize = 256 << 10;
 pub struct Script {
     text: Vec<u8>,
     first_line: Option<u64>,
-    is_cut: bool,
+    pub is_cut: bool,
 }
 
 impl Script {

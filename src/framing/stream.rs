@@ -2,7 +2,7 @@
 //!
 //! Every stream understands every framing, so they nest in any order with no code of their own.
 
-use super::containers::{Containers, buildkit};
+use super::containers::{Containers, buildkit, summary};
 use super::out::{MOST_LANES, Out};
 use super::script::Script;
 use super::services::{Job, azure, github, readthedocs, therock};
@@ -20,7 +20,7 @@ pub enum Block {
     GitHub(github::Block),
     AzureScript(Script),
     ReadTheDocs(readthedocs::Block),
-    BuildKit(buildkit::Summary),
+    BuildKit(summary::Summary),
 }
 
 /// What a nested stream's lines start with.
@@ -80,14 +80,11 @@ impl Stream {
             }
             match text {
                 [b'#', b'0'..=b'9', ..] if buildkit::line(self, out, text) => return,
-                [b'[', b'A'..=b'Z' | b'a'..=b'z', ..] => match labels::route(self, out, text) {
-                    labels::Routed::Done => return,
-                    labels::Routed::Stripped(rest) => {
-                        text = rest;
-                        continue;
-                    }
-                    labels::Routed::No => {}
-                },
+                [b'[', b'A'..=b'Z' | b'a'..=b'z', ..]
+                    if labels::route(self, out, text).is_some() =>
+                {
+                    return;
+                }
                 _ => {}
             }
             if !std::mem::take(&mut out.redrawn) {

@@ -1,6 +1,6 @@
 //! The classic `docker build`, Podman and Buildah, which print one step after another.
 
-use super::{base_image, run_script, stage, unnamed, without_options};
+use super::{base_image, conclude, run_script, stage, unnamed, without_options};
 use crate::framing::markers::Marker;
 use crate::framing::out::Out;
 use crate::framing::scan::{self, after_digits, contains, first_word, number_after};
@@ -150,7 +150,8 @@ fn end_step(stream: &mut Stream, out: &mut Out) {
 fn built(stream: &mut Stream, out: &mut Out, _: &[u8]) -> bool {
     end_step(stream, out);
     stream.containers.classic.has_begun = false;
-    stream.outer_signal(out, Signal::Result(Outcome::Success));
+    stream.surface(out);
+    conclude(stream, out, Outcome::Success);
     true
 }
 
@@ -159,6 +160,7 @@ fn failed(stream: &mut Stream, out: &mut Out, exit_code: Option<i32>) -> bool {
         stream.signal(out, Signal::failed(exit_code));
     }
     stream.containers.classic.has_begun = false;
-    stream.outer_signal(out, Signal::Result(Outcome::Failure));
+    stream.surface(out);
+    conclude(stream, out, Outcome::Failure);
     true
 }

@@ -2,6 +2,7 @@
 
 pub mod buildkit;
 pub mod classic;
+pub mod summary;
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,7 @@ use super::scan::{self, first_word};
 use super::script::Script;
 use super::signal::{LaneId, Signal};
 use super::stream::Stream;
-use crate::snapshot::Place;
+use crate::snapshot::{Outcome, Place};
 
 /// How many stages of one stream get a name of their own.
 const MOST_STAGES: usize = 1000;
@@ -22,6 +23,8 @@ pub struct Containers {
     uses: BTreeMap<String, usize>,
     /// The stages of the current build, by their names in the Dockerfile.
     stages: BTreeMap<String, Place>,
+    /// Whether it got to its end. One that did not is tried again, under the same names.
+    is_done: bool,
     buildkit: buildkit::Build,
     classic: classic::Build,
 }
@@ -37,7 +40,9 @@ impl Containers {
     }
 
     fn start_build(&mut self) {
-        self.stages.clear();
+        if std::mem::take(&mut self.is_done) {
+            self.stages.clear();
+        }
         self.buildkit = buildkit::Build::default();
         self.classic = classic::Build::default();
     }
@@ -59,6 +64,12 @@ fn stage(stream: &mut Stream, out: &mut Out, name: &str) -> Place {
     let place = Place { stage: Some(numbered), ..stream.place.clone() };
     stages.insert(name.to_owned(), place.clone());
     place
+}
+
+/// Gives the command that runs a build that build's outcome.
+fn conclude(stream: &mut Stream, out: &mut Out, outcome: Outcome) {
+    stream.containers.is_done = outcome == Outcome::Success;
+    stream.signal(out, Signal::Result(outcome));
 }
 
 /// The name that BuildKit gives to a stage without one.

@@ -37,6 +37,8 @@ pub struct Job {
     pub ending: Option<Signal>,
     /// Whether the running command only prints a file, in which nothing is a prompt.
     pub prints_file: bool,
+    /// Whether rattler-build is running.
+    pub draws_boxes: bool,
 }
 
 /// Notes the service that a line shows. The line is then not output.

@@ -8,6 +8,7 @@ use crate::snapshot::Outcome::{self, Cancelled, Failure, Success, Unknown};
 
 /// A traceback is what ended a program if no more lines than this follow its exception.
 const MOST_LINES_AFTER_TRACEBACK: usize = 12;
+const TOX_PASSED: &str = "congratulations :)";
 const TRACEBACK: &str = "Traceback (most recent call last):";
 
 /// Reads what follows the start of a line.
@@ -29,7 +30,7 @@ const RULES: &[(&str, Rule)] = &[
         count.trim().parse().ok().filter(|count: &u64| *count > 0).map(|_| Failure)
     }),
     ("FAILED (", FAILS),
-    ("congratulations :)", PASSES),
+    (TOX_PASSED, PASSES),
     ("evaluation failed :(", FAILS),
     ("nox > ", nox),
     // Documentation
@@ -77,6 +78,7 @@ const RULES: &[(&str, Rule)] = &[
     ("× ", |what| {
         (what.starts_with("Failed to ") || what.starts_with("No solution")).then_some(Failure)
     }),
+    ("hint: Build failures usually indicate", FAILS),
     ("Note: This error originates from the build backend", FAILS),
     ("CondaError: ", FAILS),
     ("PackagesNotFoundError: ", FAILS),
@@ -143,6 +145,8 @@ pub const READER: Registration = Registration {
 #[derive(Default)]
 struct Verdicts {
     stated: Outcome,
+    /// The indentation of the line that stated it.
+    indent: usize,
     open: Option<Open>,
 }
 
@@ -161,7 +165,17 @@ impl Reader for Verdicts {
         let is_ok = matches!(open, Some(Open::Counted))
             && (line.text == "OK" || line.text.starts_with("OK ("));
         match if is_ok { Some(Success) } else { verdict(line) } {
-            Some(outcome) => self.state(outcome, line.at, events),
+            // What an installer quotes of a build is only a part of its work.
+            Some(Unknown | Success)
+                if line.indent > self.indent && !line.text.starts_with(TOX_PASSED) => {}
+            Some(outcome) => {
+                self.indent = match self.stated {
+                    _ if outcome != Failure => 0,
+                    Failure => self.indent.min(line.indent),
+                    _ => line.indent,
+                };
+                self.state(outcome, line.at, events);
+            }
             None => self.open = follow(open, line),
         }
         Next::line_if(self.open.is_some())
@@ -171,7 +185,7 @@ impl Reader for Verdicts {
         if let Some(Open::Traceback(at, _)) = self.open.take() {
             self.state(Failure, at, events);
         }
-        self.stated = Unknown;
+        *self = Verdicts::default();
     }
 }
 
@@ -202,11 +216,7 @@ fn verdict(line: &Line) -> Option<Outcome> {
     let first = line.text.as_bytes().first()?;
     let mut rules = RULES.iter().filter(|(start, _)| start.as_bytes()[0] == *first);
     let outcome = rules.find_map(|(start, rule)| rule(line.text.strip_prefix(start)?));
-    let outcome = outcome.or_else(|| first.is_ascii_digit().then(|| pytest(line.text))?)?;
-    // A build that an installer runs and quotes is only a part of its work. tox indents its own.
-    let is_quoted =
-        line.indent > 0 && outcome != Failure && !line.text.starts_with("congratulations");
-    (!is_quoted).then_some(outcome)
+    outcome.or_else(|| first.is_ascii_digit().then(|| pytest(line.text))?)
 }
 
 fn passes_if(condition: bool) -> Outcome {
