@@ -63,6 +63,7 @@ impl NativeReplay {
                 self.machines.entry(lane.machine.clone()).or_default().exported_targets =
                     Some((list, context.at));
             }
+            NativeEvent::Configured { build_folder } if lane.is_inner(&build_folder) => {}
             NativeEvent::Configured { build_folder } => {
                 lane.run.get_or_insert_with(|| Run::starting(context.at)).ending =
                     Ending::Wrote(folders::normalised(&build_folder));
@@ -171,6 +172,17 @@ impl Lane {
             heard: false,
             run: None,
         }
+    }
+
+    /// Whether `written` is the folder of a small project that the running configure ran itself, to fetch a dependency.
+    fn is_inner(&self, written: &str) -> bool {
+        let written = folders::normalised(written);
+        let asked: Vec<String> = self.waiting.iter().filter_map(folders::build_folder).collect();
+        let is_below = asked.first().is_some_and(|asked| folders::leads_to(asked, &written));
+        written.ends_with("-subbuild")
+            || is_below
+                && !self.heard
+                && !asked.iter().any(|asked| folders::ends_with(&written, asked))
     }
 
     /// The command that printed `run`: the first that names its folder, or else no other.

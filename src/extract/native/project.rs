@@ -49,7 +49,9 @@ pub fn continued_by(projects: &[Project], run: &Run, subproject: Option<&str>) -
     let goes_on = match (last.written_folder.as_deref(), written) {
         // A configure that runs another inside it prints that one's ending first.
         (Some(inner), Some(outer)) => {
-            run.command.is_none() && !starts_afresh && folders::inside(inner, outer).is_some()
+            let repeats =
+                run.findings.languages().any(|language| last.findings.identifies(language));
+            run.command.is_none() && !repeats && folders::inside(inner, outer).is_some()
         }
         _ if asked.is_some() && last.asked_folder.is_some() => false,
         (Some(_), None) => !starts_afresh && asked.is_none(),

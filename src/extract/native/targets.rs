@@ -64,12 +64,12 @@ impl Project {
         })
     }
 
-    /// Its lists: those asked for, or where they name no target or not all, the one it printed.
+    /// Its lists: those asked for, or the one it printed where that is more exact.
     fn target_lists(&self) -> Vec<(TargetList, Location)> {
         let mut requests: Vec<_> =
             self.requests().filter(|(list, _)| *list != TargetList::default()).collect();
         if let Some(stated) = &self.targets.stated
-            && (requests.is_empty() || requests.iter().any(|(list, _)| list.open))
+            && (requests.is_empty() || requests.iter().any(|(list, _)| refines(&stated.0, list)))
         {
             requests = vec![stated.clone()];
         }
@@ -83,6 +83,15 @@ impl Project {
         });
         checks.filter_map(|((_, name), fact)| Some((Target::checked_by(name)?, fact.at?)))
     }
+}
+
+/// Whether the project resolved `native` and the like, or made `sm_120` into `sm_120a`.
+fn refines(stated: &TargetList, asked: &TargetList) -> bool {
+    let is_replaced = |plain| {
+        !stated.targets.contains(plain)
+            && stated.targets.iter().any(|target| target.specialises(plain))
+    };
+    asked.open || asked.targets.iter().any(is_replaced)
 }
 
 /// States the targets of one machine: those of all its projects.

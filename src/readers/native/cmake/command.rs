@@ -93,18 +93,11 @@ const OTHER_MODES: &[&str] = &[
 impl Configure {
     /// The configure that a command runs, perhaps through a wrapper. `at` is the script's first line.
     pub fn of(command: &Invocation, at: Location) -> Option<Configure> {
-        let is_cmake = |word: &String| matches!(program_name(word).as_str(), "cmake" | "cmake3");
-        let start = command.words.iter().rposition(is_cmake).and_then(|_| {
-            // `cmake -E env … cmake …` runs the second.
-            let runs_another = |at: &usize| {
-                matches!(&command.words[at + 1..], [flag, tool, ..] if flag == "-E" && ["env", "chdir", "time"].contains(&tool.as_str()))
-            };
-            (0..command.words.len()).filter(|at| is_cmake(&command.words[*at])).find(|at| !runs_another(at))
-        })?;
+        let start = (0..command.words.len()).find(|at| starts_cmake(&command.words[*at..]))?;
         let (before, words) = (&command.words[..start], &command.words[start + 1..]);
         let is_teatime = before.iter().any(|word| word.ends_with("teatime.py"));
         let is_wrapped = is_teatime
-            || command.words.first().is_some_and(is_cmake)
+            || command.words.first().is_some_and(|word| is_cmake(word))
             || WRAPPERS.contains(&command.program().as_str())
                 && !before.iter().any(|word| ["install", "add", "create"].contains(&word.as_str()));
         let is_other_mode = |word: &String| {
@@ -199,6 +192,16 @@ impl Definition {
         let is_name = !name.is_empty() && !name.contains([' ', '$']);
         is_name.then(|| Definition { name: name.to_owned(), value: Some(value.to_owned()), at })
     }
+}
+
+fn is_cmake(word: &str) -> bool {
+    matches!(program_name(word).as_str(), "cmake" | "cmake3")
+}
+
+/// `cmake -E env … cmake …` only runs the second.
+fn starts_cmake(words: &[String]) -> bool {
+    let runs_another = matches!(words, [_, flag, tool, ..] if flag == "-E" && ["env", "chdir", "time"].contains(&tool.as_str()));
+    is_cmake(&words[0]) && !runs_another
 }
 
 /// `-DA=1` → `-D` and `A=1`; `--preset=ci` → `--preset` and `ci`.

@@ -1,6 +1,7 @@
 //! Finds the commands that start CMake: in scripts, in other programs' output, and behind pip.
 
 use super::command::{Configure, Evidence};
+use super::variables::Variables;
 use crate::readers::native::{NativeEvent, emit};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::snapshot::Location;
@@ -13,47 +14,58 @@ pub const COMMANDS: Registration = Registration {
     new: fresh::<Launches>,
 };
 
-/// The most configure commands read from one script.
+/// Of further configure commands in one script, only what they share is kept.
 const MOST_COMMANDS: usize = 64;
+/// A printed command that goes on past this many bytes is known only in part.
+const LONGEST_COMMAND: usize = 64 << 10;
 
 #[derive(Default)]
 struct Launches {
-    /// What `CMAKE_ARGS` was last set to. Python build backends pass it on.
-    exported: Option<Configure>,
+    variables: Variables,
+    /// A printed command whose last line ended in a backslash.
+    continued: Option<(Location, String)>,
 }
 
 impl Reader for Launches {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
-        // Verbose builds print `cmake -E` for every file.
-        if ["-D", " -G", "--preset"].iter().any(|flag| line.text.contains(flag))
-            && let Some(configure) = printed(line)
-        {
-            emit(events, configure.at, NativeEvent::Commands(vec![configure]));
+        let (at, text) = match self.continued.take() {
+            Some((at, text)) => (at, text + "\n" + line.text),
+            None if may_configure(line.text) => (line.at, line.text.to_owned()),
+            None => return Next::Triggered,
+        };
+        if text.ends_with('\\') && text.len() < LONGEST_COMMAND {
+            self.continued = Some((at, text));
+        } else if let Some(configure) = printed(&text, at) {
+            emit(events, at, NativeEvent::Commands(vec![configure]));
         }
-        Next::Triggered
+        Next::line_if(self.continued.is_some())
     }
 
     fn script(&mut self, commands: &[Invocation], at: Location, events: &mut Events) {
-        let branches =
-            commands.iter().any(|command| matches!(command.program().as_str(), "fi" | "esac"));
+        let inner: Vec<Invocation> = commands.iter().flat_map(inner_commands).collect();
+        let commands = commands.iter().chain(&inner);
+        let closes =
+            |command: &Invocation| ["fi", "esac", "done"].contains(&command.program().as_str());
+        let mut blocks_ahead = commands.clone().filter(|command| closes(command)).count();
         let mut found: Vec<Configure> = Vec::new();
         let mut folder = None;
         for command in commands {
-            if matches!(command.program().as_str(), "cd" | "pushd") {
-                folder = command.arguments().last();
+            // The words that open a block are gone by now, so all before its end may be inside it.
+            let is_conditional = blocks_ahead > 0;
+            blocks_ahead -= usize::from(closes(command));
+            self.variables.follow(command, !is_conditional);
+            if matches!(command.program().as_str(), "cd" | "pushd" | "popd") {
+                folder = self.variables.expanded(command).arguments().last().cloned();
             }
-            let Some(mut configure) =
-                Configure::of(command, at).or_else(|| self.delegated(command, at))
-            else {
-                continue;
-            };
+            let Some(mut configure) = self.configure(command, at) else { continue };
             if configure.build_folder.is_none() && !configure.uses_preset {
-                configure.build_folder = folder.filter(|folder| !folder.ends_with('.')).cloned();
+                configure.build_folder =
+                    folder.clone().filter(|folder| !folder.ends_with(['.', '-']));
             }
             let is_full = found.len() >= MOST_COMMANDS;
             match found.last_mut() {
                 Some(last)
-                    if is_full || branches && last.build_folder == configure.build_folder =>
+                    if is_full || is_conditional && last.build_folder == configure.build_folder =>
                 {
                     last.keep_common(&configure)
                 }
@@ -64,64 +76,84 @@ impl Reader for Launches {
             emit(events, at, NativeEvent::Commands(found));
         }
     }
+
+    fn end(&mut self, _events: &mut Events) {
+        self.continued = None;
+    }
 }
 
 impl Launches {
+    fn configure(&self, command: &Invocation, at: Location) -> Option<Configure> {
+        let names_cmake =
+            command.words.iter().any(|word| word.contains("cmake") || word.contains("CMAKE"));
+        let direct = names_cmake.then(|| Configure::of(&self.variables.expanded(command), at));
+        direct.flatten().or_else(|| self.delegated(command, at))
+    }
+
     /// The options that a Python build would hand to CMake.
-    fn delegated(&mut self, command: &Invocation, at: Location) -> Option<Configure> {
-        let at = at.plus(command.word_lines.first().copied().unwrap_or(0));
+    fn delegated(&self, command: &Invocation, at: Location) -> Option<Configure> {
         let program = command.program();
-        let exports = matches!(program.as_str(), "export" | "set" | "");
-        let exported = command.arguments().iter().filter(|_| exports);
-        let own = command.assignments.iter().chain(exported).find_map(|word| {
-            let words = shell::invocations(&format!("cmake {}", word.strip_prefix("CMAKE_ARGS=")?));
-            Some(Configure::of_words(
-                words.first()?.arguments().iter().map(|word| (word.as_str(), at)),
-            ))
-        });
-        if exports {
-            self.exported = own.or(self.exported.take());
-            return None;
-        }
         if !["pip", "python", "uv"].iter().any(|name| program.starts_with(name)) {
             return None;
         }
-        let mut configure = own.or_else(|| self.exported.clone()).unwrap_or_default();
+        let at = at.plus(command.word_lines[0]);
+        let mut words = self.variables.words("CMAKE_ARGS", command);
         for word in command.arguments() {
-            let define = word.split_once("cmake.define.").map(|(_, text)| format!("-D{text}"));
+            words.extend(word.split_once("cmake.define.").map(|(_, text)| format!("-D{text}")));
             let arguments = word.split_once("cmake.args=").map(|(_, text)| text.split(';'));
-            let words = define.as_deref().into_iter().chain(arguments.into_iter().flatten());
-            configure
-                .definitions
-                .extend(Configure::of_words(words.map(|word| (word, at))).definitions);
+            words.extend(arguments.into_iter().flatten().map(str::to_owned));
         }
-        (!configure.definitions.is_empty()).then(|| Configure {
+        let configure = Configure::of_words(words.iter().map(|word| (word.as_str(), at)));
+        let evidence = Evidence::Delegated;
+        (!configure.definitions.is_empty()).then_some(Configure {
             at,
             hides_options: true,
-            evidence: Evidence::Delegated,
+            evidence,
             ..configure
         })
     }
 }
 
+/// The commands of `bash -c '…'`, which may itself run in a container.
+fn inner_commands(command: &Invocation) -> Vec<Invocation> {
+    let runs_script = |words: &[String]| {
+        words[0].ends_with("sh")
+            && words[1].starts_with('-')
+            && words[1].ends_with('c')
+            && words[2].contains("cmake")
+    };
+    let Some(at) = command.words.windows(3).position(runs_script) else { return Vec::new() };
+    let mut inner = shell::invocations(&command.words[at + 2]);
+    for line in inner.iter_mut().flat_map(|inner| &mut inner.word_lines) {
+        *line += command.word_lines[at + 2];
+    }
+    inner
+}
+
+/// Turns away, with no allocation, what a verbose build prints for each file.
+fn may_configure(text: &str) -> bool {
+    let has = |flags: &[&str]| flags.iter().any(|flag| text.contains(flag));
+    (has(&["-D", " -G", "--preset"]) || text.ends_with('\\')) && !has(&[" -o ", " -P ", " /Fo"])
+}
+
 /// A command in a line of output: bare, after words like `Running:`, or as a Python list.
-fn printed(line: &Line) -> Option<Configure> {
+fn printed(text: &str, at: Location) -> Option<Configure> {
     let announcement = pattern!(concat!(
         r"^(?:\[[^\]]{1,40}\] *)*(?:-- |\++ |[$>] )?(?:(?:INFO|RUN|Run|run|Exec|exec|Call|Command|command)",
-        r#"[A-Za-z :-]{0,24}?(?::|>|ing) +)?(?:[^ ]*cmd(?:\.exe)? /[Cc] ")?"#
+        r#"(?:[A-Za-z :-]{0,24}[:>]|[a-z]*ing(?: command)?) +)?(?:[^ ]*cmd(?:\.exe)? /[Cc] ")?"#
     ));
-    let script = &line.text[announcement.find(line.text)?.end()..];
-    let script = match script.strip_prefix("['") {
+    let script = &text[announcement.find(text)?.end()..];
+    let commands = match script.strip_prefix("['") {
         Some(list) => {
-            format!("'{}", list.trim_end_matches(']').replace("', '", "' '").replace(r"\\", r"\"))
+            let quoted = list.trim_end_matches(']').replace("', '", "' '").replace(r"\\", r"\");
+            shell::invocations(&format!("'{quoted}"))
         }
-        None => script.to_owned(),
+        None => shell::invocations(script),
     };
-    let commands = shell::invocations(&script);
-    let mut configure = commands.iter().find_map(|command| Configure::of(command, line.at))?;
+    let mut configure = commands.iter().find_map(|command| Configure::of(command, at))?;
     // The output of a labelled command comes under its label, where this line is not seen.
     configure.evidence =
         if configure.subproject.is_some() { Evidence::Silenced } else { Evidence::Printed };
-    configure.hides_options |= line.text.ends_with('\\');
+    configure.hides_options |= text.ends_with('\\');
     Some(configure)
 }

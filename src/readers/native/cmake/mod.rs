@@ -4,6 +4,7 @@ mod command;
 mod features;
 mod launches;
 mod status;
+mod variables;
 
 pub use command::{Configure, Definition, Evidence};
 pub use launches::COMMANDS;

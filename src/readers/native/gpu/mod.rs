@@ -1,10 +1,7 @@
 //! GPU targets outside CMake's own output: compiler flags, compiler messages and variables.
 
+mod flags;
 mod target;
-
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
 
 pub use target::{Target, TargetList};
 
@@ -14,7 +11,7 @@ use crate::snapshot::Location;
 use crate::text::shell::Invocation;
 
 pub const READER: Registration = Registration {
-    starts: &[RECONFIGURED, PYTORCH_LIST],
+    starts: &[RECONFIGURED, "Building ", "Compiling for ", "GPU_TARGETS", "AMDGPU_TARGETS"],
     contains: &[
         "offload-arch=",
         "amdgpu-target=",
@@ -28,7 +25,6 @@ pub const READER: Registration = Registration {
 };
 
 const RECONFIGURED: &str = "-- Configuring done";
-const PYTORCH_LIST: &str = "Building PyTorch for GPU arch";
 const COMPILER_MESSAGE: &str = "when compiling for ";
 /// More flags than this are still read, only not remembered.
 const MOST_REMEMBERED: usize = 128;
@@ -55,9 +51,6 @@ const NOT_A_BUILD: &[&str] = &[
     "default",
 ];
 
-static ARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new("arch"));
-static OLD_HIP_FLAG: LazyLock<Finder> = LazyLock::new(|| Finder::new("amdgpu-target="));
-
 /// A verbose build repeats the same flags a million times, so a flag's value is parsed only once.
 #[derive(Default)]
 struct Flags {
@@ -68,12 +61,18 @@ impl Reader for Flags {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
         if line.text.starts_with(RECONFIGURED) {
             self.seen.clear();
-        } else if line.text.starts_with(PYTORCH_LIST) {
-            if let Some(list) = TargetList::of_statement(line.text) {
-                emit(events, line.at, NativeEvent::TargetsStated(list));
-            }
-        } else if !self.read_flags(line.text, line.at, events) {
+        }
+        if self.read_flags(line.text, line.at, events) {
+            return Next::Triggered;
+        }
+        if line.text.contains(COMPILER_MESSAGE) {
             self.read_message(line, events);
+        } else if line.text.contains(' ')
+            && !line.text.starts_with("-- ")
+            && let Some(list) = TargetList::of_statement(line.text)
+        {
+            // Without a space it would be a line of `env`, which says nothing of a build.
+            emit(events, line.at, NativeEvent::TargetsStated(list));
         }
         Next::Triggered
     }
@@ -101,9 +100,7 @@ impl Flags {
     fn read_flags(&mut self, text: &str, at: Location, events: &mut Events) -> bool {
         let mut is_build = None;
         let mut has_flag = false;
-        let modern = ARCH.find_iter(text.as_bytes()).filter_map(|at| flag_value(text, at));
-        let old = OLD_HIP_FLAG.find_iter(text.as_bytes());
-        for value in modern.chain(old.map(|at| word(&text[at + OLD_HIP_FLAG.needle().len()..]))) {
+        for value in flags::values(text) {
             has_flag = true;
             if self.seen.iter().any(|seen| seen == value) {
                 continue;
@@ -112,9 +109,7 @@ impl Flags {
                 break;
             }
             self.remember(value);
-            // In `arch=compute_60,code=sm_61` the code is what is built.
-            let built = value.split_once("code=").map_or(value, |(_, code)| code);
-            for target in built.split([',', '[', ']', '"', '\'', '\\']).filter_map(Target::named) {
+            for target in flags::targets(value) {
                 emit(events, at, NativeEvent::CompiledFor(target));
             }
         }
@@ -138,23 +133,6 @@ impl Flags {
             self.seen.push(value.to_owned());
         }
     }
-}
-
-/// The value of the flag whose `arch` is at `at`, if it starts with a target.
-fn flag_value(text: &str, at: usize) -> Option<&str> {
-    let rest = &text[at + "arch".len()..];
-    let value = rest.strip_prefix("itecture").unwrap_or(rest).strip_prefix(['=', ' '])?;
-    let value = value.strip_prefix(['"', '\'']).unwrap_or(value);
-    let is_target = value.starts_with("sm_")
-        || value.starts_with("compute_")
-        || value.starts_with("gfx") && text[..at].ends_with("offload-");
-    is_target.then(|| word(value))
-}
-
-/// A flag's value. The cap keeps a line of flags with no space between them linear.
-fn word(text: &str) -> &str {
-    let text = &text[..text.floor_char_boundary(512)];
-    &text[..memchr::memchr3(b' ', b';', b'>', text.as_bytes()).unwrap_or(text.len())]
 }
 
 fn builds(text: &str) -> bool {

@@ -1,5 +1,6 @@
 //! The names of GPU targets, and the variables and sentences that list them.
 
+use super::flags;
 use crate::text::pattern;
 
 /// One GPU target as facts name it: `gfx90a:xnack+` or `sm_80`.
@@ -83,6 +84,11 @@ impl Target {
         &self.0
     }
 
+    /// Whether this is `plain` with its architecture's own features, as `sm_120a` is `sm_120`.
+    pub fn specialises(&self, plain: &Target) -> bool {
+        self.0.starts_with("sm_") && self.0.strip_suffix(['a', 'f']) == Some(&plain.0)
+    }
+
     /// The name without its features.
     pub fn processor(&self) -> &str {
         self.0.split(':').next().unwrap_or(&self.0)
@@ -96,6 +102,10 @@ impl TargetList {
             let is_on = ["on", "true", "yes", "1"].iter().any(|on| value.eq_ignore_ascii_case(on));
             let target = kokkos_target(architecture).filter(|_| is_on)?;
             return Some(TargetList { targets: vec![target], open: false });
+        }
+        if name.contains("FLAGS") {
+            let targets: Vec<Target> = flags::values(value).flat_map(flags::targets).collect();
+            return (!targets.is_empty()).then_some(TargetList { targets, open: false });
         }
         if !["ARCH", "TARGET", "COMPUTE_CAP"].iter().any(|part| name.contains(part)) {
             return None;
@@ -111,13 +121,16 @@ impl TargetList {
 
     /// The list in a line like `Using CUDA architectures: 75;89` or `Compiling for gfx90a`.
     pub fn of_statement(text: &str) -> Option<TargetList> {
-        if !["gfx", "sm_", "CUDA", "Cuda", "cuda"].iter().any(|hint| text.contains(hint)) {
+        if !["gfx", "sm_", "CUDA", "Cuda", "cuda", "NVIDIA"].iter().any(|hint| text.contains(hint))
+        {
             return None;
         }
         let statement = pattern!(concat!(
             r#"^(?<label>[A-Za-z_][A-Za-z0-9_ :()-]*?)[ :=]+["'\[]?"#,
             r"(?<list>(?:gfx|sm_|compute_)?[0-9][A-Za-z0-9_.:+;, '-]*)[\]\x22]?(?: \(.*)?$"
         ));
+        // The machine's own GPU may follow the list.
+        let text = text.split(" CMAKE_CUDA_ARCHITECTURES_NATIVE").next()?;
         let parts = statement.captures(text)?;
         let label = parts["label"].to_ascii_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| label.contains(word));
@@ -126,8 +139,9 @@ impl TargetList {
             || ["compiling for", "building for"].iter().any(|words| label.ends_with(words));
         // A part of the project may be built for fewer targets than the whole.
         let is_built = label.starts_with("checking for rocm support for gpu targets")
-            || !(is_merely_possible(&label) || says(&["kernel", "version", "search"]));
-        let maker = if label.contains("cuda") { Maker::Nvidia } else { Maker::Any };
+            || !(is_merely_possible(&label)
+                || says(&["kernel", "version", "search", "ptx", "replac"]));
+        let maker = if says(&["cuda", "nvidia"]) { Maker::Nvidia } else { Maker::Any };
         let list = TargetList::parse(parts["list"].trim_end_matches('.'), maker);
         (is_about_targets && is_built && !list.open && !list.targets.is_empty()).then_some(list)
     }
@@ -149,7 +163,7 @@ fn is_merely_possible(label: &str) -> bool {
     let label = label.to_ascii_lowercase();
     MERELY_POSSIBLE.iter().any(|word| {
         label.match_indices(word).any(|(at, _)| {
-            let before = label[..at].trim_end_matches("un").trim_end_matches("auto");
+            let before = label[..at].trim_end_matches("un");
             !before.ends_with(|c: char| c.is_ascii_alphabetic())
         })
     })
