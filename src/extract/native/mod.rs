@@ -95,7 +95,11 @@ impl NativeReplay {
             targets::record(&machine.projects, machine.exported_targets, &scope, ledger);
             let places = folders::scopes(&machine.projects, &scope);
             for (project, (scope, standing)) in machine.projects.into_iter().zip(places) {
-                roots.extend(folders::roots(&project, standing));
+                for root in folders::roots(&project, standing) {
+                    if !roots.contains(&root) {
+                        roots.push(root);
+                    }
+                }
                 project.record(&scope, standing, ledger);
             }
         }
@@ -105,7 +109,7 @@ impl NativeReplay {
     fn expect(&mut self, commands: Vec<Configure>, lane: &mut Lane, ledger: &mut Ledger) {
         if commands.iter().all(|command| command.evidence == Evidence::Printed) {
             // In the middle of a configure, a command is advice.
-            if !lane.run.as_ref().is_some_and(Run::is_configuring) {
+            if !lane.is_configuring() {
                 self.end_run(lane, ledger);
                 lane.waiting.retain(|command| command.evidence != Evidence::Printed);
                 lane.waiting.splice(..0, commands);
@@ -172,6 +176,14 @@ impl Lane {
             heard: false,
             run: None,
         }
+    }
+
+    /// Whether a configure is under way, or one whose command is fully known is about to be.
+    fn is_configuring(&self) -> bool {
+        let is_spelt_out =
+            |command: &Configure| command.evidence == Evidence::Echoed && !command.hides_options;
+        self.run.as_ref().is_some_and(Run::is_configuring)
+            || !self.heard && self.waiting.iter().any(is_spelt_out)
     }
 
     /// Whether `written` is the folder of a small project that the running configure ran itself, to fetch a dependency.

@@ -6,7 +6,7 @@ use super::folders;
 use super::run::{Ending, Findings, Run};
 use super::targets::Targets;
 use crate::extract::ledger::{Ledger, Standing};
-use crate::readers::native::{Configure, Definition};
+use crate::readers::native::{Configure, Definition, TargetList};
 use crate::snapshot::{Coverage, Fact, Gap, Kind, Location, Scope, Value};
 
 #[derive(Default)]
@@ -75,15 +75,13 @@ impl Project {
                 ..Project::default()
             };
         }
-        let asked_before = self.requested_targets();
+
         let lists_preset = !run.preset_variables.is_empty();
         run.preset_variables.drain(..).for_each(|variable| self.define(variable));
         if let Some(command) = run.command.take() {
             self.command(command, lists_preset, ledger);
         }
-        if self.requested_targets() != asked_before {
-            self.targets = Targets::default();
-        }
+
         if let Some(folder) = run.written_folder() {
             self.written_folder = Some(folder.to_owned());
         }
@@ -108,14 +106,21 @@ impl Project {
     }
 
     fn define(&mut self, Definition { name, value, at }: Definition) {
-        match value {
-            Some(value) => _ = self.options.insert(name, Fact::new(Value::Is(value), Some(at))),
-            None => {
-                if let Ok(glob) = globset::Glob::new(&name) {
-                    let glob = glob.compile_matcher();
-                    self.options.retain(|name, _| !glob.is_match(name));
-                }
-            }
+        let asks = |name: &str, fact: &Fact| TargetList::of_variable(name, fact.value.text()?);
+        let changes_targets = if let Some(value) = value {
+            let fact = Fact::new(Value::Is(value), Some(at));
+            let asked = asks(&name, &fact);
+            let earlier = self.options.insert(name.clone(), fact);
+            asked != earlier.and_then(|fact| asks(&name, &fact))
+        } else {
+            let Ok(glob) = globset::Glob::new(&name).map(|glob| glob.compile_matcher()) else {
+                return;
+            };
+            let unset = self.options.extract_if(.., |name, _| glob.is_match(name));
+            unset.filter(|(name, fact)| asks(name, fact).is_some()).count() > 0
+        };
+        if changes_targets {
+            self.targets = Targets::default();
         }
     }
 

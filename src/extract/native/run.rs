@@ -51,8 +51,10 @@ impl Run {
 
     /// Whether this is surely a configure. A build prints compile lines, and its scripts find packages too.
     pub fn is_configuring(&self) -> bool {
+        // Compilers sort before packages, and checks after.
+        let ends = [self.findings.0.keys().next(), self.findings.0.keys().next_back()];
         !self.preset_variables.is_empty()
-            || self.findings.0.keys().any(|(kind, _)| *kind != Kind::CmakePackage)
+            || ends.iter().flatten().any(|(kind, _)| *kind != Kind::CmakePackage)
     }
 
     pub fn has_configure_output(&self) -> bool {

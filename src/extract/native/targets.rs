@@ -54,10 +54,6 @@ impl Targets {
 
 impl Project {
     /// The lists in its options.
-    pub fn requested_targets(&self) -> Vec<TargetList> {
-        self.requests().map(|(list, _)| list).collect()
-    }
-
     fn requests(&self) -> impl Iterator<Item = (TargetList, Location)> {
         self.options.iter().filter_map(|(name, fact)| {
             Some((TargetList::of_variable(name, fact.value.text()?)?, fact.at?))

@@ -27,7 +27,11 @@ pub fn in_message(text: &str) -> Option<RemarkKind> {
     let name = ["name", "variable", "subject"].iter().find_map(|group| parts.name(group))?;
     let phrase = parts.get(0)?;
     let before = text[..phrase.start()].trim_end_matches(" so");
-    let after = text[phrase.end()..].split(". ").next().unwrap_or_default();
+    let keeps_word = [" for ", " on ", " in "].iter().any(|word| phrase.as_str().ends_with(word));
+    let after = text[if keeps_word { name.end() } else { phrase.end() }..]
+        .split(". ")
+        .next()
+        .unwrap_or_default();
     // What follows a full stop is advice on silencing the warning.
     let after = if phrase.as_str().ends_with('.') { "" } else { after };
     let reason = [before, after].map(trimmed).into_iter().find(|reason| !reason.is_empty());

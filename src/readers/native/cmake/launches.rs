@@ -72,6 +72,10 @@ impl Reader for Launches {
                 _ => found.push(configure),
             }
         }
+        // A Python build may or may not start CMake, so the output could not be told apart.
+        if found.iter().any(|configure| configure.evidence != Evidence::Delegated) {
+            found.retain(|configure| configure.evidence != Evidence::Delegated);
+        }
         if !found.is_empty() {
             emit(events, at, NativeEvent::Commands(found));
         }
