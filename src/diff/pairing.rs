@@ -1,6 +1,6 @@
 //! Decides which scope of one build is compared with which of the other.
 
-use crate::snapshot::{Kind, Role, Section};
+use crate::snapshot::{Fact, Kind, Role, Section};
 
 pub type Pair<'a> = (Option<&'a Section>, Option<&'a Section>);
 
@@ -24,6 +24,10 @@ pub fn pair<'a>(
             twin.is_none()
         });
     }
+    if kind == Kind::CmakeOption && pairs.is_empty() {
+        pairs.extend(take_likeliest(&mut old, &mut new));
+        pairs.extend(take_likeliest(&mut new, &mut old).map(|(new, old)| (old, new)));
+    }
     let is_main = |section: &Section| section.role == Role::Main;
     let mains = (take(&mut old, is_main), take(&mut new, is_main));
     if mains != (None, None) {
@@ -43,6 +47,23 @@ fn is_mistaken(one: &Section, other: &Section) -> bool {
         && !other.facts.is_empty()
         && 4 * one.facts.keys().filter(|name| other.facts.contains_key(*name)).count()
             < one.facts.len().max(other.facts.len())
+}
+
+/// A build with one CMake folder does not name it, so it is paired with the most similar of the other's.
+fn take_likeliest<'a>(
+    sole: &mut Vec<&'a Section>,
+    several: &mut Vec<&'a Section>,
+) -> Option<Pair<'a>> {
+    let [only] = sole[..] else { return None };
+    let shared = |other: &Section| {
+        let agrees = |(name, fact): &(&String, &Fact)| {
+            other.facts.get(*name).is_some_and(|same| same.value == fact.value)
+        };
+        only.facts.iter().filter(agrees).count()
+    };
+    let likeliest =
+        *several.iter().max_by_key(|other| (shared(other), other.role == Role::Main))?;
+    Some((sole.pop(), take(several, |other| other.scope == likeliest.scope)))
 }
 
 fn take<'a>(

@@ -69,6 +69,9 @@ impl Replay {
                 );
             }
             Event::Remark(remark) if self.remarks.len() < MOST_REMARKS => {
+                if matches!(remark, RemarkKind::Feature { .. }) {
+                    self.remarks.retain(|earlier, _| !remark.reverses(earlier));
+                }
                 self.remarks.entry(remark).or_insert(at);
             }
             Event::Remark(_) => {

@@ -95,11 +95,11 @@ fn of_remark(remark: &Remark) -> Option<Finding> {
                 format!("{package} requires {dependency}{specifier}, {state}"),
             )
         }
-        RemarkKind::Feature { enabled: true, .. } => return None,
-        RemarkKind::Feature { name, reason, .. } => {
-            let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-            (Code::FeatureDisabled, name, format!("{name} was switched off{reason}"))
+        RemarkKind::Feature { name, enabled: false, reason: Some(reason) } => {
+            (Code::FeatureDisabled, name, format!("{name} was switched off: {reason}"))
         }
+        // A summary lists dozens of switches that are off only because nobody asked for them.
+        RemarkKind::Feature { .. } => return None,
     };
     Some(Finding { code, subject: subject.clone(), message, at: Some(remark.at) })
 }

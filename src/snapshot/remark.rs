@@ -33,3 +33,14 @@ pub enum RemarkKind {
     /// A build system switched a feature on or off, with the reason it gave.
     Feature { name: String, enabled: bool, reason: Option<String> },
 }
+
+impl RemarkKind {
+    /// Whether this switches a feature the other way from `earlier`, as a reconfigure may.
+    pub fn reverses(&self, earlier: &RemarkKind) -> bool {
+        matches!(
+            (self, earlier),
+            (RemarkKind::Feature { name, enabled, .. }, RemarkKind::Feature { name: same, enabled: was, .. })
+                if enabled != was && name == same
+        )
+    }
+}

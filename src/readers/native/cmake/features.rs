@@ -4,6 +4,9 @@ use crate::snapshot::RemarkKind;
 use crate::text::{clip, pattern};
 
 const LONGEST_REASON: usize = 400;
+/// After these words, `disabling X` is something that the user might do.
+const ADVISING: &[&str] =
+    &["by", "consider", "try", "or", "when", "if", "not", "recommend", "suggest", "for"];
 
 /// A status line: `Matrix kernels: OFF`, `Fault injection enabled` or `No MPI found, disabling MPI`.
 pub fn in_status(text: &str) -> Option<RemarkKind> {
@@ -27,6 +30,10 @@ pub fn in_message(text: &str) -> Option<RemarkKind> {
     let name = ["name", "variable", "subject"].iter().find_map(|group| parts.name(group))?;
     let phrase = parts.get(0)?;
     let before = text[..phrase.start()].trim_end_matches(" so");
+    let last_word = before.rsplit(' ').next().unwrap_or_default().to_ascii_lowercase();
+    if ADVISING.contains(&last_word.as_str()) {
+        return None;
+    }
     let keeps_word = [" for ", " on ", " in "].iter().any(|word| phrase.as_str().ends_with(word));
     let after = text[if keeps_word { name.end() } else { phrase.end() }..]
         .split(". ")

@@ -143,7 +143,7 @@ fn may_configure(text: &str) -> bool {
 /// A command in a line of output: bare, after words like `Running:`, or as a Python list.
 fn printed(text: &str, at: Location) -> Option<Configure> {
     let announcement = pattern!(concat!(
-        r"^(?:\[[^\]]{1,40}\] *)*(?:-- |\++ |[$>] )?(?:(?:INFO|RUN|Run|run|Exec|exec|Call|Command|command)",
+        r"^(?:\[[^\]']{1,40}\] *)*(?:-- |\++ |[$>] )?(?:(?:INFO|RUN|Run|run|Exec|exec|Call|Command|command)",
         r#"(?:[A-Za-z :-]{0,24}[:>]|[a-z]*ing(?: command)?) +)?(?:[^ ]*cmd(?:\.exe)? /[Cc] ")?"#
     ));
     let script = &text[announcement.find(text)?.end()..];
