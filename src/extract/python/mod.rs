@@ -176,12 +176,14 @@ fn amend(report: &mut Report, run: Option<&Run>, in_session: bool) -> bool {
             demand.requirement.by = Requirer::CommandLine;
         }
     }
-    // A file that was asked for by the package's name came from `--find-links`.
+    // A file that was asked for by the package's name came from `--find-links`, which stands in for an
+    // index. It says nothing new of the source: a package that came from a path before is still local.
     for entry in
         report.installed.iter_mut().filter(|entry| entry.source == Some(PackageSource::Local))
     {
-        if run.program == Program::Pip && run.uses_index && run.asked.contains(&entry.name) {
-            entry.source = Some(PackageSource::Index);
+        let is_by_name = run.asked.contains(&entry.name) && !run.located.contains(&entry.name);
+        if run.program == Program::Pip && is_by_name {
+            entry.source = None;
         }
     }
     true

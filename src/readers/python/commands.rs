@@ -88,8 +88,8 @@ pub struct Run {
     pub effect: Effect,
     /// The packages and requirements files on the command line.
     pub asked: Vec<String>,
-    /// False under `--no-index`, when nothing says that an index holds what was installed.
-    pub uses_index: bool,
+    /// Those of them that it gives as `name @ place`.
+    pub located: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -238,8 +238,18 @@ impl Call<'_> {
             .filter_map(requirement::split)
             .map(|(name, _)| python_name(name));
         let files = options(self.words, &["-r", "--requirement"]).map(str::to_owned);
-        let (asked, uses_index) = (names.chain(files).collect(), !self.has(&["--no-index"]));
-        Some(Action::Run(Run { program, target, effect, asked, uses_index }))
+        let located = self
+            .operands()
+            .filter_map(requirement::split)
+            .filter(|(_, rest)| rest.starts_with('@'));
+        let located = located.map(|(name, _)| python_name(name)).collect();
+        Some(Action::Run(Run {
+            program,
+            target,
+            effect,
+            asked: names.chain(files).collect(),
+            located,
+        }))
     }
 
     fn installing(&self) -> Effect {

@@ -80,8 +80,7 @@ pub fn changes<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Vec<Par
             rows,
         ));
     }
-    let own =
-        comparison.diff.own_versions.iter().filter(|change| change.how != ChangeKind::Unknown);
+    let own = comparison.diff.own_versions.iter();
     parts.push(downgrades(comparison, key_tools));
     parts.push(Part::new(
         "The project itself",
