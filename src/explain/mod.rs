@@ -27,6 +27,7 @@ pub use contrast::Contrast;
 pub use evidence::Strength;
 pub use failure::Failure;
 pub use lineage::Link;
+pub use remedy::undo;
 
 /// How two builds behaved differently, and which changes may be why.
 #[derive(Debug, Clone, Default)]
@@ -106,6 +107,11 @@ impl Reason {
 }
 
 impl Suspect {
+    /// Whether one of its reasons is at least this strong.
+    pub fn has(&self, strength: Strength) -> bool {
+        self.reasons.iter().any(|reason| reason.strength >= Some(strength))
+    }
+
     /// `docutils 0.16 → 0.18`, with the kind where the name alone does not show it.
     pub fn title(&self) -> String {
         let scope = self.change.scope().map(|scope| format!(" (in {scope})")).unwrap_or_default();

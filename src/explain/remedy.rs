@@ -14,10 +14,16 @@ pub fn of(case: &Case, candidate: &Candidate) -> Option<String> {
     if let Some(option) = option {
         return flag(option);
     }
+    undo(change).filter(|_| change.old.present().is_some() || candidate.is_known())
+}
+
+/// The remedy for a change on its own.
+pub fn undo(change: &Change) -> Option<String> {
+    if change.kind == Kind::CmakeOption {
+        return flag(change);
+    }
     let name = &change.name;
-    let Some(was) = change.old.present() else {
-        return Some(format!("build without {name}")).filter(|_| candidate.is_known());
-    };
+    let Some(was) = change.old.present() else { return Some(format!("build without {name}")) };
     Some(match (change.kind, was.value.text(), &was.package.source) {
         (Kind::PythonPackage, _, PackageSource::Url(url)) => format!("{name} @ {url}"),
         (Kind::PythonPackage, Some(old), _) => format!("{name}=={old}"),

@@ -1,6 +1,7 @@
 //! Many snapshots → a timeline and suspects.
 
 mod breakage;
+mod candidate;
 mod digest;
 mod parallel;
 mod rows;

@@ -61,7 +61,7 @@ fn the_change_in_every_red_build_and_no_green_one_is_likely() {
         pairs(&history["timeline"], "standing"),
         ["inkpot cleared", "quill suspect", "wax inconclusive"]
     );
-    assert_eq!(history["compared"], json!({ "old": 1, "new": 2 }));
+    assert_eq!(history["compared"], json!({ "old": 1, "new": 2, "conclusion": "likely-cause" }));
     let span = json!({ "first": 2, "last": 3, "state": "present", "value": "2.0", "line": 17 });
     assert_eq!(history["timeline"][1]["spans"][1], span);
 }
@@ -78,6 +78,10 @@ fn a_recorded_series_names_its_one_breaking_release_first() {
 
     let first = &history["suspects"][0];
     assert_eq!(json!([[first["kind"], first["name"]]]), truth["cause"]);
+    assert_eq!(
+        (&first["confidence"], &first["remedy"]),
+        (&json!("likely"), &json!("marshmallow==3.26.1"))
+    );
     let first_failed = history["breakage"]["first_failed"].as_u64().unwrap() as usize;
     assert_eq!(history["builds"][first_failed]["name"], truth["first_failure"]);
     let rows = history["timeline"].as_array().unwrap();
@@ -89,6 +93,23 @@ fn a_recorded_series_names_its_one_breaking_release_first() {
                 assert_eq!(span["value"], installed[row["name"].as_str().unwrap()], "{row}");
             }
         }
+    }
+}
+
+#[test]
+fn a_failure_of_the_projects_own_making_has_no_likely_cause_however_often_it_repeats() {
+    let pairs = std::fs::read_dir(fixture("pairs")).unwrap().map(|entry| entry.unwrap().path());
+    let is_control = |pair: &std::path::PathBuf| {
+        pair.file_name().unwrap().to_string_lossy().starts_with("control-")
+    };
+    let controls: Vec<_> = pairs.filter(is_control).collect();
+    assert!(controls.len() >= 8);
+    for pair in controls {
+        let mut command = support::command();
+        command.current_dir(&pair).args(["history", "--format", "json"]);
+        let history =
+            support::finish(command.args(["old.log", "old.log", "new.log", "new.log"])).json();
+        assert_ne!(history["suspects"][0]["confidence"], "likely", "{pair:?}");
     }
 }
 

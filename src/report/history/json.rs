@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::explain::Conclusion;
 use crate::history::{Cause, History, Row, Standing};
 use crate::report::explanation::json::SuspectJson;
 use crate::report::json::{BuildJson, CitationJson, SCHEMA};
@@ -60,6 +61,8 @@ struct ComparedJson {
     old: usize,
     /// A build that failed.
     new: usize,
+    /// What the series comes to.
+    conclusion: Conclusion,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -125,10 +128,11 @@ impl HistoryJson {
                 passed_before: breakage.last_green,
                 passed_after: breakage.mended,
             }),
-            compared: history
-                .accusation
-                .as_ref()
-                .map(|case| ComparedJson { old: case.green, new: case.red }),
+            compared: history.accusation.as_ref().map(|case| ComparedJson {
+                old: case.green,
+                new: case.red,
+                conclusion: case.explanation.conclusion,
+            }),
             suspects: suspects.collect(),
             same_environment: twins
                 .map(|twin| TwinJson {

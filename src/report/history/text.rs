@@ -1,8 +1,9 @@
 //! `history` as text: the answer first, then the timeline.
 
 use super::timeline;
-use crate::explain::{Confidence, Suspect};
+use crate::explain::{Conclusion, Confidence, Strength};
 use crate::history::{Accusation, Breakage, Cause, History, Twin};
+use crate::report::explanation;
 use crate::report::page::{self, DIM, Page, Screen, styled};
 use crate::snapshot::Outcome;
 use crate::text::count;
@@ -15,12 +16,9 @@ pub fn report(history: &History, screen: Screen) -> String {
     page.line(tally(history));
     if let Some(breakage) = history.breakage {
         page.line(when(history, breakage));
-        match history.accusation.as_ref().filter(|case| !case.explanation.suspects.is_empty()) {
-            Some(case) => suspects(&mut page, case),
-            None => {
-                page.heading("No suspect", "");
-                page.line(format!("  {}", why_no_suspect(history, breakage.first_red)));
-            }
+        match &history.accusation {
+            Some(case) => verdict(&mut page, case),
+            None => page.line("None of these builds passed: add one that did, to find suspects."),
         }
     }
     if !history.twins.is_empty() {
@@ -54,45 +52,19 @@ fn when(history: &History, breakage: Breakage) -> String {
     }
 }
 
-fn why_no_suspect(history: &History, first_red: usize) -> String {
-    let name = &history.builds[first_red].summary.name;
-    let mut moves = history.rows.iter().flat_map(|row| row.moves());
-    if history.count(Outcome::Success) == 0 {
-        "None of these builds passed. Add one that did.".to_owned()
-    } else if moves.any(|(_, after)| after == first_red) {
-        format!("No change at {name} sets it apart from the builds that passed.")
-    } else {
-        format!("The logs show no change in the environment at {name}.")
+/// As `diff` has it for the two builds, with the suspects of the whole series.
+fn verdict(page: &mut Page, case: &Accusation) {
+    let mut shown = case.explanation.clone();
+    if shown.conclusion != Conclusion::Unclear {
+        shown.suspects.retain(|it| it.confidence == Confidence::Likely || it.has(Strength::Medium));
     }
-}
-
-fn suspects(page: &mut Page, case: &Accusation) {
-    let all = &case.explanation.suspects;
-    let shown = &all[..all.len().min(MOST_SUSPECTS)];
-    for group in shown.chunk_by(|a, b| a.confidence == b.confidence) {
-        let word = if group[0].confidence == Confidence::Likely { "Likely" } else { "Possible" };
-        page.heading(&format!("{word} cause{}", if group.len() > 1 { "s" } else { "" }), "");
-        group.iter().for_each(|suspect| write_suspect(page, suspect, case));
-    }
-    if all.len() > shown.len() {
-        page.line(format!("  and {} more, marked in the timeline", all.len() - shown.len()));
-    }
-}
-
-fn write_suspect(page: &mut Page, suspect: &Suspect, case: &Accusation) {
-    let change = &suspect.change;
-    let lines =
-        [change.old.at().map(|at| case.old.cite(at)), change.new.at().map(|at| case.new.cite(at))];
-    let lines: Vec<String> = lines.into_iter().flatten().collect();
-    page.line(format!(
-        "  {} {}  {}",
-        change.name,
-        change.transition(),
-        styled(DIM, lines.join("  "))
-    ));
-    suspect.reasons.iter().for_each(|reason| page.line(format!("    {}", reason.text)));
-    if let Some(remedy) = &suspect.remedy {
-        page.verbatim(format!("    try: {remedy}"));
+    shown.suspects.truncate(MOST_SUSPECTS);
+    page.line("");
+    explanation::text::verdict(page, &shown, &case.old, &case.new);
+    let others = case.explanation.suspects.len() - shown.suspects.len();
+    if others > 0 {
+        let more = if shown.suspects.is_empty() { "suspect" } else { "weaker suspect" };
+        page.line(styled(DIM, format!("  The timeline marks {}.", count(others, more))));
     }
 }
 
