@@ -29,6 +29,9 @@ pub struct History {
     pub builds: Vec<Build>,
     /// Whether that order is by the builds' own dates, and not as given.
     pub by_date: bool,
+    /// Whether builds with no stated outcome count as passed. A script that succeeds often says
+    /// nothing, so they do if some log shows a failure and none shows a pass.
+    pub presumes_passes: bool,
     /// One for each fact that changed.
     pub rows: Vec<Row>,
     /// The last run of failures.
@@ -82,12 +85,13 @@ impl History {
         Ok(history)
     }
 
+    /// The outcome that a build counts as having.
     pub fn outcome(&self, build: usize) -> Outcome {
-        self.builds[build].summary.outcome
+        counted(self.builds[build].summary.outcome, self.presumes_passes)
     }
 
     pub fn count(&self, outcome: Outcome) -> usize {
-        self.builds.iter().filter(|build| build.summary.outcome == outcome).count()
+        (0..self.builds.len()).filter(|build| self.outcome(*build) == outcome).count()
     }
 
     fn of(entries: &[Entry], by_date: bool) -> History {
@@ -96,13 +100,19 @@ impl History {
             page: entry.input.page().map(str::to_owned),
         };
         let builds: Vec<Build> = entries.iter().map(build).collect();
-        let outcomes: Vec<Outcome> = builds.iter().map(|build| build.summary.outcome).collect();
+        let stated = || builds.iter().map(|build| build.summary.outcome);
+        let any = |outcome| stated().any(|stated| stated == outcome);
+        let presumes_passes =
+            any(Outcome::Failure) && any(Outcome::Unknown) && !any(Outcome::Success);
+        let outcomes: Vec<Outcome> =
+            stated().map(|stated| counted(stated, presumes_passes)).collect();
         let digests: Vec<&Digest> = entries.iter().map(|entry| &entry.digest).collect();
         let rows = rows::changed(&digests, &outcomes);
         let twins = twins::find(&builds, &digests, &rows);
         History {
             builds,
             by_date,
+            presumes_passes,
             rows,
             breakage: Breakage::last(&outcomes),
             accusation: None,
@@ -117,6 +127,10 @@ impl Build {
         let (a, b) = (&self.summary.commit.as_ref()?.text, &other.summary.commit.as_ref()?.text);
         Some(a.starts_with(b) || b.starts_with(a))
     }
+}
+
+fn counted(stated: Outcome, presumes_passes: bool) -> Outcome {
+    if presumes_passes && stated == Outcome::Unknown { Outcome::Success } else { stated }
 }
 
 fn summary(snapshot: &Snapshot) -> Snapshot {

@@ -64,6 +64,9 @@ fn by_pattern<'a>(
     (green, red): (usize, usize),
     explanation: &Explanation,
 ) -> Option<&'a Candidate<'a>> {
+    if history.presumes_passes {
+        return None;
+    }
     let is_open = explanation.conclusion != Conclusion::NotEnvironment;
     let same_commit = history.builds[green].same_commit(&history.builds[red]);
     if let [only] = leading {

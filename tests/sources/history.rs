@@ -114,6 +114,18 @@ fn a_failure_of_the_projects_own_making_has_no_likely_cause_however_often_it_rep
 }
 
 #[test]
+fn where_no_log_states_a_pass_silence_counts_as_one_and_the_report_says_so() {
+    let mut command = support::command();
+    command.current_dir(fixture("pairs/pillow-10-antialias"));
+    let text = support::finish(command.args(["history", "old.log", "old.log", "new.log"])).stdout;
+    assert!(
+        text.starts_with("3 builds: 1 failed, 2 with no stated outcome\nNo log states a pass"),
+        "{text}"
+    );
+    assert!(text.contains("try: pillow==9"), "{text}");
+}
+
+#[test]
 fn the_text_leads_with_the_answer() {
     insta::assert_snapshot!(Series::of(&ONE_BREAKING_RELEASE).output("text").stdout);
 }

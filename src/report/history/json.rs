@@ -16,6 +16,8 @@ pub struct HistoryJson {
     /// Oldest first.
     builds: Vec<SeriesBuildJson>,
     order: Order,
+    /// Whether builds whose outcome is `unknown` count as passed, since no log states a pass.
+    presumes_passes: bool,
     /// The last run of failed builds.
     breakage: Option<BreakageJson>,
     /// The two builds that `suspects` cite as old and new.
@@ -122,6 +124,7 @@ impl HistoryJson {
             schema: SCHEMA,
             builds: builds.collect(),
             order: if history.by_date { Order::Date } else { Order::Given },
+            presumes_passes: history.presumes_passes,
             breakage: history.breakage.map(|breakage| BreakageJson {
                 first_failed: breakage.first_red,
                 last_failed: breakage.last_red,

@@ -14,6 +14,9 @@ const MOST_SUSPECTS: usize = 5;
 pub fn report(history: &History, screen: Screen) -> String {
     let mut page = Page::new(screen);
     page.line(tally(history));
+    if history.presumes_passes {
+        page.line("No log states a pass, so those that show no failure are taken to have passed.");
+    }
     if let Some(breakage) = history.breakage {
         page.line(when(history, breakage));
         match &history.accusation {
@@ -31,7 +34,8 @@ pub fn report(history: &History, screen: Screen) -> String {
 
 fn tally(history: &History) -> String {
     let outcomes = [Outcome::Success, Outcome::Failure, Outcome::Cancelled, Outcome::Unknown];
-    let counted = outcomes.into_iter().filter_map(|outcome| match history.count(outcome) {
+    let stated = |outcome| history.builds.iter().filter(|it| it.summary.outcome == outcome).count();
+    let counted = outcomes.into_iter().filter_map(|outcome| match stated(outcome) {
         0 => None,
         number if outcome == Outcome::Unknown => Some(format!("{number} with no stated outcome")),
         number => Some(format!("{number} {}", page::outcome(outcome))),
