@@ -8,7 +8,7 @@ pub use folder::of_folder;
 
 use crate::lockfile::{self, Format, ReadError};
 use crate::snapshot::Snapshot;
-use crate::text;
+use crate::text::{self, pattern};
 
 /// A lockfile is parsed whole, so its size is capped.
 const MOST_MIB: u64 = 32;
@@ -47,5 +47,11 @@ fn read_text(bytes: impl Read) -> Result<String, Error> {
     {
         return Err(Error::TooLarge);
     }
-    Ok(String::from_utf8_lossy(&decoded).into_owned())
+    let text = String::from_utf8_lossy(&decoded);
+    // With colour forced on, uv colours even the requirements that it prints into a file.
+    Ok(if text.contains('\x1b') {
+        pattern!("\x1b\\[[0-9;]*m").replace_all(&text, "").into_owned()
+    } else {
+        text.into_owned()
+    })
 }

@@ -141,7 +141,6 @@ impl Policy {
         let saw_nothing =
             verdict.compared == 0 && verdict.allowed.is_empty() && verdict.warnings.is_empty();
         match lock {
-            _ if !build.cuts.is_empty() => Some(format!("only part of {} was read", build.name)),
             Some(lock) if saw_nothing => {
                 let selected = if self.only.is_empty() { "" } else { " and --only selects" };
                 Some(format!("{} shows nothing that {} holds{selected}", build.name, lock.name))

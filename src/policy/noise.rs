@@ -51,10 +51,12 @@ fn agree(old: &str, new: &str) -> bool {
 
 /// A banner that repeats a package's version is judged once, as the package.
 fn is_told_by_package(change: &Change, lock: &Snapshot, build: &Snapshot) -> bool {
+    // pytest's header gives `pytest-cov` as the tool `pytest:cov`.
+    let name = change.name.replace(':', "-");
     [Kind::PythonPackage, Kind::CondaPackage].into_iter().any(|kind| {
         let repeats = |side: &Side, snapshot: &Snapshot| {
             let mut packages =
-                snapshot.sections_of(kind).filter_map(|section| section.facts.get(&change.name));
+                snapshot.sections_of(kind).filter_map(|section| section.facts.get(&name));
             packages.any(|package| {
                 Some(&package.value) == side.value()
                     || package.package.source == PackageSource::Project

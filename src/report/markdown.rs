@@ -5,9 +5,10 @@ use std::fmt::Display;
 use super::page::inert;
 use crate::text::{clip, count};
 
-/// The most rows of one table, and characters of one cell. GitHub refuses a summary above 1 MiB.
+/// The most rows of one table, and characters of one cell or block. GitHub refuses a summary above 1 MiB.
 const MOST_ROWS: usize = 200;
 const LONGEST_CELL: usize = 300;
+const LONGEST_BLOCK: usize = 20_000;
 
 /// Plain text on one line: no markup, HTML, link, mention or end of a table's cell.
 pub fn text(text: impl Display) -> String {
@@ -36,9 +37,20 @@ pub fn cell(content: impl Display) -> String {
     text(clip(&content.to_string(), LONGEST_CELL))
 }
 
+/// A sentence in which `this` is code, and all else is [`text`]. For outside a table.
+pub fn prose(sentence: &str) -> String {
+    let sentence = clip(sentence, 2 * LONGEST_CELL);
+    if sentence.matches('`').count() % 2 == 1 || sentence.contains("``") {
+        return text(sentence);
+    }
+    let parts = sentence.split('`').enumerate();
+    parts.map(|(at, part)| if at % 2 == 1 { code(part) } else { text(part) }).collect()
+}
+
 /// A code span, for outside a table.
 pub fn code(text: &str) -> String {
-    let ticks = "`".repeat(longest_run_of_ticks(text) + 1);
+    let text = clip(text, LONGEST_CELL);
+    let ticks = "`".repeat(longest_run_of_ticks(&text) + 1);
     let pad = if ticks.len() > 1 { " " } else { "" };
     format!("{ticks}{pad}{}{pad}{ticks}", text.replace('\n', " "))
 }
@@ -85,7 +97,8 @@ impl Document {
 
     /// Plain text, in a fence that nothing in it can close.
     pub fn block(&mut self, language: &str, text: &str) {
-        let fence = "`".repeat(longest_run_of_ticks(text).max(2) + 1);
+        let text = clip(text, LONGEST_BLOCK);
+        let fence = "`".repeat(longest_run_of_ticks(&text).max(2) + 1);
         self.paragraph(format_args!("{fence}{language}\n{}\n{fence}", text.trim_end()));
     }
 

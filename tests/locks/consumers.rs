@@ -65,7 +65,7 @@ fn pip_and_uv_take_requirements_and_constraints() {
 }
 
 #[test]
-#[ignore = "needs pip 26.1 or later, uv and the package index"]
+#[ignore = "needs a recent pip, uv and the package index"]
 fn pip_and_uv_take_pylock() {
     let scratch = pair("", format!("# Python 3.9.18\n{SMALL}"));
     let index = sh(

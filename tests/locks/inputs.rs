@@ -190,3 +190,9 @@ fn a_damaged_or_newer_file_is_refused_by_line_or_by_name() {
         assert_refused(&Scratch::new().write(name, text).run(["show", name]), message);
     }
 }
+
+#[test]
+fn colour_codes_in_saved_requirements_are_dropped() {
+    let coloured = "\x1b[32m# Python 3.12\x1b[39m\n\x1b[1msix\x1b[0m==1.16.0\n";
+    assert_eq!(show(coloured), show("# Python 3.12\nsix==1.16.0\n"));
+}

@@ -16,7 +16,7 @@ fn a_failure_ends_with_the_way_back_and_the_way_forward() {
 drift: new has 1 change from docs.lock
 
 Fails the check
-  python-package  six  1.16.0 → 1.17.0 (minor)  new:3
+  python-package  six  1.16.0 → 1.17.0 (minor)  line 3
 
 To restore the locked environment, pin:
   six==1.16.0
@@ -77,7 +77,10 @@ fn github_gets_ten_annotations_that_hold_every_change_and_a_summary() {
     assert_eq!(annotations.len(), 10);
     assert_has(annotations[9], "%0Apython-package p12: 1.0 → 2.0 (major)");
     assert_has(&scratch.read("summary.md"), "earlier\n## builddrift check: drift");
-    assert_has(&scratch.read("summary.md"), "| python-package | p12 | 1.0 → 2.0 (major) | new:3 |");
+    assert_has(
+        &scratch.read("summary.md"),
+        "| python-package | p12 | 1.0 → 2.0 (major) | line 3 |",
+    );
 }
 
 #[test]
@@ -104,6 +107,7 @@ fn log_text_stays_text_in_every_format() {
     outputs.extend(
         ["toml", "cmake"].map(|format| (format, scratch.run(["lock", "new", "--format", format]))),
     );
+    outputs.push(("diff", scratch.run(["diff", "old", "new", "--format", "markdown"])));
     for (format, Run { stdout, stderr, .. }) in outputs {
         assert_has(&stdout, "index-url e");
         let lines = stdout.lines().chain(stderr.lines()).map(str::trim_start);
@@ -121,7 +125,26 @@ fn log_text_stays_text_in_every_format() {
                 assert_has(&stdout, r"&lt;/td&gt; \| \]==\]");
                 assert_has(&stdout, "\n````text\n");
             }
+            "diff" => {
+                assert!(!stdout.contains("</td>") && stdout.contains(r"\| \]==\]"), "{stdout}")
+            }
             _ => {}
         }
     }
+}
+
+#[test]
+fn diff_in_markdown_leads_with_the_cause() {
+    let log = |name| read_fixture(&format!("pairs/werkzeug-3-url-quote/{name}.log"));
+    let markdown =
+        pair(log("old"), log("new")).run(["diff", "old", "new", "--format", "markdown"]).stdout;
+    let in_order = [
+        "- new: `new`, **failed**",
+        "```text\nImportError: cannot import name 'url_quote'",
+        "### Likely cause\n\n- **werkzeug 2.2.2 → 3.0.0** (old:88 new:79)\n",
+        "  - try: `werkzeug==2.2.2`",
+        "| click | 8.1.3 → 8.1.7 | patch | old:88 new:79 |",
+    ];
+    in_order.iter().for_each(|part| assert_has(&markdown, part));
+    assert!(in_order.map(|part| markdown.find(part)).is_sorted(), "{markdown}");
 }

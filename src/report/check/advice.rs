@@ -7,7 +7,7 @@ use super::Check;
 use crate::diff::Change;
 use crate::lockfile::{Pin, Target};
 use crate::policy::{Subject, file};
-use crate::snapshot::{Kind, Origin, Snapshot};
+use crate::snapshot::{Coverage, Kind, Origin, Snapshot};
 
 /// A sentence, and the lines to copy.
 pub struct Step {
@@ -37,8 +37,13 @@ impl Check<'_> {
             say(title, lines);
         }
         if let Some(command) = self.accept_command() {
-            let is_log = self.lock.is_some_and(|lock| self.rewrite(lock).is_none());
-            let then = if is_log { ", and check against that lock" } else { "" };
+            let is_new_file = self.lock.is_some_and(|lock| self.rewrite(lock).is_none());
+            let loses_kinds = self.verdict.skipped.iter().any(|kind| !self.build.can_know(*kind));
+            let then = match (is_new_file, loses_kinds) {
+                (true, _) => ", and check against that lock",
+                (false, true) => " (on the build's log instead, to keep the skipped kinds)",
+                (false, false) => "",
+            };
             let when = if self.verdict.drift().next().is_some() {
                 "accept the new environment"
             } else {
@@ -83,7 +88,6 @@ impl Check<'_> {
     /// The command that brings this very lock up to date.
     fn rewrite(&self, lock: &Snapshot) -> Option<String> {
         let path = Path::new(&lock.name);
-        let moved = || self.verdict.drift().filter(|change| change.kind == Kind::PythonPackage);
         let is_json = path.extension().is_some_and(|extension| extension == "json");
         match (lock.origin, Target::of_file(path)) {
             (Origin::Log, _) => None,
@@ -96,26 +100,24 @@ impl Check<'_> {
             (Origin::Saved, _) => {
                 Some(self.command("lock", &["--format", "toml", "-o", &lock.name]))
             }
-            _ if path.ends_with("uv.lock") => {
-                let pins: Vec<String> = moved()
-                    .map(|change| {
-                        Some(format!(
-                            " -P {}",
-                            shell(&format!(
-                                "{}=={}",
-                                change.old.present().and(Some(&change.name))?,
-                                change.new.text()?
-                            ))
-                        ))
-                    })
-                    .collect::<Option<_>>()?;
-                Some(format!("uv lock{}", pins.concat())).filter(|_| !pins.is_empty())
-            }
+            _ if path.ends_with("uv.lock") => self.uv_command(),
+            // One build's export would drop the other platforms' packages.
+            _ if lock.sections.iter().any(|section| section.coverage == Coverage::Superset) => None,
             (_, Some(Target::Requirements | Target::Pylock | Target::Conda)) => {
                 Some(self.command("lock", &["-o", &lock.name]))
             }
             _ => None,
         }
+    }
+
+    /// uv can move a locked package's version. One that came or went needs an edit of the project.
+    fn uv_command(&self) -> Option<String> {
+        let flag = |change: &Change| {
+            change.old.present()?;
+            Some(format!(" -P {}", shell(&format!("{}=={}", change.name, change.new.text()?))))
+        };
+        let flags: String = self.verdict.drift().map(flag).collect::<Option<_>>()?;
+        (!flags.is_empty()).then(|| format!("uv lock{flags}"))
     }
 
     fn command(&self, command: &str, flags: &[&str]) -> String {

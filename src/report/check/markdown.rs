@@ -2,10 +2,6 @@
 
 use super::Check;
 use crate::report::markdown::{Document, cell, text};
-use crate::text::clip;
-
-/// Keeps the advice within what a step summary may hold.
-const LONGEST_BLOCK: usize = 20_000;
 
 pub fn render(check: &Check) -> String {
     let mut document = Document::default();
@@ -20,7 +16,7 @@ pub fn render(check: &Check) -> String {
     for step in check.advice() {
         document.paragraph(text(&step.title));
         if !step.lines.is_empty() {
-            document.block("text", &clip(&step.lines.join("\n"), LONGEST_BLOCK));
+            document.block("text", &step.lines.join("\n"));
         }
     }
     document.finish()

@@ -78,6 +78,9 @@ impl Check<'_> {
             .extend(ending.map(|ending| {
                 format!("The build {ending}; only its environment is checked here.")
             }));
+        notes.extend(
+            self.build.cuts.iter().map(|cut| format!("The build was read only in part: {cut}.")),
+        );
         for blind in [self.build, lock] {
             let kinds = self.verdict.skipped.iter().filter(|kind| !blind.can_know(**kind));
             let kinds: Vec<String> = kinds.map(|kind| format!("{}s", kind.noun())).collect();

@@ -76,7 +76,8 @@ impl Check<'_> {
     }
 
     pub(super) fn row(&self, judged: &Judged) -> Row {
-        let cite = |at: Option<Location>| at.map(|at| self.build.cite(at)).unwrap_or_default();
+        let cite =
+            |at: Option<Location>| at.map(|at| self.build.cite_within(at)).unwrap_or_default();
         let (group, name, detail, citation) = match &judged.subject {
             Subject::Drift(change) | Subject::Unverified(change) => (
                 change.kind.name(),
