@@ -1,0 +1,169 @@
+//! Times builddrift beside ripgrep on logs of several shapes: `cargo bench`, or `cargo bench -- NAME`.
+//!
+//! Each figure is the median of the ratios within pairs of runs. Needs `rg`, `gzip` and GNU `time`.
+
+mod logs;
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+const BUILDDRIFT: &str = env!("CARGO_BIN_EXE_builddrift");
+/// What a person would search a log for by hand.
+const SEARCH: &str = "Successfully (un)?installed|already satisfied|compiler identification|found version\
+                      |GPU_TARGETS|Traceback|[Ee]rror:|FAILED|warning:|WARNING";
+const MB: usize = 1_000_000;
+
+struct Bench {
+    folder: tempfile::TempDir,
+    filter: String,
+}
+
+struct Measure {
+    seconds: f64,
+    megabytes: f64,
+}
+
+fn main() -> Result<()> {
+    let filter =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let bench = Bench { folder: tempfile::tempdir()?, filter };
+    println!("| Log | Time over ripgrep's | Peak memory |\n|---|---|---|");
+    bench.show("Verbose CUDA build, 200 MB", logs::compiler, 200 * MB)?;
+    bench.show("Nothing but pip, 100 MB", logs::pip, 100 * MB)?;
+    bench.show("A million distinct warnings, 100 MB", logs::warning, 100 * MB)?;
+    bench.show("Interleaved BuildKit steps, 200 MB", logs::buildkit, 200 * MB)?;
+    bench.show("Colour and progress bars, 200 MB", logs::terminal, 200 * MB)?;
+    bench.show("Start-up, 100 KB", logs::compiler, MB / 10)?;
+    bench.gzip("gzip beside `rg -z`, 200 MB unpacked")?;
+    bench.diff("`diff` of two logs, 200 MB each")?;
+    bench.growth("Ten times the size, 1 GB over 100 MB")
+}
+
+impl Bench {
+    fn show(&self, title: &str, unit: logs::Unit, size: usize) -> Result<()> {
+        if !title.contains(&self.filter) {
+            return Ok(());
+        }
+        let log = self.write("build.log", unit, size)?;
+        self.compare(title, &["show", &log], &[&log], if size < MB { 101 } else { 7 })
+    }
+
+    fn gzip(&self, title: &str) -> Result<()> {
+        if !title.contains(&self.filter) {
+            return Ok(());
+        }
+        let log = self.write("build.log", logs::compiler, 200 * MB)?;
+        ensure!(Command::new("gzip").arg(&log).status()?.success(), "gzip failed");
+        let packed = format!("{log}.gz");
+        self.compare(title, &["show", &packed], &["-z", &packed], 7)
+    }
+
+    fn diff(&self, title: &str) -> Result<()> {
+        if !title.contains(&self.filter) {
+            return Ok(());
+        }
+        let (old, new) = (
+            self.write("old.log", logs::compiler, 200 * MB)?,
+            self.write("build.log", logs::compiler, 201 * MB)?,
+        );
+        self.compare(title, &["diff", &old, &new], &[&old, &new], 7)
+    }
+
+    fn growth(&self, title: &str) -> Result<()> {
+        if !title.contains(&self.filter) {
+            return Ok(());
+        }
+        let (small, large) = (
+            self.write("old.log", logs::compiler, 100 * MB)?,
+            self.write("build.log", logs::compiler, 1000 * MB)?,
+        );
+        let (ratio, peaks) =
+            self.pairs(&[BUILDDRIFT, "show", &large], &[BUILDDRIFT, "show", &small], 7)?;
+        println!(
+            "| {title} | {ratio:.1} times its own | {:.0} MB, from {:.0} MB |",
+            peaks.0, peaks.1
+        );
+        Ok(())
+    }
+
+    /// The packages at the two ends must be in the report, or the log was not read through.
+    fn compare(&self, title: &str, ours: &[&str], theirs: &[&str], runs: usize) -> Result<()> {
+        let ours = [&[BUILDDRIFT], ours, &["--format", "json"]].concat();
+        self.measure(&ours)?;
+        let report = std::fs::read_to_string(self.path("out"))?;
+        ensure!(
+            report.contains("\"last\"") && (ours[1] == "diff" || report.contains("\"first\"")),
+            "{title}: facts were missed"
+        );
+        let (ratio, (peak, _)) =
+            self.pairs(&ours, &[&["rg", "-n", SEARCH], theirs].concat(), runs)?;
+        println!("| {title} | {ratio:.1} | {peak:.0} MB |");
+        Ok(())
+    }
+
+    /// The median ratio of the two commands' times, and the peak memory of each.
+    fn pairs(&self, one: &[&str], other: &[&str], runs: usize) -> Result<(f64, (f64, f64))> {
+        let (mut ratios, mut peaks) = (Vec::new(), (0.0_f64, 0.0_f64));
+        for _ in 0..runs {
+            let (one, other) = (self.measure(one)?, self.measure(other)?);
+            ratios.push(one.seconds / other.seconds);
+            peaks = (peaks.0.max(one.megabytes), peaks.1.max(other.megabytes));
+        }
+        ratios.sort_by(f64::total_cmp);
+        Ok((ratios[runs / 2], peaks))
+    }
+
+    fn measure(&self, command: &[&str]) -> Result<Measure> {
+        let (memory, out, errors) = (
+            self.path("memory"),
+            File::create(self.path("out"))?,
+            File::create(self.path("errors"))?,
+        );
+        let start = Instant::now();
+        let status = Command::new("time")
+            .args(["-f", "%M", "-o"])
+            .arg(&memory)
+            .args(command)
+            .stdout(out)
+            .stderr(errors)
+            .status()?;
+        let seconds = start.elapsed().as_secs_f64();
+        ensure!(
+            status.success(),
+            "{command:?} failed: {}",
+            std::fs::read_to_string(self.path("errors"))?
+        );
+        Ok(Measure {
+            seconds,
+            megabytes: std::fs::read_to_string(memory)?.trim().parse::<f64>()? / 1024.0,
+        })
+    }
+
+    fn write(&self, name: &str, unit: logs::Unit, size: usize) -> Result<String> {
+        let path = self.path(name);
+        let mut file = BufWriter::new(File::create(&path)?);
+        writeln!(file, "Successfully installed first-1.0 six-1.16.0")?;
+        let (mut text, mut written) = (String::new(), 0);
+        for n in 0.. {
+            if written >= size {
+                break;
+            }
+            text.clear();
+            unit(&mut text, n)?;
+            file.write_all(text.as_bytes())?;
+            written += text.len();
+        }
+        writeln!(file, "Successfully installed last-{size}.0 six-1.16.0")?;
+        file.flush()?;
+        Ok(path.display().to_string())
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}
