@@ -9,7 +9,7 @@ use crate::diff::{Diff, dates::ReleaseDates};
 use crate::explain;
 use crate::index::Index;
 use crate::report::diff::{Comparison, json::DiffJson, markdown, text};
-use crate::report::{json, page::Page};
+use crate::report::{html, json, page::Page};
 
 const EXAMPLES: &str = "Examples:
   builddrift diff last-green.log red.log
@@ -46,6 +46,7 @@ enum Format {
     Text,
     Json,
     Markdown,
+    Html,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -68,6 +69,7 @@ pub fn run(args: Args) -> Result<Exit> {
             text::write(&mut page, &comparison, &key_tools);
             page.finish()
         }
+        Format::Html => html::diff(&comparison, &key_tools)?,
         Format::Json => json::to_string(&DiffJson::new(&comparison)),
         Format::Markdown => markdown::render(&comparison, &key_tools),
     })?;

@@ -10,7 +10,7 @@ use super::output::{self, ScreenArgs};
 use crate::history::{History, in_parallel};
 use crate::load::{Input, Options};
 use crate::report::history::{json::HistoryJson, text};
-use crate::report::json;
+use crate::report::{html, json};
 use crate::snapshot::{Origin, Snapshot};
 use crate::source::remote;
 
@@ -38,6 +38,7 @@ pub struct Args {
 enum Format {
     Text,
     Json,
+    Html,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -45,6 +46,7 @@ pub fn run(args: Args) -> Result<Exit> {
     history.builds.iter().for_each(|build| input::warn_of_cuts(&build.summary));
     output::print(&match args.format {
         Format::Text => text::report(&history, args.screen.screen()),
+        Format::Html => html::history(&history)?,
         Format::Json => json::to_string(&HistoryJson::new(&history)),
     })?;
     Ok(Exit::Success)

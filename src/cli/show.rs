@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Exit;
 use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
-use crate::report::{json, show};
+use crate::report::{html, json, show};
 
 /// Show what one build was: outcome, key tools, packages, toolchain and findings
 #[derive(clap::Args)]
@@ -29,6 +29,7 @@ enum Format {
     #[default]
     Text,
     Json,
+    Html,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -36,6 +37,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let key_tools = super::policy::key_tools();
     output::print(&match args.format {
         Format::Text => show::text::render(&build, &key_tools, args.screen.screen()),
+        Format::Html => html::show(&build, &key_tools)?,
         Format::Json => json::to_string(&show::json::ShowJson::new(&build)),
     })?;
     Ok(Exit::Success)

@@ -132,6 +132,12 @@ impl Conclusion {
     }
 }
 
+/// Where and how one build failed, with no other to compare it with.
+pub fn failure(build: &Snapshot) -> Option<Failure> {
+    let nothing = Snapshot::default();
+    Some(failure::Breakdown::of(&contrast::Builds::new(&nothing, build)?)?.failure)
+}
+
 pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff) -> Explanation {
     let Some(builds) = contrast::Builds::new(old, new) else { return Explanation::default() };
     let contrast = Contrast::of(&builds);

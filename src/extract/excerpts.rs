@@ -1,10 +1,12 @@
 //! Keeps the lines around whatever the snapshot may cite.
 
-use super::recent::{Recent, kept};
+use super::recent::{KEPT_WIDTH, Recent, kept};
 use crate::snapshot::{Excerpts, Location};
+use crate::text::tidy;
 
 /// Past this, citations have their line number but no surrounding text.
 const MOST_BYTES: usize = 4 << 20;
+const LONGEST_CITED: usize = 16 << 10;
 
 #[derive(Default)]
 pub struct ExcerptKeeper {
@@ -20,6 +22,14 @@ impl ExcerptKeeper {
                 self.bytes += text.len() + size_of::<(Location, String)>();
                 text
             });
+        }
+    }
+
+    /// Keeps more of a cited line than of those around it: pip names every package on one.
+    pub fn keep_cited(&mut self, at: Location, text: &[u8]) {
+        if self.bytes < MOST_BYTES && (KEPT_WIDTH..=LONGEST_CITED).contains(&text.len()) {
+            self.bytes += text.len();
+            self.excerpts.0.insert(at, tidy(text).into_owned());
         }
     }
 

@@ -100,6 +100,9 @@ impl Lane {
         self.readers.output(text, at, &mut self.events);
         if !self.events.0.is_empty() {
             self.flush(replay);
+            if self.excerpt_lines == Excerpts::CONTEXT {
+                replay.excerpts.keep_cited(at, text);
+            }
         }
     }
 

@@ -5,6 +5,7 @@ pub mod check;
 pub mod diff;
 pub mod explanation;
 pub mod history;
+pub mod html;
 pub mod json;
 pub mod markdown;
 pub mod outline;

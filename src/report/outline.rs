@@ -70,10 +70,24 @@ impl<'a> Citation<'a> {
         at.map(|at| Citation { label: build.cite_within(at), build, at }).into_iter().collect()
     }
 
-    /// `new:91`, in a report on two.
-    pub fn of_side(side: &str, build: &'a Snapshot, at: Option<Location>) -> Option<Self> {
-        let at = at?;
-        let file = build.files.get(at.file).map(|file| format!("/{file}")).unwrap_or_default();
-        Some(Citation { label: format!("{side}{file}:{}", at.line), build, at })
+    /// `old.log:88 new.log:91`, in a report on two.
+    pub fn pair(old: &'a Snapshot, new: &'a Snapshot, lines: [Option<Location>; 2]) -> Vec<Self> {
+        let cite = |((side, build), at): ((&str, &'a Snapshot), Option<Location>)| {
+            let at = at?;
+            let file = build.files.get(at.file).map(|file| format!("/{file}")).unwrap_or_default();
+            Some(Citation { label: format!("{side}{file}:{}", at.line), build, at })
+        };
+        let sides = file_names(old, new).unwrap_or(["old", "new"]);
+        sides.into_iter().zip([old, new]).zip(lines).filter_map(cite).collect()
     }
+}
+
+/// The two builds' file names, if they are short and tell them apart.
+pub fn file_names<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Option<[&'a str; 2]> {
+    const LONGEST: usize = 14;
+    let names = [old, new].map(|build| {
+        build.name.trim_end_matches('/').rsplit(['/', '\\']).next().unwrap_or_default()
+    });
+    (names[0] != names[1] && names.iter().all(|name| name.len() <= LONGEST && !name.contains(' ')))
+        .then_some(names)
 }

@@ -32,10 +32,4 @@ pub struct Excerpts(pub BTreeMap<Location, String>);
 impl Excerpts {
     /// How many lines are kept on each side of a cited one.
     pub const CONTEXT: u64 = 3;
-
-    /// The kept lines near `at`, in order.
-    pub fn around(&self, at: Location) -> impl Iterator<Item = (Location, &str)> {
-        let first = Location { line: at.line.saturating_sub(Self::CONTEXT), ..at };
-        self.0.range(first..=at.plus(Self::CONTEXT)).map(|(at, text)| (*at, text.as_str()))
-    }
 }

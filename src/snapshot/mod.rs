@@ -141,6 +141,20 @@ impl Snapshot {
         }
     }
 
+    /// The lines that were kept from around a place, in order.
+    pub fn lines_around(&self, at: Location) -> std::collections::BTreeMap<Location, &str> {
+        let first = Location { line: at.line.saturating_sub(Excerpts::CONTEXT), ..at };
+        let near = first..=at.plus(Excerpts::CONTEXT);
+        let step = self.steps.iter().rfind(|step| step.at <= at);
+        let kept = step
+            .into_iter()
+            .flat_map(|step| step.commands.iter().chain(&step.tail))
+            .filter(|line| near.contains(&line.at));
+        let kept = kept.map(|line| (line.at, line.text.as_str()));
+        kept.chain(self.excerpts.0.range(near.clone()).map(|(at, text)| (*at, text.as_str())))
+            .collect()
+    }
+
     /// The sections with this machine's folders replaced by placeholders, as diffs and locks need them.
     pub fn portable_sections(&self) -> Vec<Section> {
         self.sections

@@ -131,10 +131,7 @@ pub fn citations<'a>(
     old: Option<Location>,
     new: Option<Location>,
 ) -> Vec<Citation<'a>> {
-    [Citation::of_side("old", comparison.old, old), Citation::of_side("new", comparison.new, new)]
-        .into_iter()
-        .flatten()
-        .collect()
+    Citation::pair(comparison.old, comparison.new, [old, new])
 }
 
 fn row<'a>(comparison: &Comparison<'a>, change: &Change) -> Row<'a> {

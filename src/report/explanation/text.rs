@@ -1,6 +1,7 @@
 //! Suspects and behaviour as text.
 
 use crate::explain::{Conclusion, Confidence, Explanation, Failure, Reason, Suspect};
+use crate::report::outline::{Citation, file_names};
 use crate::report::page::{self, BAD, DIM, GOOD, HEADING, Page, styled};
 use crate::snapshot::{Location, Origin, Snapshot};
 use crate::text::clip;
@@ -13,10 +14,12 @@ const MESSAGE_WIDTH: usize = 200;
 pub fn verdict(page: &mut Page, explanation: &Explanation, old: &Snapshot, new: &Snapshot) {
     let logs = Logs { old, new };
     let place = explanation.failure.as_ref().map(|failure| logs.failing_step(failure));
-    for (build, place) in [(old, None), (new, place)] {
+    // Citations say `old` and `new` where the file names would not do.
+    let sides = if file_names(old, new).is_some() { ["", ""] } else { ["old  ", "new  "] };
+    for (side, (build, place)) in sides.into_iter().zip([(old, None), (new, place)]) {
         if build.origin == Origin::Log {
             let outcome = page::outcome(build.outcome);
-            page.line(format!("{}: {outcome}{}", build.name, place.unwrap_or_default()));
+            page.line(format!("{side}{}: {outcome}{}", build.name, place.unwrap_or_default()));
         }
     }
     if let Some(failure) = &explanation.failure {
@@ -117,7 +120,8 @@ impl Logs<'_> {
     }
 
     fn cited(&self, text: String, old_at: Option<Location>, new_at: Option<Location>) -> String {
-        let places = [old_at.map(|at| self.old.cite(at)), new_at.map(|at| self.new.cite(at))];
-        places.iter().flatten().fold(text, |text, place| format!("{text}  {}", styled(DIM, place)))
+        let citations = Citation::pair(self.old, self.new, [old_at, new_at]);
+        let labels: Vec<&str> = citations.iter().map(|citation| citation.label.as_str()).collect();
+        if labels.is_empty() { text } else { format!("{text}  {}", styled(DIM, labels.join(" "))) }
     }
 }

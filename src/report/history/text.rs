@@ -32,7 +32,7 @@ pub fn report(history: &History, screen: Screen) -> String {
     page.finish()
 }
 
-fn tally(history: &History) -> String {
+pub fn tally(history: &History) -> String {
     let outcomes = [Outcome::Success, Outcome::Failure, Outcome::Cancelled, Outcome::Unknown];
     let stated = |outcome| history.builds.iter().filter(|it| it.summary.outcome == outcome).count();
     let counted = outcomes.into_iter().filter_map(|outcome| match stated(outcome) {
@@ -43,7 +43,7 @@ fn tally(history: &History) -> String {
     format!("{}: {}", count(history.builds.len(), "build"), counted.collect::<Vec<_>>().join(", "))
 }
 
-fn when(history: &History, breakage: Breakage) -> String {
+pub fn when(history: &History, breakage: Breakage) -> String {
     let name = |build: usize| &history.builds[build].summary.name;
     let (first, last) = (name(breakage.first_red), name(breakage.last_red));
     match (breakage.last_green.map(name), breakage.mended.map(name)) {
@@ -72,7 +72,7 @@ fn verdict(page: &mut Page, case: &Accusation) {
     }
 }
 
-fn twin_line(history: &History, twin: &Twin) -> String {
+pub fn twin_line(history: &History, twin: &Twin) -> String {
     let name = |build: usize| &history.builds[build].summary.name;
     let meaning = match twin.cause {
         Cause::Flaky => "at the same commit: flaky, or something that the logs do not show",

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::explain;
 use crate::findings::{self, Code, Finding};
 use crate::report::outline::{Citation, Part, Row, Tone};
 use crate::snapshot::{
     Fact, Gap, KeyTools, Kind, PackageSource, Requirer, Role, Scope, Section, Snapshot, Value,
 };
-use crate::text::count;
+use crate::text::{clip, count};
 
 /// The parts of the report. Those with nothing to list are left out.
 pub fn parts<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Vec<Part<'a>> {
@@ -36,6 +37,23 @@ pub fn parts<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Vec<Part<'a>> {
     parts.extend([scopes(build), findings(build)]);
     parts.retain(|part| !part.rows.is_empty());
     parts
+}
+
+/// The step that failed, and its first real error.
+pub fn failure(build: &Snapshot) -> Vec<Row<'_>> {
+    let Some(failure) = explain::failure(build) else { return Vec::new() };
+    let row = |note, tone, at| Row {
+        note,
+        tone,
+        citations: Citation::within(build, Some(at)),
+        ..Row::default()
+    };
+    let step = (!failure.step.is_empty())
+        .then(|| row(format!("in `{}`", clip(&failure.step, 70)), Tone::Plain, failure.step_at));
+    let error = failure
+        .error
+        .map(|error| row(clip(&error.text, 200).into_owned(), Tone::Notable, error.at));
+    step.into_iter().chain(error).collect()
 }
 
 /// A sentence for each kind of which the log shows only part, with the line that would complete it.

@@ -7,6 +7,10 @@ use crate::snapshot::{KeyTools, Snapshot};
 pub fn render(build: &Snapshot, key_tools: &KeyTools, screen: Screen) -> String {
     let mut page = Page::new(screen);
     page.line(format!("{}: {}", build.name, page::outcome(build.outcome)));
+    for row in outline::failure(build) {
+        let label = row.citations.first().map_or("", |citation| &citation.label);
+        page.line(format!("  {}  {}", row.note, page::styled(page::DIM, label)));
+    }
     for hint in outline::hints(build) {
         page.line(page::styled(page::NOTICE, hint));
     }
