@@ -14,16 +14,8 @@ const MOST_SUSPECTS: usize = 5;
 pub fn report(history: &History, screen: Screen) -> String {
     let mut page = Page::new(screen);
     page.line(tally(history));
-    if history.presumes_passes {
-        page.line("No log states a pass, so those that show no failure are taken to have passed.");
-    }
-    if let Some(breakage) = history.breakage {
-        page.line(when(history, breakage));
-        match &history.accusation {
-            Some(case) => verdict(&mut page, case),
-            None => page.line("None of these builds passed: add one that did, to find suspects."),
-        }
-    }
+    notes(history).for_each(|note| page.line(note));
+    history.accusation.iter().for_each(|case| verdict(&mut page, case));
     if !history.twins.is_empty() {
         page.heading("Same environment, different outcome", "");
         page.list(history.twins.iter().rev().map(|twin| twin_line(history, twin)));
@@ -43,7 +35,19 @@ pub fn tally(history: &History) -> String {
     format!("{}: {}", count(history.builds.len(), "build"), counted.collect::<Vec<_>>().join(", "))
 }
 
-pub fn when(history: &History, breakage: Breakage) -> String {
+/// When the failures began, and what limits the answer.
+pub fn notes(history: &History) -> impl Iterator<Item = String> {
+    let presumed = "No log states a pass, so those that show no failure are taken to have passed.";
+    let all_red = "None of these builds passed: add one that did, to find suspects.";
+    let notes = [
+        history.presumes_passes.then(|| presumed.to_owned()),
+        history.breakage.map(|breakage| when(history, breakage)),
+        history.breakage.filter(|_| history.accusation.is_none()).map(|_| all_red.to_owned()),
+    ];
+    notes.into_iter().flatten()
+}
+
+fn when(history: &History, breakage: Breakage) -> String {
     let name = |build: usize| &history.builds[build].summary.name;
     let (first, last) = (name(breakage.first_red), name(breakage.last_red));
     match (breakage.last_green.map(name), breakage.mended.map(name)) {

@@ -46,12 +46,17 @@ pub fn diff(comparison: &Comparison, key_tools: &KeyTools) -> Result<String, min
     let files =
         contrast.files.iter().map(|file| (&file.path, file.diff.lines().collect::<Vec<_>>()));
     let closing = [outline::no_change(comparison), outline::not_compared(comparison)];
+    let builds = [
+        BuildLine::new("old", old, vec![]),
+        BuildLine::new("new", new, failure(logs, explanation)),
+    ];
+    let suspects = explanation.suspects.iter().map(|suspect| logs.card(suspect));
     let page = context! {
-        builds => Serde([BuildLine::new("old", old, vec![]), BuildLine::new("new", new, failure(logs, explanation))]),
+        builds => Serde(builds),
         commits => Serde(contrast.commit_sentence().map(|sentence| logs.sentence(&sentence))),
         conclusion => explanation.conclusion.title(),
         summary => Serde(explanation.summary.as_ref().map(|summary| logs.sentence(summary))),
-        suspects => Serde(explanation.suspects.iter().map(|suspect| logs.card(suspect)).collect::<Vec<_>>()),
+        suspects => Serde(suspects.collect::<Vec<_>>()),
         path => Serde(path(explanation)),
         steps => Serde(step_bars(&contrast.steps)),
         lists => Serde(parts.map(|part| List::from(&part)).collect::<Vec<_>>()),

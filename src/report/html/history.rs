@@ -68,14 +68,11 @@ pub fn history(history: &History) -> Result<String, minijinja::Error> {
                 .map(|suspect| Logs { old: &case.old, new: &case.new }.card(suspect))
         })
         .collect();
-    let no_suspect = history
-        .breakage
-        .filter(|_| suspects.is_empty())
-        .map(|breakage| text::why_no_suspect(history, breakage.first_red));
+    let summary = accused.and_then(|case| Some(case.explanation.summary.as_ref()?.text.clone()));
     let twins = history.twins.iter().rev().map(|twin| text::twin_line(history, twin));
     let page = context! {
         tally => anstream::adapter::strip_str(&text::tally(history)).to_string(),
-        notes => history.breakage.map(|breakage| text::when(history, breakage)).into_iter().chain(no_suspect).chain(twins).collect::<Vec<_>>(),
+        notes => text::notes(history).chain(summary).chain(twins).collect::<Vec<_>>(),
         suspects => Serde(suspects),
         columns => Serde(columns.collect::<Vec<_>>()),
         lanes => Serde(lanes.collect::<Vec<_>>()),

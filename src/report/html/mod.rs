@@ -26,10 +26,8 @@ const TEMPLATES: [(&str, &str); 7] = [
 pub fn show(build: &Snapshot, key_tools: &KeyTools) -> Result<String, minijinja::Error> {
     let lists: Vec<List> = outline::parts(build, key_tools).iter().map(List::from).collect();
     let line = BuildLine::new("", build, outline::failure(build).iter().map(Item::from).collect());
-    render(
-        "show.html",
-        context! { build => Serde(line), hints => outline::hints(build), lists => Serde(lists) },
-    )
+    let hints = outline::hints(build);
+    render("show.html", context! { build => Serde(line), hints, lists => Serde(lists) })
 }
 
 fn render(template: &str, page: Value) -> Result<String, minijinja::Error> {
