@@ -132,7 +132,7 @@ impl Held {
         to: &mut Jobs,
     ) {
         // A section marker ends in a carriage return, which was taken for part of the line's end.
-        let joins = continues && channel == self.channel && !self.text.starts_with(b"section_");
+        let joins = continues && channel == self.channel && !terminal::is_hidden_marker(&self.text);
         match &mut self.line {
             Some(held) if joins && self.text.len() < LONGEST_LINE => {
                 held.has_controls |= line.has_controls;

@@ -10,6 +10,7 @@ use crate::snapshot::{Outcome, Place};
 const LONGEST_LABEL: usize = 100;
 /// VS Code's CMake extension names the part of itself that prints each line.
 const PANELS: &[&[u8]] = &[b"build", b"cmake", b"ctest", b"cpack", b"main", b"proc", b"driver"];
+const LEVELS: &[&[u8]] = &[b"DEBUG", b"INFO", b"WARN", b"WARNING", b"ERROR", b"info", b"error"];
 /// What TheRock adds to a subproject's name. Its build has the bare name.
 const PHASES: &[&str] = &[" configure", " install", " build"];
 
@@ -51,8 +52,8 @@ fn place_of(stream: &Stream, label: &[u8], text: &[u8]) -> Option<Place> {
             text.strip_prefix(b"[").and_then(after_digits).and_then(|rest| rest.strip_prefix(b"/"));
         total.and_then(after_digits).is_some()
     };
-    let is_build = || is_progress() || starts_with_any(text, &["ninja: ", "FAILED: ", "-- The "]);
-    let name = phased.or_else(|| is_build().then_some(label))?;
+    let is_build = || is_progress() || starts_with_any(text, &["ninja: ", "FAILED: ", "-- "]);
+    let name = phased.or_else(|| (!LEVELS.contains(&label) && is_build()).then_some(label))?;
     let is_name = name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_+.".contains(byte));
     is_name.then(|| Place { subproject: Some(scan::name(name)), ..stream.place.clone() })
 }

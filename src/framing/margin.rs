@@ -2,8 +2,9 @@
 
 /// How many lines of title and prose may stand before a pasted log, and how many after it.
 const MOST_PROSE: usize = 30;
+/// With no empty line above it, a shorter run of indented lines is a program's own.
+const FEWEST_LINES_UNDER_PROSE: usize = 10;
 
-#[derive(Default)]
 pub struct Margin {
     text: Vec<u8>,
     first_line: u64,
@@ -13,12 +14,10 @@ impl Margin {
     /// The margin that the log in `head` has on every line.
     pub fn of(head: &[u8]) -> Option<Margin> {
         let mut lines = head.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end);
-        let mut prose = Vec::new();
+        let mut prose: Vec<&[u8]> = Vec::new();
         let first = loop {
             let line = lines.next().filter(|_| prose.len() <= MOST_PROSE)?;
-            // Markdown needs an empty line before indented code, and none before a quotation.
-            let set_apart = prose.last().is_none_or(|last: &&[u8]| last.is_empty());
-            if line.starts_with(b">") || (set_apart && !margin_of(line).is_empty()) {
+            if !margin_of(line).is_empty() {
                 break line;
             }
             prose.push(line);
@@ -31,8 +30,12 @@ impl Margin {
         // Under a command, or by less than Markdown asks, indentation is a program's own.
         let is_own = prose.iter().any(|line| line.starts_with(b"$ ") || line.starts_with(b"+ "))
             || (before + after > 0 && text.len() < 4 && text.iter().all(|byte| *byte == b' '));
+        // Markdown needs an empty line before indented code, and none before a quotation.
+        let is_set_apart = first[0] == b'>'
+            || prose.last().is_none_or(|last| last.is_empty())
+            || (after == 0 && pasted >= FEWEST_LINES_UNDER_PROSE);
         let is_most = after <= MOST_PROSE && (after <= pasted || after <= 2);
-        (is_most && !is_own && !matches!(text, b"" | b" "))
+        (is_most && is_set_apart && !is_own && !matches!(text, b"" | b" "))
             .then(|| Margin { text: text.to_vec(), first_line: prose.len() as u64 + 1 })
     }
 

@@ -2,16 +2,16 @@
 
 use super::containers::{classic, summary};
 use super::out::Out;
-use super::prompt;
 use super::services::{
     azure, buildkite, github, gitlab, jenkins, others, readthedocs, therock, travis,
 };
 use super::stream::Stream;
+use super::{prompt, terminal};
 
 /// Gets what follows the marker's start, and says whether the line was the framing's.
 pub type Handler = fn(&mut Stream, &mut Out, &[u8]) -> bool;
 
-/// How a line starts, in two bytes or more, and what reads the rest.
+/// How a line starts, and what reads the rest.
 pub type Marker = (&'static str, Handler);
 
 /// Every framing's markers. The first that takes a line has it.
@@ -28,6 +28,8 @@ const MARKERS: &[&[Marker]] = &[
     summary::MARKERS,
     classic::MARKERS,
     prompt::MARKERS,
+    // Alone, as a start of one byte would let through any second byte for a whole family.
+    &[("(", prompt::in_environment)],
 ];
 
 /// For each byte, as a line's first and as its second, third and fourth: the families with a
@@ -75,7 +77,7 @@ fn read_in(families: u16, stream: &mut Stream, out: &mut Out, text: &[u8]) -> bo
 /// GitLab and Travis hide their markers from a terminal by drawing over them.
 pub fn read_hidden(stream: &mut Stream, out: &mut Out, drawn_over: &[u8]) {
     for part in drawn_over.split(|byte| *byte == b'\r') {
-        if part.starts_with(b"section_") || part.starts_with(b"travis_") {
+        if terminal::is_hidden_marker(part) {
             read(stream, out, part);
         }
     }

@@ -36,7 +36,7 @@ pub const MARKERS: &[Marker] = &[
     ("bash-", versioned_shell),
     ("sh-", versioned_shell),
     ("/ # ", typed),
-    ("(", in_environment),
+    ("%SRC_DIR%", windows),
 ];
 
 /// After a sign that prose uses too, only these make a command.
@@ -155,9 +155,12 @@ fn after_environment(inner: &[u8]) -> Option<&[u8]> {
     inner[end..].strip_prefix(b") ")
 }
 
-fn in_environment(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
+/// Reads the prompts that have no `$` or `@`, given what follows the bracket before them.
+pub fn in_environment(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
     let Some(prompt) = after_environment(rest) else { return false };
     let windows_path = prompt.get(1..).and_then(|path| path.strip_prefix(b":\\"));
+    // conda-build writes its work folder so.
+    let windows_path = windows_path.or_else(|| prompt.strip_prefix(b"%SRC_DIR%"));
     prompt.strip_prefix(b"PS ").is_some_and(|rest| powershell(stream, out, rest))
         || windows_path.is_some_and(|rest| windows(stream, out, rest))
         || prompt.strip_prefix("❯ ".as_bytes()).is_some_and(|rest| typed(stream, out, rest))

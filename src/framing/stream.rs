@@ -5,7 +5,7 @@
 use super::containers::{Containers, buildkit, summary};
 use super::out::{MOST_LANES, Out};
 use super::script::Script;
-use super::services::{Job, azure, github, readthedocs, therock};
+use super::services::{Job, azure, github_groups, readthedocs, therock};
 use super::signal::{LaneId, Signal};
 use super::stamps::{self, Stamps};
 use super::{command, labels, markers, prompt, terminal};
@@ -17,7 +17,7 @@ const DEEPEST: usize = 6;
 /// Lines that belong to the framing for as long as they last.
 pub enum Block {
     Continued(command::Continued),
-    GitHub(github::Block),
+    GitHub(github_groups::Block),
     AzureScript(Script),
     ReadTheDocs(readthedocs::Block),
     BuildKit(summary::Summary),
@@ -117,10 +117,10 @@ impl Stream {
 
     #[inline]
     pub fn note_start(&mut self, out: &mut Out, stamped: &[u8]) {
-        if !self.has_start
-            && let Some(time) = stamps::time_of(stamped)
+        if !std::mem::replace(&mut self.has_start, true)
+            && let Some(time) =
+                stamps::time_of(stamps::after_byte_order_mark(stamped).unwrap_or(stamped))
         {
-            self.has_start = true;
             self.signal(out, Signal::Started(time));
         }
     }
@@ -146,6 +146,7 @@ impl Stream {
     }
 
     pub fn verdict(&mut self, out: &mut Out, outcome: Outcome) {
+        self.job.has_verdict = true;
         self.outer_signal(out, Signal::Verdict(outcome));
     }
 

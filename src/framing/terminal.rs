@@ -1,10 +1,11 @@
 //! Removes what a terminal would act on rather than show.
 
-use super::scan::after_digits;
+use super::scan::{after_digits, starts_with_any};
 
 const ESCAPE: u8 = 0x1b;
 const BELL: u8 = 0x07;
 const BACKSPACE: u8 = 0x08;
+const LONGEST_HIDDEN_MARKER: usize = 200;
 
 /// What pagers, browsers and `gh` leave in the place of an escape byte.
 const SPELT_ESCAPES: &[&str] = &["^[", "\u{241b}", "\u{fffd}", "\u{2190}", "ESC", "#x1B"];
@@ -22,18 +23,34 @@ pub fn strip_escapes(mut line: &[u8], clean: &mut Vec<u8>) {
             line = rest;
             continue;
         }
-        let (sequence, after) = rest.split_at(sequence_length(rest));
+        let (sequence, mut after) = rest.split_at(sequence_length(rest));
         match sequence {
             b"7" => saved_cursor = Some(clean.len()),
             // What was drawn since the cursor was saved is a status bar elsewhere on the screen.
             b"8" => clean.truncate(saved_cursor.take().unwrap_or(clean.len())),
             b"[G" | b"[0G" | b"[1G" => clean.push(b'\r'),
+            // The carriage return that ends a hidden marker is often lost.
+            b"[0K" if ends_in_hidden_marker(clean) => clean.push(b'\r'),
+            // Jenkins conceals its own notes in the log that it keeps on disk.
+            b"[8m" if after.starts_with(b"ha:") => {
+                after = &after[memchr::memchr(ESCAPE, after).unwrap_or(after.len())..];
+            }
             _ => {}
         }
         line = after;
     }
     clean.extend_from_slice(line);
     while clean.pop_if(|byte| *byte == b'\r').is_some() {}
+}
+
+/// Whether `text` is one of the markers that GitLab and Travis hide from a terminal.
+pub fn is_hidden_marker(text: &[u8]) -> bool {
+    starts_with_any(text, &["section_start:", "section_end:", "travis_fold:", "travis_time:"])
+}
+
+fn ends_in_hidden_marker(text: &[u8]) -> bool {
+    let end = &text[text.len().saturating_sub(LONGEST_HIDDEN_MARKER)..];
+    end.rsplit(u8::is_ascii_whitespace).next().is_some_and(is_hidden_marker)
 }
 
 /// The length of the sequence that follows an escape byte.

@@ -73,6 +73,7 @@ fn finished_work_and_errors_that_were_survived_are_no_verdict() {
             "ERROR: pip's dependency resolver does not currently take into account all the packages",
             "ERROR: Failed building wheel for tiles\nSuccessfully installed tiles-1.0",
             "  100% tests passed, 0 tests failed out of 4",
+            &format!("{}checked: True", TRACEBACK.replace("<module>", "load")),
             &format!("Exception ignored in: <function close>\n{TRACEBACK}"),
             &format!("{TRACEBACK}{}", "still working\n".repeat(20)),
         ],

@@ -12,6 +12,8 @@ fn what_a_terminal_would_not_show_is_gone() {
         "\x1b(B\x1b[?25lSuccessfully installed |\x08/\x08six-1.16.0\r\x1b[?25h",
         "\x1b7\x1b[24;0fProgress: [ 40%]\x1b8Successfully installed six-1.16.0",
         "working\x1b[2K\x1b[1GSuccessfully installed six-1.16.0\r   \r",
+        "\x1b[8mha:////4Aa0b1c==\x1b[0mSuccessfully installed six-1.16.0",
+        "travis_time:start:0a1b\x1b[0KSuccessfully installed six-1.16.0",
         "[32mSuccessfully installed six-1.16.0[0m",
         "\u{241b}[32mSuccessfully installed six-1.16.0\u{241b}[0m",
         "Successfully\u{a0}installed\u{a0}six-1.16.0",

@@ -54,6 +54,7 @@ fn a_github_job_passes_unless_a_step_fails_or_is_cancelled() {
         job("##[group]Run acme/upload@v1\n##[endgroup]\n##[error]No files found\n"),
         "failure"
     );
+    assert_eq!(outcome(stamped(&format!("##[error]No files found\n{CLEANUP}"))), "failure");
     assert_eq!(outcome(github_step("make", "compiling\n")), "unknown");
 }
 

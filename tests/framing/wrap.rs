@@ -86,6 +86,7 @@ pub const SAVES: &[(&str, fn(&str) -> Vec<u8>)] = &[
     ("indented under prose", |log| {
         format!("{PROSE}{}\nAny ideas?\n", prefixed("    ", log)).into()
     }),
+    ("indented right under a title", |log| format!("Nightly\n{}", prefixed("    ", log)).into()),
     ("quoted", |log| format!("{PROSE}{}", prefixed("> ", log).replace("> \n", ">\n")).into()),
     ("fenced", |log| format!("{PROSE}```text\n{log}```\nAny ideas?\n").into()),
 ];

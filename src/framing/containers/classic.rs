@@ -24,6 +24,9 @@ pub const MARKERS: &[Marker] = &[
     ("Successfully built ", |stream, out, id| {
         id.trim_ascii().len() == 12 && scan::is_hex(id.trim_ascii()) && built(stream, out, id)
     }),
+    ("COMMIT", committed),
+    ("[2/2] COMMIT", committed),
+    ("[3/3] COMMIT", committed),
     ("Successfully tagged ", built),
     ("The command '", |stream, out, rest| {
         contains(rest, "returned a non-zero code: ")
@@ -145,6 +148,12 @@ fn end_step(stream: &mut Stream, out: &mut Out) {
     if std::mem::take(&mut stream.containers.classic.in_step) {
         stream.signal(out, Signal::ended(Outcome::Success));
     }
+}
+
+fn committed(stream: &mut Stream, out: &mut Out, name: &[u8]) -> bool {
+    stream.containers.classic.in_step
+        && scan::after_space(name).is_some()
+        && built(stream, out, name)
 }
 
 fn built(stream: &mut Stream, out: &mut Out, _: &[u8]) -> bool {

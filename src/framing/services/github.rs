@@ -1,14 +1,15 @@
 //! GitHub Actions: the raw log, and text copied from the page. Azure shares its `##[tags]`.
 
-use super::{clipped, conclude};
+use super::github_groups::Block;
+use super::{Service, clipped, conclude};
 use crate::framing::containers::buildkit;
 use crate::framing::markers::Marker;
 use crate::framing::out::Out;
-use crate::framing::scan::{self, contains, number_after, split_once, starts_with_any};
+use crate::framing::scan::{self, contains, number_after, starts_with_any};
 use crate::framing::script::Script;
 use crate::framing::signal::Signal;
 use crate::framing::stream::{self, Stream};
-use crate::snapshot::{Outcome, Place};
+use crate::snapshot::Outcome;
 
 pub const MARKERS: &[Marker] = &[
     ("##[group]", group),
@@ -55,7 +56,7 @@ pub fn start(stream: &mut Stream, out: &mut Out, name: &str, step: Step) -> bool
     true
 }
 
-fn start_at(stream: &mut Stream, out: &mut Out, line: u64, name: String, step: Step) {
+pub fn start_at(stream: &mut Stream, out: &mut Out, line: u64, name: String, step: Step) {
     end_step(stream, out);
     stream.job.step = Some(step);
     out.signal_at(stream.lane, line, Signal::StepStarted(name));
@@ -99,7 +100,9 @@ fn error(stream: &mut Stream, out: &mut Out, message: &[u8]) -> bool {
         return fail(stream, out, Signal::failed(exit_code), Outcome::Failure);
     }
     annotation(stream, out, message);
-    if stream.job.step == Some(Step::Action) || starts_with_any(message, STOPPED) {
+    // In an excerpt, the step's start is missing.
+    let is_fatal = stream.job.step.map_or(!stream.job.has_verdict, |step| step == Step::Action);
+    if is_fatal || starts_with_any(message, STOPPED) {
         // More of the message may follow, so the step stays open.
         stream.job.step = None;
         stream.outer_signal(out, Signal::Result(Outcome::Failure));
@@ -119,7 +122,7 @@ fn annotation(stream: &mut Stream, out: &mut Out, message: &[u8]) -> bool {
 
 fn command(stream: &mut Stream, out: &mut Out, command: &[u8]) -> bool {
     // Azure runs each script from a temporary file, after showing what is in it.
-    let is_wrapper = contains(command, "_temp") && stream.job.service == super::Service::Azure;
+    let is_wrapper = contains(command, "_temp") && stream.job.service == Service::Azure;
     if !is_wrapper {
         stream.surface(out);
         Script::of(out, command).send(stream, out);
@@ -150,139 +153,4 @@ fn end_group(stream: &mut Stream, out: &mut Out, _: &[u8]) -> bool {
         stream.end_diversion(out);
     }
     true
-}
-
-/// The inside of a group that the runner wrote.
-pub enum Block {
-    /// After `Run …`, which a script can print too. `copied` is for text from the page,
-    /// where a group is only indented.
-    Title {
-        title: Vec<u8>,
-        copied: bool,
-    },
-    Header(Header),
-    /// The words so far, and their first line.
-    System(Vec<String>, u64),
-    Image,
-    /// After a title that may be TheRock's.
-    Subproject(String),
-}
-
-impl Block {
-    pub fn line(self, stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
-        let is_tag = text.starts_with(b"##[");
-        let next = match self {
-            Block::Title { title, copied } => return first_line(&title, copied, stream, out, text),
-            Block::Header(header) => return header.line(stream, out, text),
-            Block::Subproject(name) => {
-                if contains(text, "uper-project")
-                    || contains(text, "Sub-project")
-                    || contains(text, "TheRock")
-                {
-                    stream.divert(out, Place { subproject: Some(name), ..stream.place.clone() });
-                }
-                return false;
-            }
-            Block::System(mut words, line) if !is_tag && words.len() < 4 => {
-                words.push(scan::name(text));
-                Block::System(words, line)
-            }
-            Block::Image if !is_tag => {
-                let (key, value) = split_once(text, ": ").unwrap_or_default();
-                let name = match key {
-                    b"Image" | b"Environment" => "runner-image",
-                    b"Version" => "runner-image-version",
-                    _ => return false,
-                };
-                stream.signal(out, Signal::platform(name, scan::name(value)));
-                Block::Image
-            }
-            ended => {
-                ended.finish(stream, out);
-                return false;
-            }
-        };
-        stream.output(out, text);
-        stream.block = Some(stream::Block::GitHub(next));
-        true
-    }
-
-    pub fn finish(self, stream: &mut Stream, out: &mut Out) {
-        match self {
-            Block::Header(header) => header.finish(stream, out),
-            Block::System(words, line) if !words.is_empty() => {
-                out.signal_at(stream.lane, line, Signal::platform("os", words.join(" ")));
-            }
-            _ => {}
-        }
-    }
-}
-
-/// A step's header repeats its title as the first line of its script, or lists an action's inputs.
-fn first_line(title: &[u8], copied: bool, stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
-    let names_action =
-        !title.contains(&b' ') && (title.contains(&b'@') || title.starts_with(b"./"));
-    let step = match text.trim_ascii() {
-        b"with:" | b"env:" | b"##[endgroup]" if names_action || title.starts_with(b"docker://") => {
-            Step::Action
-        }
-        line if line == title.trim_ascii() => Step::Script,
-        _ => return false,
-    };
-    start_at(stream, out, out.number.saturating_sub(1), format!("Run {}", scan::name(title)), step);
-    let part = if step == Step::Script { Part::Script } else { Part::Settings };
-    let indent = if copied { text.len() - text.trim_ascii_start().len() } else { 0 };
-    let header =
-        Header { part, copied, indent, script: Script::default(), variables: Script::default() };
-    header.line(stream, out, text)
-}
-
-/// The script, shell, inputs and variables of a step, none of which is output.
-pub struct Header {
-    part: Part,
-    copied: bool,
-    indent: usize,
-    script: Script,
-    variables: Script,
-}
-
-#[derive(PartialEq, Eq)]
-enum Part {
-    Script,
-    Settings,
-    Variables,
-}
-
-impl Header {
-    fn line(mut self, stream: &mut Stream, out: &mut Out, line: &[u8]) -> bool {
-        let (margin, text) = line.split_at(self.indent.min(line.len()));
-        let is_setting = || starts_with_any(text, &["  ", "env:", "with:"]);
-        let is_outside =
-            !margin.trim_ascii().is_empty() || (self.part != Part::Script && !is_setting());
-        if starts_with_any(line, &["##[endgroup]", "##[group]"]) || (self.copied && is_outside) {
-            self.finish(stream, out);
-            return false;
-        }
-        match self.part {
-            Part::Script if text.starts_with(b"shell: ") => self.part = Part::Settings,
-            Part::Script => self.script.push(out, text),
-            Part::Settings if text.trim_ascii_end() == b"env:" => self.part = Part::Variables,
-            Part::Settings => {}
-            Part::Variables => self.variables.push(out, &export(text).unwrap_or_default()),
-        }
-        stream.block = Some(stream::Block::GitHub(Block::Header(self)));
-        true
-    }
-
-    fn finish(self, stream: &mut Stream, out: &mut Out) {
-        self.variables.send_as(Signal::Variables, stream, out);
-        self.script.send(stream, out);
-    }
-}
-
-/// `  NAME: value` as a line of a shell script.
-fn export(line: &[u8]) -> Option<Vec<u8>> {
-    let (name, value) = split_once(line.strip_prefix(b"  ")?, ": ")?;
-    let is_name = name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
-    (is_name && !value.contains(&b'\'')).then(|| [b"export ", name, b"='", value, b"'"].concat())
 }

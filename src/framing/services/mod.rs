@@ -3,6 +3,7 @@
 pub mod azure;
 pub mod buildkite;
 pub mod github;
+pub mod github_groups;
 pub mod gitlab;
 pub mod jenkins;
 pub mod others;
@@ -33,6 +34,7 @@ pub struct Job {
     pub service: Service,
     /// The step of GitHub's or Azure's that has started and not ended.
     pub step: Option<github::Step>,
+    pub has_verdict: bool,
     /// How the running command ends, where the service says so beforehand.
     pub ending: Option<Signal>,
     /// Whether the running command only prints a file, in which nothing is a prompt.

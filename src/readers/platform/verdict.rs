@@ -9,6 +9,7 @@ use crate::snapshot::Outcome::{self, Cancelled, Failure, Success, Unknown};
 /// A traceback is what ended a program if no more lines than this follow its exception.
 const MOST_LINES_AFTER_TRACEBACK: usize = 12;
 const TOX_PASSED: &str = "congratulations :)";
+const SUB_MAKE: &str = "]: *** ";
 const TRACEBACK: &str = "Traceback (most recent call last):";
 
 /// Reads what follows the start of a line.
@@ -44,6 +45,7 @@ const RULES: &[(&str, Rule)] = &[
     ("Application error", sphinx_error),
     ("Sphinx version error", sphinx_error),
     ("Sphinx error", sphinx_error),
+    ("The HTML pages are in ", PASSES),
     ("Running Sphinx v", GOES_ON),
     ("INFO    -  Documentation built in ", PASSES),
     ("INFO     -  Documentation built in ", PASSES),
@@ -53,8 +55,8 @@ const RULES: &[(&str, Rule)] = &[
     ("make: *** ", make),
     ("gmake: *** ", make),
     ("mingw32-make: *** ", make),
-    ("make[", sub_make),
-    ("gmake[", sub_make),
+    ("FAILED: ", FAILS),
+    ("CMake Error at ", FAILS),
     ("ninja: build stopped: ", |why| {
         Some(if why.starts_with("interrupted") { Cancelled } else { Failure })
     }),
@@ -80,6 +82,10 @@ const RULES: &[(&str, Rule)] = &[
     }),
     ("hint: Build failures usually indicate", FAILS),
     ("Note: This error originates from the build backend", FAILS),
+    ("note: This error originates from a subprocess", FAILS),
+    ("Because ", |why| why.ends_with("version solving failed.").then_some(Failure)),
+    ("So, because ", |why| why.ends_with("version solving failed.").then_some(Failure)),
+    ("dpkg-buildpackage: error: ", FAILS),
     ("CondaError: ", FAILS),
     ("PackagesNotFoundError: ", FAILS),
     ("ResolvePackageNotFound:", FAILS),
@@ -138,7 +144,15 @@ const STARTS: [&str; RULES.len() + OTHER_STARTS.len()] = {
 pub const READER: Registration = Registration {
     starts: &STARTS,
     // `pytest -q` starts its summary with a number.
-    contains: &[" passed in ", " failed in ", " passed, ", " error in ", " errors in "],
+    contains: &[
+        " passed in ",
+        " failed in ",
+        " passed, ",
+        " failed, ",
+        SUB_MAKE,
+        " error in ",
+        " errors in ",
+    ],
     new: fresh::<Verdicts>,
 };
 
@@ -151,12 +165,31 @@ struct Verdicts {
 }
 
 enum Open {
-    /// A traceback, with the number of unindented lines since it started.
-    Traceback(Location, usize),
+    Traceback(Traceback),
     /// The next traceback, if it comes at once, did not end the program.
     Survived,
     /// unittest has counted its tests, and says next whether they passed.
     Counted,
+}
+
+struct Traceback {
+    at: Location,
+    /// Whether its first frame is a program's top level. One that was caught starts where it was.
+    is_uncaught: Option<bool>,
+    /// How many lines there have been since its frames, the exception's first included.
+    after: usize,
+}
+
+impl Traceback {
+    /// `None` once the program has evidently gone on.
+    fn follow(mut self, line: &Line) -> Option<Self> {
+        let top_level = ["in <module>", "in _run_module_as_main"];
+        let is_uncaught = *self
+            .is_uncaught
+            .get_or_insert_with(|| top_level.iter().any(|end| line.text.ends_with(end)));
+        self.after += usize::from(self.after > 0 || line.indent == 0);
+        (self.after <= if is_uncaught { MOST_LINES_AFTER_TRACEBACK } else { 1 }).then_some(self)
+    }
 }
 
 impl Reader for Verdicts {
@@ -182,8 +215,8 @@ impl Reader for Verdicts {
     }
 
     fn end(&mut self, events: &mut Events) {
-        if let Some(Open::Traceback(at, _)) = self.open.take() {
-            self.state(Failure, at, events);
+        if let Some(Open::Traceback(traceback)) = self.open.take() {
+            self.state(Failure, traceback.at, events);
         }
         *self = Verdicts::default();
     }
@@ -201,13 +234,13 @@ fn follow(open: Option<Open>, line: &Line) -> Option<Open> {
     let text = line.text;
     match open {
         Some(Open::Survived) if text == TRACEBACK => None,
-        _ if text == TRACEBACK && line.indent == 0 => Some(Open::Traceback(line.at, 0)),
+        _ if text == TRACEBACK && line.indent == 0 => {
+            Some(Open::Traceback(Traceback { at: line.at, is_uncaught: None, after: 0 }))
+        }
         _ if SURVIVED.iter().any(|start| text.starts_with(start)) => Some(Open::Survived),
         _ if text.starts_with("Ran ") && text.contains(" test") => Some(Open::Counted),
         _ if text.is_empty() => open,
-        Some(Open::Traceback(at, after)) if after <= MOST_LINES_AFTER_TRACEBACK => {
-            Some(Open::Traceback(at, after + usize::from(after > 0 || line.indent == 0)))
-        }
+        Some(Open::Traceback(traceback)) => traceback.follow(line).map(Open::Traceback),
         _ => None,
     }
 }
@@ -216,7 +249,7 @@ fn verdict(line: &Line) -> Option<Outcome> {
     let first = line.text.as_bytes().first()?;
     let mut rules = RULES.iter().filter(|(start, _)| start.as_bytes()[0] == *first);
     let outcome = rules.find_map(|(start, rule)| rule(line.text.strip_prefix(start)?));
-    outcome.or_else(|| first.is_ascii_digit().then(|| pytest(line.text))?)
+    outcome.or_else(|| if first.is_ascii_digit() { pytest(line.text) } else { sub_make(line.text) })
 }
 
 fn passes_if(condition: bool) -> Outcome {
@@ -270,8 +303,9 @@ fn make(message: &str) -> Option<Outcome> {
     (!message.ends_with("(ignored)") && !message.starts_with("Warning")).then_some(Failure)
 }
 
-fn sub_make(rest: &str) -> Option<Outcome> {
-    make(rest.split_once(']')?.1.strip_prefix(": *** ")?)
+fn sub_make(text: &str) -> Option<Outcome> {
+    let (program, message) = text.split_once(SUB_MAKE)?;
+    make(message).filter(|_| program.contains("make["))
 }
 
 fn error(message: &str) -> Option<Outcome> {
