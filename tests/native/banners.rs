@@ -8,6 +8,7 @@ fn each_banner_gives_its_tool() {
         ("Successfully set up CPython (3.11.4)", "python 3.11.4"),
         ("$ asdf global python 3.12.2", "python 3.12.2"),
         ("Running Sphinx v6.2.1", "sphinx 6.2.1"),
+        ("Sphinx v7.1.2 を実行中", "sphinx 7.1.2"),
         ("mkdocs, version 1.5.2 from /home/ci/lib (Python 3.11)", "mkdocs 1.5.2"),
         ("Doxygen version used: 1.9.6 (0a1b2c)", "doxygen 1.9.6"),
         ("Latexmk: This is Latexmk, John Collins, 7 Jan. 2023. Version 4.79.", "latexmk 4.79"),
@@ -47,6 +48,7 @@ fn advice_and_requirements_give_no_tool() {
     let decoys = "\
 Python 3.8.1 or newer is required
 Python 3.12
+Sphinx v5.0 is needed by this extension
 Python 3.7.9 is no longer supported
 uv 0.4.1 -> 0.5.0
 conda 23.1.0 py310h06a4308_0

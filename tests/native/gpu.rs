@@ -23,7 +23,7 @@ fn options_that_ask_for_targets() {
 
 #[test]
 fn lines_that_say_what_is_built() {
-    let cases: [(&str, &[&str]); 12] = [
+    let cases: [(&str, &[&str]); 13] = [
         ("-- Using GPU_TARGETS: gfx1151", &["gfx1151"]),
         ("-- Building for gfx90c, gfx1010", &["gfx1010", "gfx90c"]),
         ("Building PyTorch for GPU arch: gfx908", &["gfx908"]),
@@ -42,6 +42,7 @@ fn lines_that_say_what_is_built() {
             "-- flags: -gencode;arch=compute_60,code=sm_61;-gencode;arch=compute_70,code=compute_70",
             &["sm_61", "sm_70"],
         ),
+        ("clang -x assembler -mcpu=gfx1034 -c a.s", &["gfx1034"]),
         ("nvcc -arch sm_53 -c default.cu", &["sm_53"]),
         ("hipcc --amdgpu-target=gfx803,gfx900 -c a.cpp", &["gfx803", "gfx900"]),
         ("2 warnings generated when compiling for gfx1012.", &["gfx1012"]),
@@ -64,6 +65,7 @@ fn supported_default_and_advised_targets_are_not_built() {
 -- Target architecture: 64
 note: pass a flag such as --offload-arch=gfx906
 nvcc -arch=sm_52 -o CMakeFiles/cmTC_1a2b3.dir/main.cu.o -c main.cu
+  #$ nvlink --arch=sm_30 -m64
 AMDGPU_TARGETS=gfx1030
   Name:   gfx1100
 ";
@@ -101,4 +103,11 @@ fn the_environment_asks_for_targets() {
     assert_eq!(facts("$ PYTORCH_ROCM_ARCH=gfx1101 pip install .\n", "gpu-target"), ["gfx1101"]);
     let step = github_step("pip install .", &["TORCH_CUDA_ARCH_LIST: 8.0;8.6+PTX"], "");
     assert_eq!(facts(&step, "gpu-target"), ["sm_80", "sm_86"]);
+}
+
+#[test]
+fn the_list_of_a_part_or_a_bundled_library_does_not_replace_the_projects() {
+    let output = "-- GPU_TARGETS: gfx908;gfx1030\n-- Building the fast path for targets gfx908\n\
+        -- CUDA Compilation Architectures: 70;72\n";
+    assert_eq!(targets("", output), ["gfx1030", "gfx908"]);
 }

@@ -19,6 +19,9 @@ fn a_command_is_found_behind_wrappers_and_in_output() {
         "cmake -DA=1 /home/ci/project",
         "cmake .. \\\n  -DA=1",
         "Running command: cmake -DA=1 .",
+        "zlib/1.3: RUN: cmake -DA=1 .",
+        "++ Exec [/home/ci]$ cmake -DA=1 .",
+        "==> '/opt/bin/cmake' '-DA:STRING=1' '/src'",
         "[proc] Executing command: /usr/bin/cmake -DA:STRING=1 -S/home/ci/project",
         "['cmake', '/home/ci/project', '-DA=1']",
         r#"C:\Windows\cmd.exe /C "cd /D C:\b && "C:/Program Files/CMake/cmake.exe" -DA=1 .. && echo""#,
@@ -85,4 +88,13 @@ fn a_command_after_a_failed_one_did_not_run() {
 #[test]
 fn a_silenced_command_still_sets_its_options() {
     assert_eq!(options("$ cmake -B build -DA=1 > /dev/null\n$ make\n"), ["A 1"]);
+}
+
+#[test]
+fn python_names_the_command_after_it_has_failed() {
+    let log = format!(
+        "{COMPILER}-- Configuring incomplete, errors occurred!\nsubprocess.CalledProcessError: \
+         Command '['cmake', '/src', '-DA=1']' returned non-zero exit status 1.\n"
+    );
+    assert_eq!(options(&log), ["A 1"]);
 }

@@ -43,7 +43,8 @@ OK: 12 MiB in 20 packages
 const DNF_PLAN: &str = "\
 Package tar-2:1.34-6.el9.x86_64 is already installed.
 Installing:
- ninja-build    x86_64  0:1.10.2-6.el9   crb     150 k
+ ninja-build    x86_64  0:1.10.2-6.el9
+                                 crb     150 k
  a-package-with-a-very-long-name
                 noarch  3:2.0-1.el9      crb      10 k
 Upgrading:

@@ -13,7 +13,7 @@ type Cited = BTreeMap<Target, Location>;
 /// What a project's output says of its targets.
 #[derive(Default)]
 pub struct Targets {
-    /// The last list that the project printed.
+    /// The list that the project printed.
     pub stated: Option<(TargetList, Location)>,
     compiled: Cited,
     processors: Cited,
@@ -24,7 +24,11 @@ impl Targets {
         let (known, target) = match event {
             NativeEvent::CompiledFor(target) => (&mut self.compiled, target),
             NativeEvent::ProcessorNamed(target) => (&mut self.processors, target),
-            NativeEvent::TargetsStated(list) => return self.stated = Some((list, at)),
+            NativeEvent::TargetsStated(list) => {
+                // The project speaks first. Later lists are of its parts, or a bundled library's defaults.
+                self.stated.get_or_insert((list, at));
+                return;
+            }
             _ => return,
         };
         if !known.contains_key(&target) && ledger.admit_fact(target.name().len()) {

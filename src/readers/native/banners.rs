@@ -18,7 +18,13 @@ const BANNERS: &[(&str, &str)] = &[
     ("Successfully setup CPython (", "python"),
     ("Found tool in cache: Python ", "python"),
     ("Running Sphinx v", "sphinx"),
+    // Sphinx translates its banner into the language of the documentation.
     ("Sphinx v", "sphinx"),
+    ("Ejecutando Sphinx v", "sphinx"),
+    ("Executando Sphinx v", "sphinx"),
+    ("正在运行 Sphinx v", "sphinx"),
+    ("正在執行 Sphinx v", "sphinx"),
+    ("Sphinx 버전 ", "sphinx"),
     ("sphinx-build ", "sphinx"),
     ("Sphinx (sphinx-build) ", "sphinx"),
     ("mkdocs, version ", "mkdocs"),
@@ -61,6 +67,8 @@ const BANNERS: &[(&str, &str)] = &[
     ("conda ", "conda"),
     ("mamba ", "mamba"),
     ("pixi ", "pixi"),
+    ("virtualenv ", "virtualenv"),
+    ("pytest ", "pytest"),
 ];
 
 /// The tools of summaries, whose lines read `CMake version : 3.28.1`, by their label in lower case.
@@ -112,6 +120,27 @@ const OTHER_STARTS: &[&str] = &[
     "aarch64-",
     "arm-",
     "Apple LLVM v",
+    "Successfully set up PyPy",
+];
+
+/// What may follow the version in a banner.
+const SEQUELS: &[&str] = &[
+    " (",
+    ")",
+    ", build",
+    " ::",
+    " | ",
+    " from ",
+    " for ",
+    " at ",
+    " x64",
+    " linux/",
+    " darwin/",
+    " in Verwendung",
+    " en cours",
+    " を実行中",
+    " 版本",
+    " 실행 중",
 ];
 
 const STARTS: [&str; BANNERS.len() + OTHER_STARTS.len()] = {
@@ -155,10 +184,8 @@ fn regular(text: &str) -> Option<(&'static str, &str)> {
 /// The version that `text` starts with, unless a sentence goes on: `3.8.1 or newer is required`.
 fn stated<'a>(tool: &'static str, text: &'a str) -> Option<(&'static str, &'a str)> {
     let (version, rest) = split_version(text)?;
-    let sequels =
-        [" (", ")", ", build", " ::", " | ", " from ", " for ", " at ", " x64", " linux/"];
     let is_dated = tool == "gcc" && rest.contains('(');
-    let ends = matches!(rest, "" | "." | "...") || sequels.iter().any(|s| rest.starts_with(s));
+    let ends = matches!(rest, "" | "." | "...") || SEQUELS.iter().any(|s| rest.starts_with(s));
     // `Python 3.12` names a series, in a title or in advice.
     let is_series = tool == "python" && version.split('.').count() != 3;
     ((ends || is_dated) && !is_series).then_some((tool, version))
@@ -200,6 +227,8 @@ fn irregular(text: &str) -> Option<(&str, &str)> {
             .filter(|(name, _)| name.ends_with("TeX") && !name.contains(' '))?
     } else if let Some(rest) = text.strip_prefix("*** scikit-build-core ") {
         ("cmake", rest.split_once(" using CMake ")?.1)
+    } else if text.starts_with("Successfully set up PyPy") {
+        ("python", text.split_once(" with Python (")?.1)
     } else if let Some(rest) = text.strip_prefix("Apple LLVM version ") {
         ("clang", rest)
     } else if let Some((vendor, rest)) = text.split_once("clang version ") {

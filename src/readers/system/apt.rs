@@ -40,7 +40,9 @@ impl Reader for Apt {
                 say(SystemEvent::Started);
             }
         } else if let Some(rest) = text.strip_prefix("Removing ") {
-            dpkg_subject(rest).and_then(|(name, _)| removed(name)).map(say);
+            // Before 2014 dpkg gave no version here.
+            let name = dpkg_subject(rest).map(|(name, _)| name).or(rest.strip_suffix(" ..."));
+            name.and_then(removed).map(say);
         } else if let Some(count) = planned(text) {
             (self.awaited, self.announced) = (count, count > 0);
             say(if count > 0 { SystemEvent::Started } else { SystemEvent::Finished });

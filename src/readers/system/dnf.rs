@@ -3,7 +3,7 @@
 //! Their progress lines cut names short, so versions come from the table that precedes a
 //! transaction. The table is only a plan, and counts once the transaction completes.
 
-use super::{SystemEvent, emit, installed, removed, split_name};
+use super::{SystemEvent, emit, installed, is_name, removed, split_name};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::snapshot::Location;
 
@@ -60,10 +60,12 @@ enum Rows {
 #[derive(Default)]
 struct Dnf {
     rows: Rows,
+    /// Of the heading. Its rows are deeper.
+    indent: usize,
     plan: Vec<(Location, SystemEvent)>,
     /// Whether the plan's table is over, so that another heading starts another plan.
     summarised: bool,
-    /// A name too long for its column, whose row goes on in the next line.
+    /// The start of a row whose name is too long for its column, and which goes on in the next line.
     long_name: Option<String>,
 }
 
@@ -73,7 +75,7 @@ impl Reader for Dnf {
             if self.summarised && rows != Rows::Present {
                 *self = Dnf::default();
             }
-            self.rows = rows;
+            (self.rows, self.indent) = (rows, line.indent);
         } else if !self.row(line, events) {
             self.rows = Rows::None;
             self.progress(line, events);
@@ -120,13 +122,18 @@ impl Dnf {
             }
             // microdnf
             (Rows::ToInstall, [name, _, ..]) => full_name(name),
-            (_, [name]) => {
-                self.long_name = Some((*name).to_owned());
+            (_, [name, rest @ ..])
+                if is_name(name)
+                    && rest.iter().all(|word| ARCHITECTURES.contains(word))
+                    && rest.len() < 2 =>
+            {
+                self.long_name = Some(words.join(" "));
                 return true;
             }
             _ => None,
         };
-        let Some(event) = found else { return false };
+        // The repository and size may have a line of their own.
+        let Some(event) = found else { return line.indent > self.indent && !line.text.is_empty() };
         if self.rows == Rows::Present {
             emit(events, line.at, event);
         } else if self.plan.len() < LONGEST_PLAN {
@@ -141,7 +148,10 @@ impl Dnf {
         let failures = [
             "Operation aborted",
             "Exiting on user",
-            "Error: ",
+            "Error: Transaction",
+            "Error: Unable",
+            "Error: Failed",
+            "Error: GPG",
             "Transaction failed",
             "Failed to resolve the",
         ];
@@ -154,6 +164,8 @@ impl Dnf {
         } else if failures.iter().any(|start| text.starts_with(start)) {
             *self = Dnf::default();
             emit(events, line.at, SystemEvent::Failed);
+        } else if text.starts_with("Nothing to do") {
+            self.plan.clear();
         } else if text.starts_with("Transaction Summary") {
             self.summarised = true;
         } else if let Some(event) = already_there(text) {

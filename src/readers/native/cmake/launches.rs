@@ -1,16 +1,16 @@
 //! Finds the commands that start CMake: in scripts, in other programs' output, and behind pip.
 
 use super::command::{Configure, Evidence};
+use super::printed;
 use super::variables::Variables;
 use crate::readers::native::{NativeEvent, emit};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::snapshot::Location;
-use crate::text::pattern;
 use crate::text::shell::{self, Invocation};
 
 pub const COMMANDS: Registration = Registration {
     starts: &[],
-    contains: &["cmake ", "cmake.exe", "cmake', "],
+    contains: &["cmake ", "cmake.exe", "cmake'"],
     new: fresh::<Launches>,
 };
 
@@ -30,12 +30,12 @@ impl Reader for Launches {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
         let (at, text) = match self.continued.take() {
             Some((at, text)) => (at, text + "\n" + line.text),
-            None if may_configure(line.text) => (line.at, line.text.to_owned()),
+            None if printed::may_configure(line.text) => (line.at, line.text.to_owned()),
             None => return Next::Triggered,
         };
         if text.ends_with('\\') && text.len() < LONGEST_COMMAND {
             self.continued = Some((at, text));
-        } else if let Some(configure) = printed(&text, at) {
+        } else if let Some(configure) = printed::configure(&text, at) {
             emit(events, at, NativeEvent::Commands(vec![configure]));
         }
         Next::line_if(self.continued.is_some())
@@ -132,32 +132,4 @@ fn inner_commands(command: &Invocation) -> Vec<Invocation> {
         *line += command.word_lines[at + 2];
     }
     inner
-}
-
-/// Turns away, with no allocation, what a verbose build prints for each file.
-fn may_configure(text: &str) -> bool {
-    let has = |flags: &[&str]| flags.iter().any(|flag| text.contains(flag));
-    (has(&["-D", " -G", "--preset"]) || text.ends_with('\\')) && !has(&[" -o ", " -P ", " /Fo"])
-}
-
-/// A command in a line of output: bare, after words like `Running:`, or as a Python list.
-fn printed(text: &str, at: Location) -> Option<Configure> {
-    let announcement = pattern!(concat!(
-        r"^(?:\[[^\]']{1,40}\] *)*(?:-- |\++ |[$>] )?(?:(?:INFO|RUN|Run|run|Exec|exec|Call|Command|command)",
-        r#"(?:[A-Za-z :-]{0,24}[:>]|[a-z]*ing(?: command)?) +)?(?:[^ ]*cmd(?:\.exe)? /[Cc] ")?"#
-    ));
-    let script = &text[announcement.find(text)?.end()..];
-    let commands = match script.strip_prefix("['") {
-        Some(list) => {
-            let quoted = list.trim_end_matches(']').replace("', '", "' '").replace(r"\\", r"\");
-            shell::invocations(&format!("'{quoted}"))
-        }
-        None => shell::invocations(script),
-    };
-    let mut configure = commands.iter().find_map(|command| Configure::of(command, at))?;
-    // The output of a labelled command comes under its label, where this line is not seen.
-    configure.evidence =
-        if configure.subproject.is_some() { Evidence::Silenced } else { Evidence::Printed };
-    configure.hides_options |= text.ends_with('\\');
-    Some(configure)
 }

@@ -3,6 +3,7 @@
 mod command;
 mod features;
 mod launches;
+mod printed;
 mod status;
 mod variables;
 
@@ -32,7 +33,6 @@ const PRESET_HEADING: &str = "Preset CMake variables:";
 const LONGEST_MESSAGE: usize = 2048;
 /// A status line shorter than this was not wrapped by whatever relayed it.
 const NARROWEST_WRAP: usize = 40;
-const MOST_LISTED_TARGETS: usize = 256;
 
 /// What the next line may continue.
 #[derive(Default)]
@@ -142,7 +142,7 @@ impl Block {
             Block::Targets { list, .. } => {
                 let target = item().and_then(|item| Target::named(item.split(' ').next()?));
                 target
-                    .filter(|_| list.targets.len() < MOST_LISTED_TARGETS)
+                    .filter(|_| list.targets.len() < TargetList::MOST)
                     .map(|target| list.targets.push(target))
                     .is_some()
             }

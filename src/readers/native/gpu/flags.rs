@@ -7,13 +7,12 @@ use memchr::memmem::Finder;
 use super::Target;
 
 static ARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new("arch"));
-static OLD_HIP_FLAG: LazyLock<Finder> = LazyLock::new(|| Finder::new("amdgpu-target="));
+static GFX: LazyLock<Finder> = LazyLock::new(|| Finder::new("=gfx"));
 
 /// The value of each such flag in `text`, found with no allocation.
 pub fn values(text: &str) -> impl Iterator<Item = &str> {
-    let modern = ARCH.find_iter(text.as_bytes()).filter_map(|at| flag_value(text, at));
-    let old = OLD_HIP_FLAG.find_iter(text.as_bytes());
-    modern.chain(old.map(|at| word(&text[at + OLD_HIP_FLAG.needle().len()..])))
+    let amd = GFX.find_iter(text.as_bytes()).filter_map(|at| amd_value(text, at));
+    amd.chain(ARCH.find_iter(text.as_bytes()).filter_map(|at| nvidia_value(text, at)))
 }
 
 /// The targets in a flag's value. In `compute_60,code=sm_61` the code is what is built.
@@ -22,15 +21,18 @@ pub fn targets(value: &str) -> impl Iterator<Item = Target> {
     built.split([',', '[', ']', '"', '\'', '\\']).filter_map(Target::named)
 }
 
+/// The value of the flag whose `=` is at `at`.
+fn amd_value(text: &str, at: usize) -> Option<&str> {
+    let flags = ["offload-arch", "amdgpu-target", "cuda-gpu-arch", "-mcpu"];
+    flags.iter().any(|flag| text[..at].ends_with(flag)).then(|| word(&text[at + 1..]))
+}
+
 /// The value of the flag whose `arch` is at `at`, if it starts with a target.
-fn flag_value(text: &str, at: usize) -> Option<&str> {
+fn nvidia_value(text: &str, at: usize) -> Option<&str> {
     let rest = &text[at + "arch".len()..];
     let value = rest.strip_prefix("itecture").unwrap_or(rest).strip_prefix(['=', ' '])?;
     let value = value.strip_prefix(['"', '\'']).unwrap_or(value);
-    let is_target = value.starts_with("sm_")
-        || value.starts_with("compute_")
-        || value.starts_with("gfx") && text[..at].ends_with("offload-");
-    is_target.then(|| word(value))
+    (value.starts_with("sm_") || value.starts_with("compute_")).then(|| word(value))
 }
 
 /// A flag's value. The cap keeps a line of flags with no space between them linear.

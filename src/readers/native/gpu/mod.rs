@@ -15,6 +15,7 @@ pub const READER: Registration = Registration {
     contains: &[
         "offload-arch=",
         "amdgpu-target=",
+        "mcpu=gfx",
         "arch=compute_",
         "arch=sm_",
         "arch sm_",
@@ -29,18 +30,15 @@ const COMPILER_MESSAGE: &str = "when compiling for ";
 /// More flags than this are still read, only not remembered.
 const MOST_REMEMBERED: usize = 128;
 
-/// Marks of a line that tries a flag or advises one, and builds nothing of the project.
-const NOT_A_BUILD: &[&str] = &[
-    "cmTC_",
-    "CompilerId",
-    "conftest",
+/// Marks of a trial compile, and of the steps that nvcc lists when one fails.
+const TRIALS: &[&str] = &["cmTC_", "CompilerId", "conftest", "#$ "];
+/// Marks of a sentence that tests a flag or advises one.
+const PROSE: &[&str] = &[
     "Performing Test",
     "hecking ",
     "e.g.",
-    "or example",
-    "xample:",
-    "warning: ",
-    "Warning: ",
+    "xample",
+    "arning: ",
     "WARNING: ",
     "note: ",
     "hint: ",
@@ -49,6 +47,7 @@ const NOT_A_BUILD: &[&str] = &[
     "lease ",
     "onsider ",
     "default",
+    "upported",
 ];
 
 /// A verbose build repeats the same flags a million times, so a flag's value is parsed only once.
@@ -138,8 +137,8 @@ impl Flags {
 fn builds(text: &str) -> bool {
     // A compile line may hold any word in its paths and macros.
     let compiles = text.contains(" -c ") || text.contains(" -o ");
-    let marks = if compiles { &NOT_A_BUILD[..3] } else { NOT_A_BUILD };
-    !marks.iter().any(|mark| text.contains(mark))
+    let has = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
+    !has(TRIALS) && (compiles || !has(PROSE))
 }
 
 /// The lists of targets that a command puts in the environment.

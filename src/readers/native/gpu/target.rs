@@ -96,6 +96,9 @@ impl Target {
 }
 
 impl TargetList {
+    /// Far more than there are GPUs. A longer list stays open.
+    pub const MOST: usize = 256;
+
     /// What a CMake or environment variable asks for, if it is one that selects targets.
     pub fn of_variable(name: &str, value: &str) -> Option<TargetList> {
         if let Some(architecture) = name.strip_prefix("Kokkos_ARCH_") {
@@ -135,7 +138,7 @@ impl TargetList {
         let label = parts["label"].to_ascii_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| label.contains(word));
         let is_about_targets = says(&["arch", "target"])
-            && says(&["gpu", "cuda", "hip", "rocm", "gfx", "build", "compil", "offload"])
+            && says(&["gpu", "cuda", "hip", "rocm", "gfx", "build", "compil", "offload", "device"])
             || ["compiling for", "building for"].iter().any(|words| label.ends_with(words));
         // A part of the project may be built for fewer targets than the whole.
         let is_built = label.starts_with("checking for rocm support for gpu targets")
@@ -151,8 +154,8 @@ impl TargetList {
         for word in value.split([';', ',', ' ', '"', '\'', '\\']).filter(|word| !word.is_empty()) {
             let numbered = || Target::numbered(word).filter(|_| maker == Maker::Nvidia);
             match Target::named(word).or_else(numbered) {
-                Some(target) => list.targets.push(target),
-                None => list.open = true,
+                Some(target) if list.targets.len() < TargetList::MOST => list.targets.push(target),
+                _ => list.open = true,
             }
         }
         list
