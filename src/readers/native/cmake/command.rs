@@ -1,5 +1,7 @@
 //! The words of a `cmake` command → what it configures.
 
+use std::collections::BTreeSet;
+
 use crate::snapshot::Location;
 use crate::text::shell::{Invocation, program_name};
 
@@ -158,13 +160,9 @@ impl Configure {
 
     /// What is sure when a script runs only one of two commands.
     pub fn keep_common(&mut self, other: &Configure) {
-        let is_shared = |ours: &Definition| {
-            other
-                .definitions
-                .iter()
-                .any(|theirs| (&theirs.name, &theirs.value) == (&ours.name, &ours.value))
-        };
-        self.definitions.retain(is_shared);
+        let theirs: BTreeSet<_> =
+            other.definitions.iter().map(|theirs| (&theirs.name, &theirs.value)).collect();
+        self.definitions.retain(|ours| theirs.contains(&(&ours.name, &ours.value)));
         self.hides_options = true;
     }
 
