@@ -5,4 +5,5 @@ mod support;
 
 mod generated;
 mod labels;
+mod manual;
 mod text;
