@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::knowledge::{libraries, lists};
 use crate::diff::{Change, ChangeKind, Diff};
 use crate::snapshot::version::{self, Bump};
-use crate::snapshot::{Kind, Role, Scope};
+use crate::snapshot::{Kind, Role, Scope, python_name};
 use crate::text::pattern;
 
 /// An index into [`Candidates::all`].
@@ -62,7 +62,8 @@ impl<'a> Candidates<'a> {
             let is_effect =
                 change.kind == Kind::CmakeCheck || (lists_targets && is_target_list(change));
             if !is_effect && !is_elsewhere(change) {
-                things.entry(thing_of(change)).or_default().push(change);
+                let whole = plugin(diff, change).or_else(|| front_end(diff, change));
+                things.entry(whole.unwrap_or_else(|| thing_of(change))).or_default().push(change);
             }
         }
         let mut all = Vec::new();
@@ -71,7 +72,9 @@ impl<'a> Candidates<'a> {
             changes.sort_by_key(|change| prominence(change, setting));
             by_thing.insert(thing.clone(), all.len());
             if matches!(thing, Thing::Named(_)) {
-                for change in changes.iter().filter(|change| change.kind == Kind::CondaPackage) {
+                for change in changes.iter().filter(|change| {
+                    matches!(change.kind, Kind::CondaPackage | Kind::PythonPackage)
+                }) {
                     by_thing.entry(Thing::Named(change.name.clone())).or_insert(all.len());
                 }
             }
@@ -155,6 +158,24 @@ fn is_within(scope: &Scope, job: &Scope) -> bool {
     *job != Default::default() && scope.is_within(job)
 }
 
+/// pytest's header calls `pytest-cov` by `cov`, and `anyio` by its own name.
+fn plugin(diff: &Diff, change: &Change) -> Option<Thing> {
+    let name = python_name(change.name.strip_prefix("pytest:")?);
+    let is_package = diff.changes.iter().any(|other| {
+        other.kind == Kind::PythonPackage
+            && other.name == name
+            && other.new.text() == change.new.text()
+    });
+    Some(Thing::Named(if is_package { name } else { format!("pytest-{name}") }))
+}
+
+/// `pydantic-core` moves in step with `pydantic`, and cannot be pinned without it.
+fn front_end(diff: &Diff, change: &Change) -> Option<Thing> {
+    let name = change.name.strip_suffix("-core").filter(|_| change.kind == Kind::PythonPackage)?;
+    let moved = diff.known().any(|other| other.kind == change.kind && other.name == name);
+    moved.then(|| Thing::Named(name.to_owned()))
+}
+
 fn thing_of(change: &Change) -> Thing {
     let name = change.name.as_str();
     let of_language = |language: &str| match language {
@@ -180,7 +201,7 @@ fn thing_of(change: &Change) -> Thing {
             toolchain(&stem).unwrap_or(Thing::Named(if is_library {
                 stem
             } else {
-                name.to_owned()
+                name.replace('_', "-")
             }))
         }
     }
@@ -212,5 +233,6 @@ fn prominence(change: &Change, setting: &Setting) -> impl Ord + use<> {
         (change.role == Role::Throwaway) != setting.isolated,
         change.name != setting.language.unwrap_or("CXX"),
         !change.is_main(),
+        change.name.len(),
     )
 }

@@ -110,7 +110,7 @@ fn own_module(case: &Case, clue: &Clue) -> Option<Pointer> {
     let lists_all = case.builds.old.main(Kind::PythonPackage)?.coverage != Coverage::Partial;
     let is_foreign = is_standard(&lack.module) || !case.owners.of_module(&lack.module).is_empty();
     let raised_in = case.raising_frame(&clue.symptom);
-    let package_wants_it = matches!(raised_in, Some((frame, Owner::Package(_))) if frame.source.contains(lack.module.split('.').next()?));
+    let package_wants_it = matches!(raised_in, Some((frame, Owner::Package(_))) if lack.symbol.is_some() || frame.source.contains(lack.module.split('.').next()?));
     let text = format!(
         "the project's own source: no package in either log is known to supply `{}`",
         lack.module

@@ -1,8 +1,11 @@
 //! Finds the step that failed, and its first real error.
 
 use super::contrast::{Builds, full_text, new_lines};
-use crate::snapshot::{Location, LogLine, Outcome, Speaker, StepId, Symptom};
+use crate::snapshot::{Location, LogLine, Outcome, Speaker, Step, StepId, Symptom};
 use crate::text::pattern;
+
+/// How many lines before a traceback a logged error still belongs to it.
+const NEAR: u64 = 5;
 
 /// Where and how the new build failed.
 #[derive(Debug, Clone, PartialEq)]
@@ -49,12 +52,18 @@ impl<'a> Breakdown<'a> {
         let chain: Vec<&Symptom> =
             errors.drain(first..errors.len().min(first + 1 + chained)).collect();
         let failed = &builds.new.steps[step];
+        // What a program logs just before it raises says more than the exception does.
+        let logged = first.checked_sub(1).map(|before| errors[before]).filter(|logged| {
+            let traceback = chain.first().and_then(|error| error.frames.first());
+            traceback.is_some_and(|frame| (logged.at..logged.at.plus(NEAR)).contains(&frame.at))
+        });
+        let shown: Vec<&Symptom> = logged.into_iter().chain(chain.iter().copied()).collect();
         let failure = Failure {
-            step: failed.name.clone(),
+            step: failed.name.strip_prefix("Run ").unwrap_or(&failed.name).to_owned(),
             step_at: failed.at,
             exit_code: failed.exit_code,
-            error: chain.first().map(|error| quote(error)).or_else(|| stand_in(builds, step)),
-            raised_as: chain.last().filter(|_| chain.len() > 1).map(|error| quote(error)),
+            error: shown.first().map(|error| quote(error)).or_else(|| stand_in(builds, step)),
+            raised_as: shown.last().filter(|_| shown.len() > 1).map(|error| quote(error)),
         };
         Some(Breakdown { failure, step, chain, further: errors, is_old })
     }
@@ -89,7 +98,21 @@ fn failing_step(builds: &Builds) -> Option<StepId> {
         let last = builds.forward.unshared.iter().rfind(|symptom| symptom.is_error())?;
         last.steps.last().copied().filter(|id| *id < steps.len())
     };
-    (failed().find(|id| !is_tolerated(id)))
+    // A container stage or a subproject fails inside the step that runs it, and has the error.
+    let with_error = || {
+        let mut errors = builds.forward.unshared.iter().filter(|s| s.is_error() && !is_echo(s));
+        let is_inner = |step: &Step| step.place.stage.is_some() || step.place.subproject.is_some();
+        let fits = |id: &StepId| {
+            let step = steps.get(*id);
+            step.is_some_and(|step| match step.outcome {
+                Outcome::Failure => !is_tolerated(id),
+                outcome => outcome == Outcome::Unknown && is_inner(step),
+            })
+        };
+        errors.find_map(|error| error.steps.iter().copied().find(fits))
+    };
+    with_error()
+        .or_else(|| failed().find(|id| !is_tolerated(id)))
         .or_else(|| failed().next_back())
         .or_else(last_error)
         .or_else(|| steps.iter().rposition(|step| !step.tail.is_empty()))
@@ -120,10 +143,12 @@ fn stand_in(builds: &Builds, step: StepId) -> Option<LogLine> {
         lines.iter().find(|line| complains.is_match(&line.text))
     };
     let trimmed = |line: &&LogLine| LogLine { at: line.at, text: line.text.trim().to_owned() };
+    let last_line =
+        builds.new.steps[step].tail.iter().rfind(|line| line.text.contains(char::is_alphabetic));
     let echo = symptom(true);
     // Where warnings fail a step, it has no error of its own.
     test.or_else(|| symptom(false).filter(|_| echo.is_none()))
         .or_else(|| complaint().map(trimmed))
         .or(echo)
-        .or_else(|| lines.last().map(trimmed))
+        .or_else(|| last_line.as_ref().map(trimmed))
 }

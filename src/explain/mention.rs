@@ -168,6 +168,9 @@ impl Word<'_> {
         }
         let follows =
             pattern!(r#"^['"`]?(?: ?[<>=~!]=? ?[0-9]| \(?(?:version |v)?[0-9]+\.[0-9x])"#);
-        (self.text, follows.is_match(self.rest))
+        // A bare number is a version only in a sentence about versions: `removed in Sphinx 8`.
+        let is_major = self.advises
+            && pattern!(r"^ v?[0-9]{1,2}(?:[.,)] |[.,)]?$| \(| or | and )").is_match(self.rest);
+        (self.text, is_major || follows.is_match(self.rest))
     }
 }

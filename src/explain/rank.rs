@@ -11,6 +11,8 @@ use super::{Conclusion, Confidence, Reason, Suspect, elsewhere, lineage, remedy}
 use crate::diff::ChangeKind;
 use crate::snapshot::{Kind, Outcome};
 
+/// With no better answer, this many are listed even if only their step sets them apart.
+const FEWEST_SUSPECTS: usize = 3;
 const MOST_SUSPECTS: usize = 5;
 const MOST_REASONS: usize = 4;
 
@@ -26,11 +28,11 @@ impl Tally {
     }
 
     fn is_strong(&self) -> bool {
-        self.evidence.iter().any(|evidence| evidence.is_strong)
+        self.has(Strength::Strong)
     }
 
     fn has(&self, strength: Strength) -> bool {
-        self.evidence.iter().any(|evidence| evidence.sign.strength() >= strength)
+        self.evidence.iter().any(|evidence| evidence.strength >= strength)
     }
 }
 
@@ -44,8 +46,14 @@ pub fn conclude(case: &Case) -> (Conclusion, Option<Reason>, Vec<Suspect>) {
     let doubt = doubt(case, &tallies);
     let is_likely = pointer.is_none() && doubt.is_none();
     // Beside a likely cause or a better explanation, only real evidence earns a place.
-    let least = if is_likely || pointer.is_some() { Strength::Medium } else { Strength::TieBreak };
-    let listed = tallies.iter().filter(|tally| tally.has(least)).take(MOST_SUSPECTS);
+    let least = |rank| match () {
+        () if is_likely || rank >= FEWEST_SUSPECTS => Strength::Medium,
+        () if pointer.as_ref().is_some_and(|pointer| pointer.is_decisive) => Strength::Medium,
+        () if pointer.is_some() => Strength::Weak,
+        () => Strength::TieBreak,
+    };
+    let earned = tallies.iter().enumerate().filter(|(rank, tally)| tally.has(least(*rank)));
+    let listed = earned.map(|(_, tally)| tally).take(MOST_SUSPECTS);
     let mut suspects: Vec<Suspect> = listed.map(|tally| suspect(case, tally)).collect();
     match (pointer, doubt) {
         (Some(pointer), _) => (Conclusion::NotEnvironment, Some(pointer.reason), suspects),
@@ -112,9 +120,15 @@ fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
             "The logs show no change in the environment, so look at the source, or at what the logs leave out",
         );
     };
+    let is_assertion = case.main_clues().any(|clue| clue.symptom.class() == "AssertionError");
+    if !first.has(Strength::Medium) && is_assertion && case.contrast.same_commit() != Some(true) {
+        return Some(
+            "The logs cannot tell: an assertion failed, and nothing in it points at a change. Look at the source first",
+        );
+    }
     if !first.has(Strength::Medium) {
         return Some(
-            "The logs cannot tell: nothing that is new in them points at a change. These are only the most plausible",
+            "The logs cannot tell: nothing that is new in them points plainly at a change",
         );
     }
     if !first.is_strong() {
@@ -127,13 +141,13 @@ fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
     }
     let is_untried = case.breakdown.is_some_and(|breakdown| {
         let forward = &case.builds.forward;
-        let was_cancelled =
-            forward.twin(breakdown.step).is_some_and(|twin| twin.outcome == Outcome::Cancelled);
-        was_cancelled
-            || (forward.twin(breakdown.step).is_none() && !forward.is_comparable(breakdown.step))
+        let is_noisy = |twin| case.builds.old.behaviour.cut_steps.contains(&twin);
+        !forward.is_comparable(breakdown.step)
+            && !forward.twin_id(breakdown.step).is_some_and(is_noisy)
     });
-    is_untried
-        .then_some("The old build did not run the step that failed, so it may never have worked")
+    is_untried.then_some(
+        "The old build did not get through the step that failed, so it may never have worked",
+    )
 }
 
 fn suspect(case: &Case, tally: &Tally) -> Suspect {
@@ -141,8 +155,12 @@ fn suspect(case: &Case, tally: &Tally) -> Suspect {
     // Lesser reasons add nothing to read beside a real one.
     let least = if tally.has(Strength::Medium) { tally.evidence[0].worth / 10 } else { 0 };
     let mut said = BTreeSet::new();
-    let shown = tally.evidence.iter().filter(|evidence| {
-        let is_filler = evidence.sign == Sign::StepSize && tally.has(Strength::Medium);
+    let mut ordered: Vec<&Evidence> = tally.evidence.iter().collect();
+    ordered.sort_by_key(|evidence| Reverse(evidence.strength));
+    let shown = ordered.into_iter().filter(|evidence| {
+        let is_filler = evidence.sign == Sign::StepSize
+            && (tally.has(Strength::Medium)
+                || (tally.has(Strength::Weak) && candidate.change().bump().is_none()));
         evidence.worth >= least && !is_filler && said.insert(&evidence.reason.text)
     });
     let reasons = shown.take(MOST_REASONS).map(|evidence| evidence.reason.clone()).collect();

@@ -81,7 +81,7 @@ fn is_routine(text: &str) -> bool {
         r"|pickling|checking|updating|highlighting|running|creating|adding|removing) |done$|build succeeded",
         r"|-- (?:Check|Detecting|Performing|Looking|Found|Configuring|Generating|Build files|Installing|Docs:)",
         r"|\[ *[0-9]+(?:%|/[0-9]+)\]|===|___)|\[ *[0-9]+%\]$| v[0-9]+\.[0-9]|[0-9]/[0-9]+ Test +#",
-        r"| -o [^ ]+ -c | -c [^ ]+ -o |tests passed| [0-9]+\| |^[0-9]+ \| |^\| |warnings? generated"
+        r"|^[^ ]+::[^ ]+$|━| eta [0-9]|The following features| -o [^ ]+ -c | -c [^ ]+ -o |tests passed| [0-9]+\| |^[0-9]+ \| |^\| |warnings? generated"
     ));
     !text.contains(|c: char| c.is_ascii_alphanumeric()) || routine.is_match(text.trim())
 }

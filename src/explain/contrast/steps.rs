@@ -63,10 +63,13 @@ pub fn changes(builds: &Builds) -> Vec<StepChange> {
     let run = |step: &Step| StepRun { at: step.at, outcome: step.outcome, seconds: step.seconds };
     let change = |step: &Step, status, old: Option<&Step>, new: Option<&Step>| {
         let words = old.zip(new).map(|(old, new)| (words(builds.old, old), words(builds.new, new)));
-        let (old_words, new_words) = words.unwrap_or_default();
+        let program = programs::signature(step);
+        // These name another commit or cache key on every run.
+        let is_volatile = program.starts_with("git") || program == "tar";
+        let (old_words, new_words) = words.filter(|_| !is_volatile).unwrap_or_default();
         StepChange {
             name: step.name.clone(),
-            program: programs::signature(step),
+            program,
             status,
             old: old.map(run),
             new: new.map(run),

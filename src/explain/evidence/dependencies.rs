@@ -30,8 +30,7 @@ fn weigh_dependencies(case: &Case, clue: &Clue, crashed: &str, notes: &mut Notes
         let is_host = lists(PLUGIN_HOSTS, &change.name)
             && crashed.starts_with(&change.name)
             && crashed != change.name;
-        let sign =
-            if lists(PLUMBING, &change.name) { Sign::DistantDependency } else { Sign::Dependency };
+        let sign = if lists(PLUMBING, &change.name) { Sign::Bystander } else { Sign::Dependency };
         if let Some(requirement) = direct {
             let at = requirement.at.filter(|_| change.new.present().is_some());
             notes.add(id, sign, Reason::new(format!("it is required by {whose}"), None, at));
@@ -39,7 +38,7 @@ fn weigh_dependencies(case: &Case, clue: &Clue, crashed: &str, notes: &mut Notes
             notes.add(id, sign, Reason::plain(format!("it is extended by {whose}")));
         } else if path(case, change).iter().any(|link| link.by == crasher) {
             let text = format!("it is an indirect dependency of {whose}");
-            notes.add(id, Sign::DistantDependency, Reason::plain(text));
+            notes.add(id, Sign::Bystander, Reason::plain(text));
         }
     }
 }

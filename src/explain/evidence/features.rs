@@ -19,8 +19,7 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         for id in &named {
             // An option that switches its own feature did as it was told, and explains no more.
             let is_asked_for = matches!(case.candidate(*id).thing, Thing::Option(_));
-            let sign =
-                if failed || is_asked_for { Sign::CodeGeneration } else { Sign::FeatureReason };
+            let sign = if failed || is_asked_for { Sign::Switched } else { Sign::FeatureReason };
             notes.add(*id, sign, switched(feature, ", and the build's words point at this"));
         }
         if named.is_empty() {

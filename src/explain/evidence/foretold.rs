@@ -66,7 +66,13 @@ fn shared(warning: &Symptom, error: &Symptom) -> Option<String> {
     if same_place {
         return Some("at the line that now fails".to_owned());
     }
-    let words: BTreeSet<&str> = warning.lines().flat_map(words).collect();
+    let warned: BTreeSet<&str> = warning.lines().flat_map(words).collect();
+    let is_identifier = |word: &&str| word.trim_matches('_').contains('_');
+    if let Some(name) =
+        words(&error.message).filter(is_identifier).find(|name| warned.contains(name))
+    {
+        return Some(format!("about `{name}`"));
+    }
     let quoted = pattern!(r"['`‘]([A-Za-z0-9_.]+)['`’]|([A-Za-z0-9_]+)\(\)");
     // The last name in a message is the one that it complains of: `'Engine' has no 'execute'`.
     let found = quoted.captures_iter(&error.message).last()?;
@@ -83,7 +89,7 @@ fn shared(warning: &Symptom, error: &Symptom) -> Option<String> {
         .iter()
         .any(|form| line.contains(form))
     };
-    let is_shared = words.contains(symbol) && (!is_plain_word || warning.lines().any(is_code));
+    let is_shared = warned.contains(symbol) && (!is_plain_word || warning.lines().any(is_code));
     (is_shared && !lists(COMMON_NAMES, symbol)).then(|| format!("about `{symbol}`"))
 }
 

@@ -31,7 +31,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
                 _ if clue.role == Role::Wrapper => (Sign::OuterFrame, "passes through its code"),
                 (0, _) => (Sign::RaisingFrame, "arose in its code"),
                 (_, Speaker::Compiler) => (Sign::RaisingFrame, "is about what its headers declare"),
-                _ if is_launcher => (Sign::DistantDependency, "passes through its code"),
+                _ if is_launcher => (Sign::Bystander, "passes through its code"),
                 (1, _) => (Sign::CallingFrame, "arose in code that it called"),
                 _ => (Sign::OuterFrame, "passes through its code"),
             };

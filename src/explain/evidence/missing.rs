@@ -8,6 +8,7 @@ use crate::explain::knowledge::keys_listing;
 use crate::explain::knowledge::libraries::{self, OTHER_STEMS};
 use crate::explain::owner::{Owner, is_standard, removed_in};
 use crate::snapshot::python_name;
+use crate::snapshot::version::Bump;
 use crate::text::pattern;
 
 /// What Python says that it lacks.
@@ -66,17 +67,26 @@ fn weigh_module(case: &Case, clue: &Clue, lack: &Lack, notes: &mut Notes) {
         let id = things.find_map(|thing| case.candidates.find_any(&thing))?;
         (is_whole && case.candidate(id).change().new.present().is_none()).then_some(id)
     };
-    if let Some(id) = case.supplier(&lack.module).or_else(unlisted) {
+    let supplier = case.supplier(&lack.module).or_else(unlisted);
+    if let Some(id) = supplier {
         let candidate = case.candidate(id);
         let state = if candidate.change().new.present().is_some() { "" } else { ", which is gone" };
         let text = format!("{missing} is missing, and belongs to {}{state}", candidate.label());
-        return notes.cite(id, Sign::Missing, clue, text);
+        notes.cite(id, Sign::Missing, clue, text);
     }
-    // What it lacks did not change, so the code that wants it did.
+    // Where what it lacks did not change, or hardly, the code that wants it may have.
+    let is_known = is_standard(&lack.module) || !case.owners.of_module(&lack.module).is_empty();
+    let has_moved =
+        supplier.is_some_and(|id| case.candidate(id).change().bump() != Some(Bump::Patch));
+    if has_moved || (lack.symbol.is_some() && !is_known) {
+        return;
+    }
     let Some((frame, Owner::Package(user))) = case.raising_frame(&clue.symptom) else { return };
     let wanted = lack.symbol.as_deref().or(lack.module.split('.').next()).unwrap_or_default();
     let spells_it_out = frame.source.contains(wanted) || frame.source.contains(&lack.module);
-    if let Some(id) = case.candidates.named(&user).filter(|_| spells_it_out) {
+    if let Some(id) =
+        case.candidates.named(&user).filter(|id| spells_it_out && Some(*id) != supplier)
+    {
         let text = format!("its own code asks for {missing}, which the environment lacks");
         notes.cite(id, Sign::NeedsMissing, clue, text);
     }

@@ -1,5 +1,6 @@
 //! Ties clues to changes, one file for each kind of evidence. `weights` says what each is worth.
 
+mod classes;
 mod conflict;
 mod dependencies;
 mod features;
@@ -24,6 +25,7 @@ use super::clue::Clue;
 /// What each clue says.
 const OF_A_CLUE: &[fn(&Case, &Clue, &mut Notes)] = &[
     missing::weigh,
+    classes::weigh,
     named::weigh,
     source_line::weigh,
     foretold::weigh,
@@ -44,7 +46,7 @@ pub struct Evidence {
     pub sign: Sign,
     /// In hundredths of a point.
     pub worth: u32,
-    pub is_strong: bool,
+    pub strength: Strength,
     pub reason: Reason,
 }
 
@@ -69,7 +71,7 @@ pub fn gather(case: &Case) -> Vec<Evidence> {
 impl Notes {
     /// Evidence that holds whichever clue is looked at.
     fn add(&mut self, id: Id, sign: Sign, reason: Reason) {
-        self.add_share(id, sign, (100, true), reason);
+        self.add_share(id, sign, (100, Strength::Strong), reason);
     }
 
     /// Evidence from a clue's own line.
@@ -81,19 +83,15 @@ impl Notes {
         self.add_share(id, sign, weights::share(clue.role), reason);
     }
 
-    fn add_share(
-        &mut self,
-        id: Id,
-        sign: Sign,
-        (share, stays_strong): (u32, bool),
-        reason: Reason,
-    ) {
+    fn add_share(&mut self, id: Id, sign: Sign, (share, at_most): (u32, Strength), reason: Reason) {
         let (strength, points) = sign.weight();
-        let is_strong = strength == Strength::Strong && stays_strong;
-        // Strong evidence about a lesser clue is not strong evidence about the failure.
-        let strength = Some(if is_strong { strength } else { strength.min(Strength::Medium) });
-        let reason = Reason { strength, ..reason };
-        self.all.push(Evidence { id, sign, worth: points * share, is_strong, reason });
+        let strength = strength.min(at_most);
+        let reason = Reason { strength: Some(strength), ..reason };
+        self.all.push(Evidence { id, sign, worth: points * share, strength, reason });
+    }
+
+    fn clue_gave_to(&self, id: Id, signs: &[Sign]) -> bool {
+        self.all[self.first_of_clue..].iter().any(|e| e.id == id && signs.contains(&e.sign))
     }
 
     /// Whether the present clue has already given one of these signs, to anything.

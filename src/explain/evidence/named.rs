@@ -1,12 +1,14 @@
 //! The error or new warning names the change.
 
+use super::foretold::is_deprecation;
 use super::{Notes, Sign};
 use crate::diff::ChangeKind;
-use crate::explain::candidate::Thing;
+use crate::explain::candidate::{Id, Thing};
 use crate::explain::case::Case;
-use crate::explain::clue::Clue;
+use crate::explain::clue::{Clue, Role};
 use crate::explain::knowledge::lists;
 use crate::explain::mention::{self, Form, Mention};
+use crate::explain::owner::Owner;
 use crate::snapshot::{Speaker, Symptom};
 use crate::text::pattern;
 
@@ -22,6 +24,14 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     }
     for (number, line) in symptom.lines().enumerate() {
         for mention in mention::find(case, line) {
+            // Output that lists the options or targets only repeats that they changed.
+            let is_setting =
+                matches!(case.candidate(mention.id).thing, Thing::Option(_) | Thing::Target(_));
+            let is_weighed = mention.form > Form::Part
+                && notes.clue_gave_to(mention.id, &[Sign::Interface, Sign::KnownClass]);
+            if is_weighed || (is_setting && clue.role == Role::Output) {
+                continue;
+            }
             let sign = sign(case, symptom, &mention, number == 0);
             notes.cite(mention.id, sign, clue, sentence(case, clue, &mention));
         }
@@ -46,11 +56,20 @@ fn sign(case: &Case, symptom: &Symptom, mention: &Mention, is_first_line: bool) 
         Thing::Option(_) => !is_first_line,
         _ => false,
     };
+    // The project's own names are made of anything, such as `redis_url`.
+    let is_foreign = || {
+        let mut owners = symptom.frames.iter().map(|frame| case.owners.of_frame(frame));
+        symptom.class() == "AttributeError"
+            && owners.len() > 0
+            && owners.all(|owner| owner != Owner::Project)
+    };
     match mention.form {
         Form::Class => Sign::KnownClass,
         _ if is_data || is_bystander || !counts => Sign::Mentioned,
         Form::Exact | Form::Advice => Sign::Named,
+        Form::Part if is_foreign() => Sign::Named,
         Form::Part => Sign::PartlyNamed,
+        Form::Prose if candidate.thing == Thing::Python && is_deprecation(symptom) => Sign::Named,
         Form::Prose => Sign::Mentioned,
     }
 }
@@ -72,13 +91,13 @@ fn weigh_label(case: &Case, clue: &Clue, notes: &mut Notes) {
     let is_deprecation = pattern!("Deprecat|Removed|Moved|Future").is_match(class);
     let is_python = matches!(symptom.speaker, Speaker::Exception | Speaker::PythonWarning);
     for mention in mention::find(case, &symptom.label).iter().filter(|_| is_python) {
-        let sign = if is_deprecation { Sign::Named } else { Sign::CallingFrame };
+        let sign = if is_deprecation { Sign::Named } else { Sign::ExceptionClass };
         notes.cite(mention.id, sign, clue, format!("`{class}` is its own class"));
     }
 }
 
 /// The changes that reach a version that a deprecation speaks of: `removed in v2.0`.
-pub fn announced(case: &Case, text: &str) -> Vec<usize> {
+pub fn announced(case: &Case, text: &str) -> Vec<Id> {
     let announces = pattern!(
         r"(?i-u:deprecated|removed|renamed|changed?|dropped) (?:in|since|as of|from|with) (?:[A-Za-z-]+ ){0,2}v?([0-9]+\.[0-9]+)"
     );

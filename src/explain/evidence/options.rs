@@ -43,6 +43,12 @@ const TOPICS: &[Topic] = &[
         sign: Sign::OptionDiagnostic,
     },
     Topic {
+        name: "the standard library",
+        diagnostic: || pattern!("std::|u8\""),
+        options: &["CXX_STANDARD", "CUDA_STANDARD", "-std=", "-stdlib="],
+        sign: Sign::ToolTopic,
+    },
+    Topic {
         name: "position-independent code",
         diagnostic: || pattern!("-fPI[CE]|relocation R_"),
         options: &["SHARED", "STATIC", "POSITION_INDEPENDENT", "-fPI"],
@@ -147,7 +153,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         {
             let is_sure = was_warning(case, &clue.symptom).is_some()
                 || case.candidates.find(&Thing::Compiler).is_none();
-            let sign = if is_sure { Sign::OptionDiagnostic } else { Sign::PartlyNamed };
+            let sign = if is_sure { Sign::OptionDiagnostic } else { Sign::Strictness };
             notes.cite(
                 id,
                 sign,

@@ -8,6 +8,7 @@ use crate::explain::case::Case;
 use crate::explain::knowledge::programs::{self, BUILD_BACKENDS, PACKAGERS, PARTS};
 use crate::explain::knowledge::{lists, words_under};
 use crate::snapshot::{Kind, Speaker, Step};
+use crate::text::pattern;
 
 /// Parts of the names of options, and of flags, that change the code that is generated.
 const CODE_GENERATION: &[&str] = &[
@@ -47,6 +48,9 @@ fn weigh_programs(case: &Case, step: &Step, speaker: Option<Speaker>, notes: &mu
     let banners = case.builds.new.sections_of(Kind::Tool).flat_map(|section| section.present());
     let in_step = |at| step.tail.iter().any(|line| Some(line.at) == at);
     programs.extend(banners.filter(|(_, fact)| in_step(fact.at)).map(|(name, _)| name.to_owned()));
+    if step.commands.is_empty() {
+        programs.extend(bare_command(case, step));
+    }
     for program in &programs {
         // These run other people's code, and fail whenever that does.
         let only_runs = match program.as_str() {
@@ -59,7 +63,7 @@ fn weigh_programs(case: &Case, step: &Step, speaker: Option<Speaker>, notes: &mu
                 notes.add(id, sign, Reason::in_new(text, step.at));
             }
         };
-        let sign = if only_runs { Sign::DistantDependency } else { Sign::Program };
+        let sign = if only_runs { Sign::Bystander } else { Sign::Program };
         note(program, sign, format!("it is the program of the step {which}"));
         let backends = BUILD_BACKENDS.split(' ').filter(|_| lists(PACKAGERS, program));
         for part in words_under(PARTS, program).filter(|_| !only_runs).chain(backends) {
@@ -70,6 +74,14 @@ fn weigh_programs(case: &Case, step: &Step, speaker: Option<Speaker>, notes: &mu
             );
         }
     }
+}
+
+/// Some logs echo commands with no prompt: the last line that starts with a program that changed.
+fn bare_command(case: &Case, step: &Step) -> Option<String> {
+    let command = pattern!(r"^(?:python[0-9.]* -m )?([a-z][a-z0-9-]+)(?: [a-z./-]|$)");
+    let names =
+        step.tail.iter().filter_map(|line| Some(command.captures(&line.text)?.get(1)?.as_str()));
+    names.rev().find(|name| case.candidates.named(name).is_some()).map(str::to_owned)
 }
 
 fn weigh_generated_code(case: &Case, notes: &mut Notes) {

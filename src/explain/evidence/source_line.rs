@@ -27,9 +27,11 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         for mention in mention::find(case, &code) {
             let is_itself = matches!((&owner, &case.candidate(mention.id).thing),
                 (Owner::Package(owner), Thing::Named(name)) if owner == name);
+            let is_python = case.candidate(mention.id).thing == Thing::Python;
             let is_subject = is_subject(symptom, &mention);
             let sign = match mention.form {
-                _ if is_itself || (depth > 0 && !is_subject) => continue,
+                // Nearly every line uses the standard library.
+                _ if is_itself || (!is_subject && (depth > 0 || is_python)) => continue,
                 Form::Exact if is_subject => Sign::CalledInSource,
                 Form::Exact | Form::Prose | Form::Advice => Sign::InSource,
                 Form::Class => Sign::KnownClass,

@@ -1,7 +1,7 @@
 //! The size of the version step, which only breaks ties.
 
 use super::weights::step_share;
-use super::{Notes, Sign};
+use super::{Notes, Sign, Strength};
 use crate::diff::{Change, ChangeKind};
 use crate::explain::Reason;
 use crate::explain::case::Case;
@@ -22,7 +22,7 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         let is_plumbing = lists(PLUMBING, &change.name)
             || matches!(change.kind, Kind::Platform | Kind::SystemPackage);
         let share = if is_plumbing { share * step_share::PLUMBING / 100 } else { share };
-        notes.add_share(id, Sign::StepSize, (share, false), Reason::plain(text));
+        notes.add_share(id, Sign::StepSize, (share, Strength::TieBreak), Reason::plain(text));
     }
 }
 

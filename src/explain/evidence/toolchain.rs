@@ -10,6 +10,7 @@ use crate::explain::clue::Clue;
 use crate::explain::knowledge::lists;
 use crate::explain::knowledge::programs::BUILD_BACKENDS;
 use crate::explain::owner::Owner;
+use crate::snapshot::version::Bump;
 use crate::snapshot::{Speaker, Symptom};
 use crate::text::pattern;
 
@@ -18,10 +19,11 @@ const AGE_OLD_FLAGS: &str = "unused-variable unused-parameter unused-function un
     unused-label unused-result return-type sign-compare format switch reorder shadow parentheses \
     uninitialized implicit-function-declaration deprecated-declarations";
 
+/// An error that names an option, a target or a library is theirs, whoever prints it.
+const CLAIMS: &[Sign] = &[Sign::Missing, Sign::Named, Sign::OptionDiagnostic, Sign::Foretold];
+
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
-    // An error that names an option, a target or a library is theirs, whoever prints it.
-    let is_claimed =
-        notes.clue_gave(&[Sign::Missing, Sign::Named, Sign::OptionDiagnostic, Sign::Foretold]);
+    let is_claimed = notes.clue_gave(CLAIMS);
     let found = match clue.symptom.speaker {
         Speaker::Compiler => compiler(case, clue),
         Speaker::Driver => driver(case, &clue.symptom),
@@ -31,12 +33,13 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         Speaker::Other => None,
     };
     if let Some((id, sign, text)) = found {
-        let is_own = notes.all[notes.first_of_clue..].iter().any(|e| e.id == id && e.is_strong);
+        let is_own = notes.clue_gave_to(id, CLAIMS);
         let sign = if is_claimed && !is_own { Sign::Toolchain } else { sign };
         notes.cite(id, sign, clue, text);
     }
     earlier_warning(case, clue, notes);
     c_interface(case, clue, notes);
+    gpu_interface(case, clue, notes);
     packaging(case, clue, notes);
 }
 
@@ -83,9 +86,10 @@ fn compiler(case: &Case, clue: &Clue) -> Found {
     let other_maker = case.candidate(id).change().how == ChangeKind::Changed;
     let text = clue.text();
     let (sign, text) = match warning_flag(symptom) {
-        Some(flag) if in_library || (lists(AGE_OLD_FLAGS, flag) && !other_maker) => {
-            (Sign::Toolchain, format!("it reports `-W{flag}`, though older compilers do too"))
-        }
+        Some(flag) if in_library || (lists(AGE_OLD_FLAGS, flag) && !other_maker) => (
+            if in_library { Sign::Toolchain } else { Sign::ToolTopic },
+            format!("it reports `-W{flag}`, though older compilers do too"),
+        ),
         Some(flag) => {
             (Sign::ToolDiagnostic, format!("whether `-W{flag}` fires depends on the compiler"))
         }
@@ -195,6 +199,22 @@ fn c_interface(case: &Case, clue: &Clue, notes: &mut Notes) {
         let text = format!("`{}` belongs to Python's C interface", name.as_str());
         notes.cite(id, Sign::ToolDiagnostic, clue, text);
     }
+}
+
+/// A GPU toolkit brings its own headers, and changes them at its major versions.
+fn gpu_interface(case: &Case, clue: &Clue, notes: &mut Notes) {
+    if !matches!(clue.symptom.speaker, Speaker::Compiler | Speaker::Linker) {
+        return;
+    }
+    let names = pattern!(
+        r#"(?-u:\b)(?:(cu(?:da|blas|fft|sparse)?[A-Z][A-Za-z_]+|cub|thrust|nvtx[A-Za-z]*)|(?:hip|roc)(?:blas_?)?[A-Z][A-Za-z_]+)(?-u:\b)"#
+    );
+    let Some(found) = names.captures(&clue.symptom.message) else { return };
+    let toolkit = if found.get(1).is_some() { Thing::Cuda } else { Thing::Hip };
+    let Some(id) = case.candidates.find(&toolkit) else { return };
+    let is_major = case.candidate(id).change().bump() == Some(Bump::Major);
+    let sign = if is_major { Sign::ToolDiagnostic } else { Sign::ToolTopic };
+    notes.cite(id, sign, clue, format!("`{}` belongs to its toolkit's headers", &found[0]));
 }
 
 /// A complaint about a built package is about what its backend wrote or accepts.

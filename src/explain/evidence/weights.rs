@@ -28,8 +28,10 @@ pub enum Sign {
     ToolDiagnostic,
     CalledInSource,
     FeatureReason,
+    Interface,
     IssuedDeprecation,
     PartlyNamed,
+    Strictness,
     Mentioned,
     OldDeprecation,
     ToolTopic,
@@ -40,6 +42,8 @@ pub enum Sign {
     AnnouncedVersion,
     UnrelatedConflict,
     CodeGeneration,
+    Switched,
+    ExceptionClass,
     Dependency,
     CallingFrame,
     Program,
@@ -47,7 +51,7 @@ pub enum Sign {
     ProgramPart,
     OuterFrame,
     Requested,
-    DistantDependency,
+    Bystander,
     StepSize,
 }
 
@@ -57,7 +61,7 @@ pub const LEAD: (u32, u32) = (25, 45);
 
 impl Sign {
     /// Its strength and its points.
-    pub(in crate::explain) fn weight(self) -> (Strength, u32) {
+    pub fn weight(self) -> (Strength, u32) {
         use Strength::{Medium, Strong, TieBreak, Weak};
         match self {
             Sign::Missing => (Strong, 120),
@@ -70,8 +74,10 @@ impl Sign {
             Sign::ToolDiagnostic => (Strong, 70),
             Sign::CalledInSource => (Strong, 70),
             Sign::FeatureReason => (Strong, 70),
+            Sign::Interface => (Strong, 65),
             Sign::IssuedDeprecation => (Strong, 60),
             Sign::PartlyNamed => (Medium, 55),
+            Sign::Strictness => (Medium, 55),
             Sign::Mentioned => (Medium, 36),
             Sign::OldDeprecation => (Medium, 34),
             Sign::ToolTopic => (Medium, 32),
@@ -82,32 +88,30 @@ impl Sign {
             Sign::AnnouncedVersion => (Medium, 22),
             Sign::UnrelatedConflict => (Weak, 18),
             Sign::CodeGeneration => (Weak, 18),
+            Sign::Switched => (Weak, 18),
             Sign::Dependency => (Weak, 14),
+            Sign::ExceptionClass => (Weak, 12),
             Sign::CallingFrame => (Weak, 12),
             Sign::Program => (Weak, 12),
             Sign::Toolchain => (Weak, 9),
             Sign::ProgramPart => (Weak, 6),
             Sign::OuterFrame => (Weak, 5),
             Sign::Requested => (Weak, 5),
-            Sign::DistantDependency => (Weak, 4),
+            Sign::Bystander => (Weak, 4),
             Sign::StepSize => (TieBreak, 9),
         }
     }
-
-    pub fn strength(self) -> Strength {
-        self.weight().0
-    }
 }
 
-/// The percentage of its points that evidence keeps, by the clue it is drawn from, and whether
-/// it stays strong.
-pub fn share(role: Role) -> (u32, bool) {
+/// The percentage of its points that evidence keeps, and how strong it can be, by the clue that
+/// it is drawn from.
+pub fn share(role: Role) -> (u32, Strength) {
     match role {
-        Role::Main => (100, true),
-        Role::Wrapper => (70, true),
-        Role::Further => (55, true),
-        Role::Output => (45, false),
-        Role::Aside => (15, false),
+        Role::Main => (100, Strength::Strong),
+        Role::Wrapper => (70, Strength::Strong),
+        Role::Further => (55, Strength::Strong),
+        Role::Output => (45, Strength::Medium),
+        Role::Aside => (15, Strength::Weak),
     }
 }
 

@@ -73,6 +73,9 @@ fn unwrapped(invocation: &Invocation) -> Option<(String, Vec<String>)> {
         let program = words.iter().skip(2).position(|word| !word.starts_with('-'));
         words = &words[program.map_or(0, |at| at + 2)..];
     }
+    if words.get(1).is_some_and(|word| word == "activate") {
+        return None;
+    }
     let (first, mut arguments) = words.split_first()?;
     let mut program = program_name(first);
     let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');

@@ -73,6 +73,10 @@ pub const CLASSES: &[(&str, &str)] = &[
     ("pymongo", "MongoClient Collection Cursor"),
     ("pytest", "Config FixtureDef FixtureRequest SubRequest Metafunc"),
     ("requests", "Session Response HTTPAdapter PreparedRequest"),
+    (
+        "scikit-learn",
+        "OneHotEncoder StandardScaler CountVectorizer TfidfVectorizer ColumnTransformer",
+    ),
     ("scipy", "csr_matrix csc_matrix coo_matrix csr_array"),
     ("shapely", "Point LineString Polygon MultiPolygon"),
     ("sphinx", "Sphinx BuildEnvironment"),
@@ -81,6 +85,11 @@ pub const CLASSES: &[(&str, &str)] = &[
     ("urllib3", "Retry PoolManager HTTPResponse HTTPConnection"),
     ("werkzeug", "Request EnvironBuilder"),
 ];
+
+/// Those of the classes whose names any project may use for its own.
+pub const EVERYDAY_CLASSES: &str = "Context Command Group Option Node Element Text Client Config \
+    Environment Template Registry Schema Field Graph Version Requirement Index Image Collection \
+    Cursor Session Response Request Point Engine Connection Query Row Table Select Values Path";
 
 /// Packages whose names are everyday words, or stand in messages that are not about them.
 pub const EVERYDAY_NAMES: &str = "arrow astor attrs babel black build cached click cmake comm \
@@ -97,7 +106,8 @@ pub const LAUNCHERS: &str = "pytest pluggy py click typer coverage pytest-cov py
 pub const PLUMBING: &str = "certifi idna charset-normalizer chardet pip wheel packaging pluggy \
     iniconfig py pyparsing tomli toml zipp typing-extensions exceptiongroup six attrs tzdata pytz \
     platformdirs filelock distlib colorama greenlet pycparser mdurl trove-classifiers \
-    more-itertools ca-certificates";
+    more-itertools ca-certificates markupsafe itsdangerous blinker markdown-it-py pygments \
+    soupsieve sniffio h11 snowballstemmer imagesize";
 
 /// Programs that are extended by packages named after them.
 pub const PLUGIN_HOSTS: &str = "pytest sphinx mkdocs flask django flake8 pylint tox jupyter";

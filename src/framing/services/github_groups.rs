@@ -84,6 +84,13 @@ fn first_line(title: &[u8], copied: bool, stream: &mut Stream, out: &mut Out, te
             Step::Action
         }
         line if without_colour(line) == title.trim_ascii() => Step::Script,
+        // With nothing in the group, its title is the whole command.
+        b"##[endgroup]" if !copied => {
+            let line = out.number.saturating_sub(1);
+            start_at(stream, out, line, format!("Run {}", scan::name(title)), Step::Script);
+            out.signal_at(stream.lane, line, Signal::Command(scan::name(title)));
+            return false;
+        }
         _ => return false,
     };
     start_at(stream, out, out.number.saturating_sub(1), format!("Run {}", scan::name(title)), step);

@@ -4,6 +4,9 @@ use super::{diagnostic, draft};
 use crate::readers::{Events, Line};
 use crate::snapshot::{Severity, Speaker, Symptom};
 
+/// A message as short as this may run on into the next paragraph.
+const SHORT: usize = 100;
+
 pub struct Message {
     symptom: Symptom,
     /// The indentation of its heading.
@@ -36,7 +39,8 @@ impl Message {
             return true;
         }
         if line.indent <= self.indent {
-            return false;
+            // The rest of a heading that an installer wrapped.
+            return self.symptom.message.is_empty() && line.text.ends_with("):");
         }
         // A failed compiler test quotes the compiler, whose error is the real one.
         match diagnostic::read(line).filter(|quoted| quoted.speaker != Speaker::Other) {
@@ -55,7 +59,10 @@ impl Message {
         let paragraph = std::mem::take(&mut self.paragraph);
         // A sentence may run on through a quoted name that is set off as its own paragraph.
         let message = &self.symptom.message;
-        if self.symptom.detail.is_empty() && !message.ends_with(['.', '!', ')', '…']) {
+        if self.symptom.detail.is_empty()
+            && !message.ends_with(['.', '!', ')', '…'])
+            && message.len() < SHORT
+        {
             self.symptom.message = draft::kept(&format!("{message} {paragraph}"));
         } else {
             draft::push_detail(&mut self.symptom, &paragraph);

@@ -21,6 +21,7 @@ pub const READERS: &[Registration] = &[
             "The above exception",
             "During handling",
             "___",
+            "_ ",
             "ImportError while loading",
             "CMake Error",
             "CMake Warning",

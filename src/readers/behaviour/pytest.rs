@@ -22,9 +22,9 @@ pub struct Report {
 impl Report {
     pub fn open(line: &Line) -> Option<Report> {
         let text = line.text;
-        let is_title = text.starts_with("___") && text.ends_with('_') && text.contains("_ ");
+
         // tox rules off its summary in the same way.
-        let opens = (is_title && !text.contains("_ summary _"))
+        let opens = (is_title(text) && !text.contains("_ summary _"))
             || text.starts_with("ImportError while loading conftest");
         opens.then(Report::default)
     }
@@ -36,7 +36,9 @@ impl Report {
             self.error_line(rest.trim_start(), line.at);
             return true;
         }
-        let is_rule = ["===", "!!!", "___"].iter().any(|rule| text.starts_with(rule))
+        let is_rule = text.starts_with("===")
+            || text.starts_with("!!!")
+            || is_title(text)
             || (text.starts_with("---") && text.contains("- Captured "));
         if is_rule || text.starts_with("File \"") || self.other_lines > MOST_OTHER_LINES {
             return false;
@@ -46,9 +48,6 @@ impl Report {
         } else if traceback::chains(text) {
             self.flush(events);
             self.chained = true;
-        } else if text.starts_with("_ ") && text.ends_with(" _") && !text.starts_with("_ _") {
-            // The title of a test with a long name.
-            self.flush(events);
         } else if let Some(source) = text.strip_prefix("> ").filter(|_| self.error.is_none()) {
             self.marked = Some(draft::kept(source));
         } else {
@@ -93,6 +92,13 @@ impl Report {
             self.error = exception(text, at);
         }
     }
+}
+
+/// `____ test_name ____`, whose rules shrink to one stroke beside a long name.
+fn is_title(text: &str) -> bool {
+    let name = text.trim_matches('_');
+    let is_ruled = text.starts_with('_') && name.starts_with(' ') && name.ends_with(' ');
+    is_ruled && name.contains(char::is_alphanumeric)
 }
 
 fn is_quoted_source(frame: &Frame, text: &str, at: Location) -> bool {

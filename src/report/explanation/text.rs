@@ -1,6 +1,6 @@
 //! Suspects and behaviour as text.
 
-use crate::explain::{Conclusion, Confidence, Explanation, Failure, Reason, Suspect};
+use crate::explain::{Conclusion, Confidence, Explanation, Failure, Reason, Strength, Suspect};
 use crate::report::outline::{Citation, file_names};
 use crate::report::page::{self, BAD, DIM, GOOD, HEADING, Page, styled};
 use crate::snapshot::{Location, Origin, Snapshot};
@@ -77,14 +77,20 @@ fn conclusion(page: &mut Page, explanation: &Explanation, logs: &Logs) {
     }
     let (likely, possible): (Vec<_>, Vec<_>) =
         explanation.suspects.iter().partition(|suspect| suspect.confidence == Confidence::Likely);
-    likely.iter().for_each(|suspect| page.line(logs.suspect(suspect, usize::MAX)));
+    likely.iter().for_each(|suspect| page.line(logs.suspect(suspect)));
     if possible.is_empty() {
         return;
     }
     let is_open = explanation.conclusion == Conclusion::Unclear;
     page.heading(if is_open { "Possible causes" } else { "Less likely" }, "");
     page.list(possible.iter().enumerate().map(|(rank, suspect)| {
-        logs.suspect(suspect, if is_open && rank == 0 { usize::MAX } else { 1 })
+        let has_evidence =
+            suspect.reasons.iter().any(|reason| reason.strength >= Some(Strength::Medium));
+        if is_open && (rank == 0 || has_evidence) {
+            logs.suspect(suspect)
+        } else {
+            logs.in_brief(suspect)
+        }
     }));
 }
 
@@ -94,14 +100,26 @@ struct Logs<'a> {
 }
 
 impl Logs<'_> {
-    /// In full, or with only its first reasons and its remedy.
-    fn suspect(&self, suspect: &Suspect, most_reasons: usize) -> String {
+    fn suspect(&self, suspect: &Suspect) -> String {
         let title = format!("  {}", styled(HEADING, suspect.title()));
         let mut lines = vec![self.cited(title, suspect.change.old.at(), suspect.change.new.at())];
-        let reasons = suspect.reasons.iter().chain(&suspect.origin).take(most_reasons);
+        let reasons = suspect.reasons.iter().chain(&suspect.origin);
         lines.extend(reasons.map(|reason| self.sentence("    ", reason)));
         lines.extend(suspect.remedy.iter().map(|remedy| format!("    try: {remedy}")));
         lines.join("\n")
+    }
+
+    /// On one line, for a suspect that is not worth trying first.
+    fn in_brief(&self, suspect: &Suspect) -> String {
+        let title = format!("  {}", styled(HEADING, suspect.title()));
+        let reason = suspect.reasons.first();
+        let why = reason.map(|reason| format!(": {}", reason.text)).unwrap_or_default();
+        let remedy = suspect.remedy.as_ref().map(|remedy| format!("; try: {remedy}"));
+        let (old_at, new_at) = match reason.filter(|reason| reason.new_at.is_some()) {
+            Some(reason) => (reason.old_at, reason.new_at),
+            None => (suspect.change.old.at(), suspect.change.new.at()),
+        };
+        self.cited(title + &why + &remedy.unwrap_or_default(), old_at, new_at)
     }
 
     fn failing_step(&self, failure: &Failure) -> String {

@@ -1,0 +1,48 @@
+//! A class that lacks a member, or refuses a call, belongs to a package that changed.
+
+use super::{Notes, Sign};
+use crate::explain::candidate::Id;
+use crate::explain::case::Case;
+use crate::explain::clue::Clue;
+use crate::explain::knowledge::python::{CLASSES, EVERYDAY_CLASSES};
+use crate::explain::knowledge::{keys_listing, lists};
+use crate::explain::owner::Owner;
+use crate::snapshot::version::Bump;
+use crate::snapshot::{Speaker, python_name};
+use crate::text::pattern;
+
+pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let symptom = &clue.symptom;
+    if symptom.speaker != Speaker::Exception {
+        return;
+    }
+    let interface = pattern!(concat!(
+        r"^(?:type object )?'([A-Za-z0-9_]+)' (?:object )?has no attribute",
+        r"|^([A-Za-z0-9_]+)\.[A-Za-z0-9_]+\(\) (?:got an unexpected|missing [0-9]|takes )"
+    ));
+    let Some(found) = interface.captures(&symptom.message) else { return };
+    let Some(class) = found.get(1).or(found.get(2)).map(|class| class.as_str()) else { return };
+    let packages = keys_listing(CLASSES, class).map(str::to_owned).chain([python_name(class)]);
+    for id in packages.filter_map(|package| case.candidates.named(&package)) {
+        let sign =
+            if is_convincing(case, clue, class, id) { Sign::Interface } else { Sign::KnownClass };
+        let name = case.candidate(id).label();
+        let text =
+            format!("{} is about `{class}`, and {name} has a class of that name", clue.noun());
+        notes.cite(id, sign, clue, text);
+    }
+}
+
+/// The class must be that package's and no namesake, and the caller must not simply be wrong.
+fn is_convincing(case: &Case, clue: &Clue, class: &str, id: Id) -> bool {
+    let change = case.candidate(id).change();
+    let package = Owner::Package(change.name.clone());
+    let owners: Vec<Owner> = clue.symptom.frames.iter().map(|f| case.owners.of_frame(f)).collect();
+    let caller = owners
+        .iter()
+        .rfind(|owner| matches!(owner, Owner::Package(_) | Owner::Project) && **owner != package);
+    let is_its_class = !lists(EVERYDAY_CLASSES, class) || owners.last() == Some(&package);
+    let caller_is_settled =
+        matches!(caller, Some(Owner::Package(_))) || case.contrast.same_commit() == Some(true);
+    is_its_class && (caller_is_settled || change.bump() == Some(Bump::Major))
+}
