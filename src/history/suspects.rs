@@ -38,6 +38,9 @@ pub(super) fn accuse(
     let by_logs = candidates.iter().find(|candidate| candidate.is_likely_from_the_logs());
     let likely = by_logs.or_else(|| by_pattern(&leading, history, (green, red), &explanation));
     let likely = likely.map(|candidate| candidate.index);
+    if likely.is_none() && explanation.conclusion == Conclusion::NotEnvironment {
+        candidates.retain(|candidate| candidate.has(Strength::Medium));
+    }
     candidates.sort_by_cached_key(|candidate| (Some(candidate.index) != likely, candidate.rank()));
 
     let suspects = candidates.iter().map(|it| {

@@ -71,8 +71,10 @@ fn verdict(page: &mut Page, case: &Accusation) {
     explanation::text::verdict(page, &shown, &case.old, &case.new);
     let others = case.explanation.suspects.len() - shown.suspects.len();
     if others > 0 {
-        let more = if shown.suspects.is_empty() { "suspect" } else { "weaker suspect" };
-        page.line(styled(DIM, format!("  The timeline marks {}.", count(others, more))));
+        page.line(styled(
+            DIM,
+            format!("  The timeline marks {}.", count(others, "weaker suspect")),
+        ));
     }
 }
 
