@@ -62,6 +62,7 @@ fn changes_are_dated_and_those_between_the_builds_are_marked() {
     );
     assert_says(&text, "--exclude-newer 2024-03-01T08:00:00Z");
     assert_says(&text, "does not rule out the new version of glaze.");
+    assert_says(&of_builds(&index.url(), "markdown").stdout, "released between the builds");
 }
 
 #[test]
