@@ -13,7 +13,7 @@ const MOST_STEPS: usize = 20_000;
 const MOST_LATE_FAILURES: usize = 100;
 const MOST_COMMAND_BYTES: usize = 4 << 20;
 /// Past this, the earliest steps that did not fail lose their last lines.
-const MOST_TAIL_BYTES: usize = 16 << 20;
+const MOST_TAIL_BYTES: usize = 12 << 20;
 
 #[derive(Default)]
 pub struct Steps {

@@ -4,7 +4,7 @@ use super::signal::{LaneId, Signal, Sink};
 use crate::snapshot::Place;
 
 /// How many streams are followed at once. Each keeps its last lines, so this bounds memory.
-pub const MOST_LANES: usize = 64;
+pub const MOST_LANES: usize = 48;
 
 pub struct Out<'a> {
     sink: &'a mut dyn Sink,

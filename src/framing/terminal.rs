@@ -99,6 +99,7 @@ pub fn restore_escapes(mut line: &[u8], restored: &mut Vec<u8>) {
             Some(b'm' | b'K') if after_digits(rest).is_some() => {
                 spelt.is_some() || !matches!(rest[digits + 1..], [b']', ..] | [b's', b']', ..])
             }
+            Some(b'h' | b'l') if rest.starts_with(b"?25") => true,
             last => spelt.is_some() && last.is_some_and(|last| b"mKABCDGJhl".contains(last)),
         };
         if is_code {

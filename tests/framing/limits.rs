@@ -46,7 +46,7 @@ fn many_jobs() {
 
 #[test]
 fn many_streams_at_once_or_deep_inside_each_other() {
-    is_cut(repeated(100, |step| format!("#{step} 0.1 x\n")), "64 interleaved streams");
+    is_cut(repeated(100, |step| format!("#{step} 0.1 x\n")), "48 interleaved streams");
     is_cut("[a configure] ".repeat(10_000), "6 deep");
 }
 

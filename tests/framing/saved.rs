@@ -14,7 +14,7 @@ fn what_a_terminal_would_not_show_is_gone() {
         "working\x1b[2K\x1b[1GSuccessfully installed six-1.16.0\r   \r",
         "\x1b[8mha:////4Aa0b1c==\x1b[0mSuccessfully installed six-1.16.0",
         "travis_time:start:0a1b\x1b[0KSuccessfully installed six-1.16.0",
-        "[32mSuccessfully installed six-1.16.0[0m",
+        "[?25h[32mSuccessfully installed six-1.16.0[0m",
         "\u{241b}[32mSuccessfully installed six-1.16.0\u{241b}[0m",
         "Successfully\u{a0}installed\u{a0}six-1.16.0",
     ] {

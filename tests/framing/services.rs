@@ -196,3 +196,18 @@ fn rattler_builds_bars_are_taken_off() {
     let log = " ╭─ Running build for recipe: tiles-1.0\n │ │ + cmake -DFAST=ON .\n";
     assert_eq!(options(log), ["FAST ON"]);
 }
+
+#[test]
+fn the_failed_step_is_the_jobs_last_command_and_not_its_cleanup() {
+    for log in [
+        "Running with gitlab-runner 18.0.0\n$ make\n$ ./check\nRunning after_script\n$ ./report\n\
+         ERROR: Job failed: exit code 3\n",
+        "[Pipeline] sh\n+ make\n+ ./check\n[Pipeline] { (Declarative: Post Actions)\n+ ./report\n\
+         ERROR: script returned exit code 3\nFinished: FAILURE\n",
+        "$ make\nThe command \"make\" exited with 0.\n$ ./check\nThe command \"./check\" exited with 3.\n\
+         $ ./report\nDone. Your build exited with 1.\n",
+    ] {
+        let shown = Scratch::new().write("job.log", log).run(["show", "job.log"]).stdout;
+        assert!(shown.contains("`./check`") && !shown.contains("./report"), "{shown}");
+    }
+}

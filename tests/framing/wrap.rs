@@ -1,6 +1,7 @@
 //! Puts a bare log into each framing, and saves it in each of the ways that people do.
 
 pub type Wrap = fn(&str) -> String;
+pub type Save = fn(&str) -> Vec<u8>;
 
 const STAMP: &str = "2026-03-04T05:06:07.1234567Z ";
 
@@ -73,7 +74,7 @@ pub const SERVICES: &[(&str, Wrap)] = &[
 
 const PROSE: &str = "# Nightly build is red\n\nIt worked on Friday.\nHere is the log:\n\n";
 
-pub const SAVES: &[(&str, fn(&str) -> Vec<u8>)] = &[
+pub const SAVES: &[(&str, Save)] = &[
     ("as it is", |log| log.into()),
     ("CRLF", |log| log.replace('\n', "\r\n").into()),
     ("a BOM", |log| format!("\u{feff}{log}").into()),

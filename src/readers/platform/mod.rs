@@ -3,6 +3,7 @@
 mod checkout;
 mod machine;
 mod verdict;
+mod verdict_rules;
 
 use super::Registration;
 
