@@ -11,7 +11,7 @@ use crate::snapshot::Snapshot;
 use crate::text::{self, pattern};
 
 /// A lockfile is parsed whole, so its size is capped.
-const MOST_MIB: u64 = 32;
+const MOST_MIB: u64 = 16;
 /// A head of this length may end in the middle of a line.
 const HEAD_BYTES: usize = 64 << 10;
 

@@ -8,13 +8,15 @@ use crate::text::clip;
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
     #[error("{0}; correct it, or write the file again")]
-    Mistake(#[from] Mistake),
+    Mistake(Mistake),
     #[error(
         "it has {format} {found}, and this builddrift reads only up to {newest}; upgrade builddrift"
     )]
     Newer { format: &'static str, found: String, newest: u32 },
     #[error("two scopes of `{0}` have the role `main`; keep one, or write the file again")]
     TwoMainScopes(Kind),
+    #[error("it lists more than the {most} {what} that a lockfile may; split it")]
+    TooMany { most: usize, what: &'static str },
     #[error("it lists nothing to compare")]
     Empty,
     #[error(
@@ -30,6 +32,13 @@ pub struct Mistake {
     pub line: usize,
     pub column: usize,
     pub message: String,
+}
+
+/// Not `#[from]`, which would make it the cause too, and so print it twice.
+impl From<Mistake> for ReadError {
+    fn from(mistake: Mistake) -> Self {
+        ReadError::Mistake(mistake)
+    }
 }
 
 impl Mistake {

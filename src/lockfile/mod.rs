@@ -15,7 +15,7 @@ mod saved;
 mod target;
 mod uv;
 
-use std::collections::btree_map::Entry;
+use std::collections::{BTreeSet, btree_map::Entry};
 
 pub use error::{Mistake, ReadError, from_toml, refuse_newer};
 pub use export::Export;
@@ -28,6 +28,12 @@ use crate::snapshot::{
     Snapshot, Value, python_name,
 };
 use crate::text::tidy_string;
+
+/// Well above any real file, and low enough that comparing two stays quick.
+const MOST_FACTS: usize = 100_000;
+const MOST_SCOPES: usize = 5_000;
+const MOST_ROOTS: usize = 1_000;
+const MOST_VERSIONS: usize = 100;
 
 /// The snapshot that a file in this format describes.
 pub fn read(format: Format, text: &str) -> Result<Snapshot, ReadError> {
@@ -47,6 +53,7 @@ pub fn read(format: Format, text: &str) -> Result<Snapshot, ReadError> {
 /// Holds what was read to the rules of the model: tidy text, sorted sections, one main scope a kind.
 pub fn checked(mut snapshot: Snapshot) -> Result<Snapshot, ReadError> {
     snapshot.sections.iter_mut().for_each(tidy_section);
+    within_limits(&snapshot)?;
     snapshot.sections.sort_by(|a, b| (a.kind, &a.scope).cmp(&(b.kind, &b.scope)));
     snapshot.cuts.iter_mut().for_each(tidy);
     for kind in Kind::ALL {
@@ -58,6 +65,19 @@ pub fn checked(mut snapshot: Snapshot) -> Result<Snapshot, ReadError> {
         return Err(ReadError::Empty);
     }
     Ok(snapshot)
+}
+
+fn within_limits(snapshot: &Snapshot) -> Result<(), ReadError> {
+    let facts = || snapshot.sections.iter().flat_map(|section| section.facts.values());
+    let versions = facts().map(|fact| fact.value.alternatives().len()).max().unwrap_or(0);
+    let limits = [
+        (facts().count(), MOST_FACTS, "facts"),
+        (snapshot.sections.len(), MOST_SCOPES, "scopes"),
+        (snapshot.roots.0.len(), MOST_ROOTS, "roots"),
+        (versions, MOST_VERSIONS, "versions of one name"),
+    ];
+    let passed = limits.into_iter().find(|(found, most, _)| found > most);
+    passed.map_or(Ok(()), |(_, most, what)| Err(ReadError::TooMany { most, what }))
 }
 
 /// The one section that another tool's lockfile has for a kind.
@@ -82,11 +102,7 @@ fn add_alternative(section: &mut Section, name: &str, fact: Fact) {
                 Value::OneOf(versions) => versions,
                 Value::Absent | Value::Present => Vec::new(),
             };
-            if let Value::Is(version) = fact.value
-                && let Err(at) = versions.binary_search(&version)
-            {
-                versions.insert(at, version);
-            }
+            versions.extend(fact.value.text().map(str::to_owned));
             known.value = one_of(versions);
             known.package.required_by.extend(fact.package.required_by);
         }
@@ -161,7 +177,10 @@ fn tidy_section(section: &mut Section) {
 fn tidy_fact(Fact { value, package, .. }: &mut Fact) {
     match value {
         Value::Is(text) => tidy(text),
-        Value::OneOf(texts) => texts.iter_mut().for_each(tidy),
+        Value::OneOf(texts) => {
+            let distinct: BTreeSet<String> = texts.iter().map(|text| tidy_string(text)).collect();
+            *value = one_of(distinct.into_iter().collect());
+        }
         Value::Absent | Value::Present => {}
     }
     package.build.iter_mut().chain(&mut package.channel).for_each(tidy);

@@ -74,7 +74,8 @@ impl Policy {
             Kind::PythonPackage
                 if ["pip", "setuptools", "wheel"].contains(&change.name.as_str()) =>
             {
-                !is_pinned(&change.new) && !(is_pinned(&change.old) && change.new.fact().is_some())
+                let breaks_pin = is_pinned(&change.old) && change.new.fact().is_some();
+                !is_pinned(&change.new) && !breaks_pin
             }
             Kind::SystemPackage | Kind::Platform | Kind::CmakeCheck => true,
             _ => false,

@@ -8,6 +8,9 @@ use serde::Deserialize;
 use crate::findings::{Code, Finding};
 use crate::snapshot::Kind;
 
+/// `globset` panics on a pattern that is too large or too deep to compile.
+const LONGEST: usize = 200;
+
 /// A glob over `name` or `kind/name`. As in Python's names, case and `-`, `_` and `.` do not matter.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
@@ -45,6 +48,9 @@ impl FromStr for Pattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if text.len() > LONGEST {
+            return Err(format!("a glob may be at most {LONGEST} bytes long"));
+        }
         let glob = GlobBuilder::new(&folded(text)).backslash_escape(true).build();
         let glob = glob.map_err(|error| format!("`{text}` is no glob: {}", error.kind()))?;
         Ok(Pattern { text: text.to_owned(), glob: glob.compile_matcher() })

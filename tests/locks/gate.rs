@@ -127,6 +127,9 @@ fn flags_cover_the_simple_cases() {
         assert_eq!(judged(&scratch, flags), expected, "{flags:?}");
     }
     assert_refused(&check(&scratch, &["--only", "[a"]), "is no glob");
+    assert_refused(&check(&scratch, &["--only", &"*?".repeat(101)]), "at most 200 bytes");
+    let deepest = format!("{}{}", "{".repeat(99) + "a", "}".repeat(99));
+    assert_ne!(check(&scratch, &["--only", &deepest]).code, 101);
 }
 
 #[test]

@@ -185,9 +185,16 @@ fn a_damaged_or_newer_file_is_refused_by_line_or_by_name() {
             "pylock.toml version 2.0",
         ),
         ("requirements.txt", "sphinx>=7\n".to_owned(), "pins no version"),
+        (
+            "pins.txt",
+            (0..101).map(|n| format!("six=={n}\n")).collect(),
+            "the 100 versions of one name",
+        ),
         ("environment.yml", "dependencies:\n- &a [six]\n- *a\n".to_owned(), "line 3, column 3"),
     ] {
-        assert_refused(&Scratch::new().write(name, text).run(["show", name]), message);
+        let run = Scratch::new().write(name, text).run(["show", name]);
+        assert_refused(&run, message);
+        assert_eq!(run.stderr.matches(message).count(), 1, "{run:?}");
     }
 }
 
