@@ -77,7 +77,14 @@ impl Clues {
         // One mistake makes a compiler misread all that follows.
         let role = if first.speaker == Speaker::Compiler { Role::Aside } else { Role::Further };
         self.add(role, breakdown.further.iter().copied());
-        self.add(Role::Aside, warnings());
+        // A program that gives up in its own words has often said why just before.
+        let leads_up = |warning: &&Symptom| {
+            let is_alike = first.speaker == Speaker::Other && warning.speaker == Speaker::Other;
+            is_alike && warning.steps.contains(&breakdown.step) && warning.frames.is_empty()
+        };
+        let (related, unrelated): (Vec<_>, Vec<_>) = warnings().partition(leads_up);
+        self.add(Role::Further, related);
+        self.add(Role::Aside, unrelated);
     }
 
     fn of_passing(&mut self, builds: &Builds, contrast: &Contrast) {

@@ -46,8 +46,8 @@ impl<'a> Breakdown<'a> {
             errors = builds.new.behaviour.symptoms.iter().filter(is_real).collect();
             is_old = !errors.is_empty();
         }
-        // A program may log an error and carry on, but not after a traceback or a compiler's error.
-        let first = errors.iter().position(|error| error.speaker != Speaker::Other).unwrap_or(0);
+        let ran_tests = builds.new.behaviour.failed_tests.iter().any(|test| test.step == step);
+        let first = first_real(&errors, ran_tests);
         let chained = errors.iter().skip(first + 1).take_while(|error| error.chained).count();
         let chain: Vec<&Symptom> =
             errors.drain(first..errors.len().min(first + 1 + chained)).collect();
@@ -67,6 +67,17 @@ impl<'a> Breakdown<'a> {
         };
         Some(Breakdown { failure, step, chain, further: errors, is_old })
     }
+}
+
+/// A program may log an error or a traceback and carry on, so the traceback that ended it is its
+/// last. A test runner or a compiler reports many errors, of which the first matters most.
+fn first_real(errors: &[&Symptom], ran_tests: bool) -> usize {
+    let first = errors.iter().position(|error| error.speaker != Speaker::Other).unwrap_or(0);
+    let is_traceback = |error: &&Symptom| {
+        error.speaker == Speaker::Exception && !error.chained && !error.frames.is_empty()
+    };
+    let is_script = !ran_tests && errors.get(first).is_some_and(is_traceback);
+    errors.iter().rposition(is_traceback).filter(|_| is_script).unwrap_or(first)
 }
 
 /// Whether an error only passes on that something else failed.

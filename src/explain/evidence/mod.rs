@@ -6,6 +6,7 @@ mod dependencies;
 mod features;
 mod foretold;
 mod frames;
+mod interpreter;
 pub mod missing;
 mod named;
 mod options;
@@ -31,6 +32,7 @@ const OF_A_CLUE: &[fn(&Case, &Clue, &mut Notes)] = &[
     foretold::weigh,
     options::weigh,
     toolchain::weigh,
+    interpreter::weigh,
     frames::weigh,
     dependencies::weigh,
 ];

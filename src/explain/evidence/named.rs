@@ -29,7 +29,8 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
                 matches!(case.candidate(mention.id).thing, Thing::Option(_) | Thing::Target(_));
             let is_weighed = mention.form > Form::Part
                 && notes.clue_gave_to(mention.id, &[Sign::Interface, Sign::KnownClass]);
-            if is_weighed || (is_setting && clue.role == Role::Output) {
+            let is_lint = clue.role == Role::Output && pattern!("^[^ ]+:[0-9]+:").is_match(line);
+            if is_weighed || is_lint || (is_setting && clue.role == Role::Output) {
                 continue;
             }
             let sign = sign(case, symptom, &mention, number == 0);

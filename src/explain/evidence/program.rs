@@ -63,7 +63,11 @@ fn weigh_programs(case: &Case, step: &Step, speaker: Option<Speaker>, notes: &mu
                 notes.add(id, sign, Reason::in_new(text, step.at));
             }
         };
-        let sign = if only_runs { Sign::Bystander } else { Sign::Program };
+        let sign = match speaker {
+            _ if only_runs => Sign::Bystander,
+            None | Some(Speaker::Other) => Sign::Complainant,
+            _ => Sign::Program,
+        };
         note(program, sign, format!("it is the program of the step {which}"));
         let backends = BUILD_BACKENDS.split(' ').filter(|_| lists(PACKAGERS, program));
         for part in words_under(PARTS, program).filter(|_| !only_runs).chain(backends) {

@@ -1,15 +1,13 @@
 //! A diagnostic that depends on the tool that changed.
 
 use super::frames::changed_owner;
-use super::{Notes, Sign};
+use super::{Notes, Sign, interpreter};
 use crate::diff::ChangeKind;
 use crate::explain::Reason;
 use crate::explain::candidate::{Id, Thing};
 use crate::explain::case::{Case, language};
 use crate::explain::clue::Clue;
 use crate::explain::knowledge::lists;
-use crate::explain::knowledge::programs::BUILD_BACKENDS;
-use crate::explain::owner::Owner;
 use crate::snapshot::version::Bump;
 use crate::snapshot::{Speaker, Symptom};
 use crate::text::pattern;
@@ -29,7 +27,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         Speaker::Driver => driver(case, &clue.symptom),
         Speaker::Linker => linker(case, &clue.symptom),
         Speaker::Cmake => cmake(case, clue),
-        Speaker::Exception | Speaker::PythonWarning => interpreter(case, clue),
+        Speaker::Exception | Speaker::PythonWarning => interpreter::syntax(case, clue),
         Speaker::Other => None,
     };
     if let Some((id, sign, text)) = found {
@@ -38,12 +36,12 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         notes.cite(id, sign, clue, text);
     }
     earlier_warning(case, clue, notes);
-    c_interface(case, clue, notes);
     gpu_interface(case, clue, notes);
-    packaging(case, clue, notes);
+    refusal(case, clue, notes);
 }
 
-type Found = Option<(Id, Sign, String)>;
+/// A tool, how much a diagnostic depends on it, and why.
+pub(super) type Found = Option<(Id, Sign, String)>;
 
 /// The `-W` flag that a diagnostic ends with, without its prefix.
 pub fn warning_flag(symptom: &Symptom) -> Option<&str> {
@@ -92,6 +90,10 @@ fn compiler(case: &Case, clue: &Clue) -> Found {
         ),
         Some(flag) => {
             (Sign::ToolDiagnostic, format!("whether `-W{flag}` fires depends on the compiler"))
+        }
+        // A newer library may need a newer standard, under any compiler.
+        None if in_library && !text.contains("is defined in header") => {
+            (Sign::Toolchain, format!("it printed {}", clue.noun()))
         }
         None if standard.is_match(&text) => {
             let text = "a standard name is missing, and what the standard headers declare depends on the compiler";
@@ -160,47 +162,6 @@ fn cmake(case: &Case, clue: &Clue) -> Found {
     Some((id, sign, text))
 }
 
-/// Which syntax is valid depends on Python, unless the code is the project's own and may be new.
-fn interpreter(case: &Case, clue: &Clue) -> Found {
-    let symptom = &clue.symptom;
-    let owner = case.owners.of_frame(symptom.place()?);
-    let Some(id) = case.candidates.python() else {
-        let Owner::Package(name) = owner else { return None };
-        let text = "its code has syntax that this Python does not accept".to_owned();
-        return (symptom.class() == "SyntaxError").then_some((
-            case.candidates.named(&name)?,
-            Sign::ToolDiagnostic,
-            text,
-        ));
-    };
-    let is_older = case.candidate(id).change().how == ChangeKind::Downgraded;
-    let is_newer_typing = pattern!(r"'type' object is not subscriptable|for \|: '(?:type|types\.)");
-    let depends = match symptom.class() {
-        "SyntaxWarning" => true,
-        "SyntaxError" => is_older || owner != Owner::Project,
-        _ => is_older && is_newer_typing.is_match(&symptom.message),
-    };
-    let (sign, text) = if depends {
-        (Sign::ToolDiagnostic, "which syntax is valid depends on Python")
-    } else {
-        (Sign::OuterFrame, "it runs the code")
-    };
-    Some((id, sign, text.to_owned()))
-}
-
-/// An extension module is compiled against Python's own headers.
-fn c_interface(case: &Case, clue: &Clue, notes: &mut Notes) {
-    let is_native = clue.symptom.speaker == Speaker::Compiler
-        || clue.symptom.message.contains("undefined symbol");
-    let Some(id) = case.candidates.python().filter(|_| is_native) else { return };
-    if let Some(name) =
-        pattern!(r"(?-u:\b)(?:_?Py[A-Z_][A-Za-z_]+|longintrepr\.h)").find(&clue.symptom.message)
-    {
-        let text = format!("`{}` belongs to Python's C interface", name.as_str());
-        notes.cite(id, Sign::ToolDiagnostic, clue, text);
-    }
-}
-
 /// A GPU toolkit brings its own headers, and changes them at its major versions.
 fn gpu_interface(case: &Case, clue: &Clue, notes: &mut Notes) {
     if !matches!(clue.symptom.speaker, Speaker::Compiler | Speaker::Linker) {
@@ -217,22 +178,11 @@ fn gpu_interface(case: &Case, clue: &Clue, notes: &mut Notes) {
     notes.cite(id, sign, clue, format!("`{}` belongs to its toolkit's headers", &found[0]));
 }
 
-/// A complaint about a built package is about what its backend wrote or accepts.
-fn packaging(case: &Case, clue: &Clue, notes: &mut Notes) {
-    let mut backends =
-        BUILD_BACKENDS.split(' ').filter_map(|name| case.candidates.named(name)).peekable();
-    let topic = || {
-        pattern!(
-            r"[Mm]etadata|setup command|setup\.cfg|pyproject\.toml|bdist_|sdist|egg.info|\.whl|\.tar\.gz|invalid command"
-        )
-    };
-    if backends.peek().is_some() && topic().is_match(&clue.text()) {
-        for id in backends {
-            let text = format!(
-                "{} is about a built package, and this is the backend that builds it",
-                clue.noun()
-            );
-            notes.cite(id, Sign::ToolTopic, clue, text);
-        }
+/// A header that stops the build with `#error` has a demand that it did not have before.
+fn refusal(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let Some(place) = clue.symptom.place() else { return };
+    let refuses = clue.symptom.message.starts_with("#error") || place.source.starts_with("#error");
+    if let Some(id) = changed_owner(case, place).filter(|_| refuses && !notes.clue_gave(CLAIMS)) {
+        notes.cite(id, Sign::ToolDiagnostic, clue, "its own header refuses this build".to_owned());
     }
 }

@@ -40,6 +40,7 @@ pub enum Sign {
     KnownClass,
     LostAlongside,
     AnnouncedVersion,
+    Complainant,
     UnrelatedConflict,
     CodeGeneration,
     Switched,
@@ -86,6 +87,7 @@ impl Sign {
             Sign::KnownClass => (Medium, 26),
             Sign::LostAlongside => (Medium, 26),
             Sign::AnnouncedVersion => (Medium, 22),
+            Sign::Complainant => (Weak, 20),
             Sign::UnrelatedConflict => (Weak, 18),
             Sign::CodeGeneration => (Weak, 18),
             Sign::Switched => (Weak, 18),
@@ -109,7 +111,7 @@ pub fn share(role: Role) -> (u32, Strength) {
     match role {
         Role::Main => (100, Strength::Strong),
         Role::Wrapper => (70, Strength::Strong),
-        Role::Further => (55, Strength::Strong),
+        Role::Further => (55, Strength::Medium),
         Role::Output => (45, Strength::Medium),
         Role::Aside => (15, Strength::Weak),
     }

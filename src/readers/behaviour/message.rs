@@ -87,7 +87,8 @@ impl Message {
         }
         let last = symptom.lines().last().unwrap_or_default();
         let announced = last.is_empty() || last.ends_with(':');
-        let runs_on = symptom.speaker == Speaker::Exception && line.indent == self.indent;
+        let is_prose = symptom.speaker == Speaker::Exception || symptom.message.ends_with(':');
+        let runs_on = is_prose && line.indent == self.indent;
         let continues = (line.indent > self.indent || announced || runs_on)
             && !line.text.starts_with("Traceback (");
         if continues {

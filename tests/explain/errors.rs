@@ -1,0 +1,89 @@
+//! The first real error of a failure, in each form that tools print it.
+
+use crate::logs::{broken, compare, failed, passed, step, traceback};
+
+fn error_of(output: &str) -> String {
+    broken("quill-1.0", "quill-1.0", output).error().to_owned()
+}
+
+#[test]
+fn each_form_of_error_is_found_among_noise() {
+    for (output, error) in [
+        (
+            "[1/2] Building CXX object a.o\nFAILED: a.o\nc++ -Werror -c a.cpp\n/src/a.cpp:4:9: error: no such thing\n    4 | int x = y;\nninja: build stopped: subcommand failed.",
+            "a.cpp:4: error: no such thing",
+        ),
+        (
+            r"C:\src\a.cpp(12,3): error C2065: 'y': undeclared identifier",
+            "a.cpp:12: error C2065: 'y': undeclared identifier",
+        ),
+        (
+            "/src/k.cu(8): error: identifier \"y\" is undefined",
+            "k.cu:8: error: identifier \"y\" is undefined",
+        ),
+        ("nvcc fatal   : Unknown option '-x9'", "nvcc fatal: Unknown option '-x9'"),
+        (
+            "/usr/bin/ld: a.o: in function `main':\na.c:(.text+0x5): undefined reference to `frob'\ncollect2: error: ld returned 1 exit status\nmake: *** [Makefile:9: all] Error 2",
+            "ld: undefined reference to `frob'",
+        ),
+        (
+            "CMake Error at CMakeLists.txt:9 (message):\n  The widget library is\n  too old.\n\n  Get another.\n\n-- Configuring incomplete, errors occurred!",
+            "CMakeLists.txt:9: CMake Error: The widget library is too old.",
+        ),
+        ("Theme error:\nno theme named 'plain' found", "Theme error: no theme named 'plain' found"),
+        (
+            "ERROR    -  Config value 'nav': too deep\nAborted with 1 configuration errors!",
+            "ERROR: Config value 'nav': too deep",
+        ),
+        (
+            "./run.sh: line 3: doxygen: command not found",
+            "./run.sh: line 3: doxygen: command not found",
+        ),
+        ("checking 4 files\napp.py:3:1: E999 too clever\n1 problem", "app.py:3:1: E999 too clever"),
+        ("FAILED tests/test_a.py::test_b - KeyError: 'x'\n1 failed in 0.1s", "KeyError: 'x'"),
+    ] {
+        assert_eq!(error_of(output), error);
+    }
+}
+
+#[test]
+fn a_chain_gives_its_root_and_what_it_was_raised_as() {
+    let output = traceback(&[("app.py", "load()")], "KeyError: 'depth'")
+        + "\n\nThe above exception was the direct cause of the following exception:\n\n"
+        + &traceback(&[("app.py", "raise Broken")], "app.Broken: cannot start");
+    let report = broken("quill-1.0", "quill-1.0", &output);
+    assert_eq!(report.error(), "KeyError: 'depth'");
+    assert_eq!(report.behaviour()["failure"]["raised_as"]["text"], "app.Broken: cannot start");
+    assert_eq!(report.behaviour()["failure"]["step"]["text"], "python app.py");
+}
+
+#[test]
+fn a_script_is_ended_by_its_last_traceback() {
+    let output = traceback(&[("app.py", "probe()")], "OSError: no cache, carrying on")
+        + "\n\nworking\n"
+        + &traceback(&[("main.py", "save()")], "ValueError: too many rows");
+    assert_eq!(error_of(&output), "ValueError: too many rows");
+}
+
+#[test]
+fn source_that_a_report_quotes_is_no_symptom() {
+    let report = "_____ test_parse _____\n\n    def test_parse():\n        text = \"\"\"\n    a.c:1:1: warning: quoted\n    \"\"\"\n>       parse(text)\nE       ValueError: bad\n\ntests/test_a.py:9: ValueError\n=== 1 failed in 0.1s ===";
+    assert_eq!(broken("quill-1.0", "quill-1.0", report).symptoms(), ["new 1 ValueError: bad"]);
+}
+
+#[test]
+fn an_error_that_the_old_build_survived_is_not_the_failure() {
+    let harmless = "ERROR: cannot write the cache in /tmp/a1b2\n";
+    let old = passed(&step("make docs", harmless));
+    let new =
+        failed(&step("make docs", &(harmless.replace("a1b2", "c3d4") + "ERROR: no such page")));
+    assert_eq!(compare(&old, &new).error(), "ERROR: no such page");
+}
+
+#[test]
+fn a_stage_has_the_error_of_the_step_that_builds_it() {
+    let build = |ending: &str| step("docker build .", &format!("#5 [app 2/2] RUN make\n{ending}"));
+    let ending = "#5 0.412 a.c:1:1: error: stray token\n#5 ERROR: process \"/bin/sh -c make\" did not complete successfully: exit code: 2";
+    let report = compare(&passed(&build("#5 DONE 0.5s")), &failed(&build(ending)));
+    assert_eq!(report.error(), "a.c:1: error: stray token");
+}

@@ -1,0 +1,13 @@
+//! How `diff` explains a change in behaviour.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod behaviour;
+mod errors;
+mod innocent;
+mod limits;
+mod logs;
+mod native;
+mod python;
+mod recorded;
