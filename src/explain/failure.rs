@@ -55,7 +55,9 @@ impl<'a> Breakdown<'a> {
         // What a program logs just before it raises says more than the exception does.
         let logged = first.checked_sub(1).map(|before| errors[before]).filter(|logged| {
             let traceback = chain.first().and_then(|error| error.frames.first());
-            traceback.is_some_and(|frame| (logged.at..logged.at.plus(NEAR)).contains(&frame.at))
+            logged.speaker == Speaker::Other
+                && traceback
+                    .is_some_and(|frame| (logged.at..logged.at.plus(NEAR)).contains(&frame.at))
         });
         let shown: Vec<&Symptom> = logged.into_iter().chain(chain.iter().copied()).collect();
         let failure = Failure {

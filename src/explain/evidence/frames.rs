@@ -29,6 +29,9 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
             let is_launcher = matches!(&owner.0, Owner::Package(name) if lists(LAUNCHERS, name));
             let (sign, words) = match (owners.len(), symptom.speaker) {
                 _ if clue.role == Role::Wrapper => (Sign::OuterFrame, "passes through its code"),
+                (0, Speaker::PythonWarning) if !frame.source.contains("warn") => {
+                    (Sign::CallingFrame, "is about a call in its code")
+                }
                 (0, _) => (Sign::RaisingFrame, "arose in its code"),
                 (_, Speaker::Compiler) => (Sign::RaisingFrame, "is about what its headers declare"),
                 _ if is_launcher => (Sign::Bystander, "passes through its code"),
