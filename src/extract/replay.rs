@@ -132,6 +132,7 @@ impl Replay {
     }
 
     pub fn finish(mut self) -> Option<Snapshot> {
+        self.conda.finish(&mut self.ledger);
         self.system.finish(&mut self.ledger);
         self.roots.0.extend(self.native.finish(&mut self.ledger));
         let downgrades = self.python.finish(&mut self.ledger);

@@ -83,3 +83,25 @@ zlib      1.2.13     h5eee18b_0\nRich      13.7.1     pypi_0    pypi\n";
         (vec!["zlib 1.2.13".to_owned()], vec!["rich 13.7.1".to_owned()])
     );
 }
+
+#[test]
+fn an_explicit_lock_shows_only_what_it_links() {
+    let linked = "$ micromamba create -n lab -f lock.txt\nTransaction starting\nLinking ca-certificates-2024.2.2-hbcca054_0\n";
+    assert_eq!(conda(&format!("{linked}Transaction finished\n")), ["ca-certificates 2024.2.2"]);
+    assert!(
+        conda(&format!("{}$ make\nLinking libapp-1.2-static\n", pip_installs("six-1.16.0")))
+            .is_empty()
+    );
+}
+
+#[test]
+fn early_mamba_has_no_signs() {
+    let log = "Transaction\n  Prefix: /opt/conda/envs/lab\n  Package  Version  Build  Channel  Size\n  Install:
+  zlib  1.2.11  h36c2ea0_1013  conda-forge/linux-64  86 KB\n  Remove:\n  six  1.15.0  py_0  installed  Cached\n  Summary:\nExecuting transaction: done\n";
+    assert_eq!(conda(log), ["zlib 1.2.11"]);
+}
+
+#[test]
+fn an_environment_file_installs_without_a_plan() {
+    assert_eq!(show(format!("$ conda env create\n{DONE}"))["scopes"][0]["gap"], "quiet");
+}

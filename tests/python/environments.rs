@@ -93,3 +93,15 @@ platform linux -- Python 3.11.4, pytest-7.4.0, pluggy-1.2.0\nplugins: cov-4.1.0\
     );
     assert_eq!(packages(&log), ["pluggy 1.2.0", "pytest 7.4.0", "b: six 1.16.0"]);
 }
+
+#[test]
+fn a_virtualenv_that_is_made_again_starts_empty() {
+    let round = |list| {
+        format!(
+            "$ rm -rf env && python -m venv env && env/bin/pip install -r r.txt\n{}",
+            pip_installs(list)
+        )
+    };
+    let log = round("attrs-23.1.0 six-1.16.0") + &round("attrs-21.2.0");
+    assert_eq!((packages(&log), downgrades(&log)), (vec!["attrs 21.2.0".to_owned()], vec![]));
+}

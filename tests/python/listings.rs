@@ -48,3 +48,8 @@ fn pipenv_shows_versions_only_in_its_graph() {
         ["jinja2 3.1.4", "markupsafe 2.1.5", "six 1.16.0"]
     );
 }
+
+#[test]
+fn make_echoes_the_command_without_a_prompt() {
+    assert_eq!(packages("pip freeze\nattrs==23.1.0\n"), ["attrs 23.1.0"]);
+}

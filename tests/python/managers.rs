@@ -86,3 +86,27 @@ fn nox_sessions_are_scopes_and_quiet_until_they_list() {
         ["lint: six 1.15.0", "six 1.16.0"]
     );
 }
+
+#[test]
+fn composers_operations_are_not_poetrys() {
+    let log = format!(
+        "{UV_SYNC}$ composer install\nPackage operations: 1 install, 0 updates, 0 removals\n  - Installing psr/log (3.0.0)\n"
+    );
+    assert_eq!(
+        (packages(&log), coverage(&log)),
+        (vec!["six 1.16.0".to_owned()], "complete".to_owned())
+    );
+}
+
+#[test]
+fn the_first_poetry_lists_the_project_last() {
+    let log = "Package operations: 1 install, 0 updates, 0 removals\n  - Installing six (1.14.0)\n  - Installing app (0.1.0)\n";
+    assert_eq!(field(log, "app", "source"), "project");
+}
+
+#[test]
+fn setup_py_install_names_what_it_adds() {
+    let log = "Adding app 0.3 to easy-install.pth file\nAdding six 1.10.0 to easy-install.pth file\nFinished processing dependencies for app==0.3\n";
+    assert_eq!(packages(log), ["app 0.3", "six 1.10.0"]);
+    assert_eq!(field(log, "app", "source"), "project");
+}

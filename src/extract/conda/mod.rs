@@ -16,6 +16,8 @@ const FOUNDATIONS: [&str; 6] = ["python", "libgcc", "libgcc-ng", "libcxx", "ucrt
 pub struct CondaReplay {
     /// The prefix that each machine last named.
     prefixes: BTreeMap<Scope, String>,
+    /// The machines whose last word from conda listed nothing.
+    unlisted: BTreeSet<Scope>,
 }
 
 impl CondaReplay {
@@ -29,6 +31,11 @@ impl CondaReplay {
         if matches!(event.ending, Ending::Cited | Ending::Rehearsed) {
             return;
         }
+        if event.ending == Ending::Unlisted {
+            self.unlisted.insert(context.machine.clone());
+            return;
+        }
+        self.unlisted.remove(context.machine);
         let prefix = self.prefixes.entry(context.machine.clone()).or_insert_with(|| "/".to_owned());
         *prefix = event.prefix.clone().unwrap_or(std::mem::take(prefix));
         let address = Address::new(prefix);
@@ -66,6 +73,14 @@ impl CondaReplay {
                 ..Report::new(Program::Other, python::Ending::Mentioned)
             };
             python.apply(PythonEvent::Report(Box::new(report)), context, ledger);
+        }
+    }
+
+    pub fn finish(self, ledger: &mut Ledger) {
+        for machine in &self.unlisted {
+            if let Some(section) = ledger.section(Kind::CondaPackage, machine, Standing::Found) {
+                section.gap = Some(Gap::Quiet);
+            }
         }
     }
 }

@@ -69,6 +69,12 @@ impl Environment {
         self.is_awaited || self.hidden == Some(Gap::Quiet)
     }
 
+    /// It was deleted and made again.
+    pub fn empty(&mut self) {
+        self.facts.clear();
+        (self.is_shown, self.is_awaited, self.hidden, self.unfinished) = (false, false, None, None);
+    }
+
     pub fn hide(&mut self, gap: Gap) {
         self.hidden = Some(gap);
     }

@@ -131,7 +131,11 @@ impl Machine {
             _ => self.add_at(address),
         };
         let environment = &mut self.environments[id];
-        environment.created_at = environment.created_at.or(created_at);
+        environment.created_at = created_at.or(environment.created_at);
+        // `venv` keeps what is there, and the managers do not.
+        if created_at.is_some() && manager != Manager::User {
+            environment.empty();
+        }
         match manager {
             Manager::User if self.active != id => self.presumed = Some(id),
             Manager::User => {}

@@ -26,6 +26,8 @@ pub enum Ending {
     /// A plan that was never meant to be.
     Rehearsed,
     Executed,
+    /// A transaction with no plan, as `conda env create` runs it.
+    Unlisted,
     /// `added` is the whole environment.
     Listed,
     /// `added` is some of the environment.

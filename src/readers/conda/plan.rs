@@ -1,7 +1,7 @@
 //! Transactions: the plan that conda or mamba prints, and the line that says it was carried out.
 
 use super::{CondaEvent, Ending, Record};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
 use crate::snapshot::Location;
 use crate::text::shell::Invocation;
 
@@ -18,7 +18,7 @@ pub const READER: Registration = Registration {
         "Executing transaction:",
         "# To activate this environment",
         "To activate this environment",
-        "Linking packages",
+        "Linking ",
         "Dry run. Not executing",
         "DryRunExit",
         "Rolling back transaction",
@@ -50,6 +50,12 @@ struct Plan {
     table: Table,
     other_lines: usize,
     is_dry_run: bool,
+    /// The environment that the command names, for output that does not.
+    named: Option<String>,
+    /// Whether the plan has a table. micromamba prints none for an explicit lock.
+    has_table: bool,
+    /// Whether the rows of mamba's table are under `Remove:`.
+    is_removing: bool,
 }
 
 pub(super) fn is_conda(command: &Invocation) -> bool {
@@ -65,6 +71,12 @@ impl Reader for Plan {
     }
 
     fn script(&mut self, commands: &[Invocation], _: Location, _: &mut Events) {
+        self.named = commands.iter().filter(|command| is_conda(command)).find_map(|command| {
+            let by_name = command.option(&["-n", "--name"]).filter(|name| *name != "base");
+            by_name
+                .map(|name| format!("envs/{name}"))
+                .or(command.option(&["-p", "--prefix"]).map(str::to_owned))
+        });
         self.is_dry_run = commands.iter().any(|command| {
             is_conda(command) && command.has(&["--dry-run", "-d", "--download-only"])
         });
@@ -80,7 +92,7 @@ impl Plan {
     /// Returns whether the line is a row of the open table.
     fn row(&mut self, line: &Line, events: &mut Events) -> bool {
         let (old, new) = match self.table {
-            Table::Signed => signed_row(line),
+            Table::Signed => signed_row(line, self.is_removing),
             Table::Added => (None, record(line.text, None, line.at)),
             Table::Removed => (record(line.text, None, line.at), None),
             Table::Changed => changed_row(line),
@@ -89,7 +101,10 @@ impl Plan {
         let is_row = old.is_some() || new.is_some();
         old.into_iter().for_each(|record| self.plan.remove(record));
         new.into_iter().for_each(|record| self.plan.add(record, events));
+        self.has_table |= is_row;
         if !is_row && !line.text.is_empty() {
+            self.is_removing =
+                line.text == "Remove:" || (self.is_removing && !line.text.ends_with(':'));
             self.other_lines += 1;
             if !matches!(self.table, Table::Signed | Table::Executing) || line.text == "Summary:" {
                 self.table = Table::None;
@@ -148,6 +163,12 @@ impl Plan {
             Record::from_file_name(file, None, line.at)
                 .into_iter()
                 .for_each(|record| self.plan.add(record, events));
+        } else if let Some(record) = text
+            .strip_prefix("Linking ")
+            .filter(|_| !self.has_table)
+            .and_then(|file| Record::from_file_name(file, None, line.at))
+        {
+            self.plan.add(record, events);
         } else if text.starts_with("Dry") {
             self.close(Ending::Rehearsed, events);
         } else if text.starts_with("Rolling back") || (is_executing && text.ends_with("failed")) {
@@ -155,6 +176,12 @@ impl Plan {
         } else if done.iter().any(|start| text.starts_with(start))
             || (is_executing && text.ends_with("done"))
         {
+            if is_executing && !self.has_table {
+                events.emit(
+                    line.at,
+                    Event::Conda(CondaEvent { ending: Ending::Unlisted, ..CondaEvent::default() }),
+                );
+            }
             self.close(Ending::Executed, events);
         } else if is_executing {
             self.table = Table::Executing;
@@ -163,23 +190,28 @@ impl Plan {
 
     fn close(&mut self, ending: Ending, events: &mut Events) {
         self.table = Table::None;
-        std::mem::take(&mut self.plan).close(ending, events);
+        let mut plan = std::mem::take(&mut self.plan);
+        plan.prefix = plan.prefix.or_else(|| self.named.clone());
+        // Other programs say `Linking` too, so without a table only a verdict counts.
+        if std::mem::take(&mut self.has_table) || ending == Ending::Executed {
+            plan.close(ending, events);
+        }
     }
 }
 
 /// `+ click  8.1.3  pyhd8ed1ab_2  conda-forge  76kB`, as `(removed, added)`.
-fn signed_row(line: &Line) -> (Option<Record>, Option<Record>) {
-    let mut cells = line.text.split_whitespace();
-    let [sign, name, version, build, channel] = [(); 5].map(|()| cells.next());
+/// Early versions of mamba have no sign, only a colour and the heading.
+fn signed_row(line: &Line, is_removing: bool) -> (Option<Record>, Option<Record>) {
+    let mut cells = line.text.split_whitespace().peekable();
+    let sign = cells.next_if(|cell| ["+", "-", "o"].contains(cell));
+    let [name, version, build, channel] = [(); 4].map(|()| cells.next());
+    let is_row =
+        channel.is_some() && line.text.contains("  ") && (sign.is_some() || cells.next().is_some());
     let record = name
         .zip(version)
-        .filter(|_| channel.is_some())
+        .filter(|_| is_row)
         .and_then(|(name, version)| Record::new(name, version, build, channel, line.at));
-    match sign {
-        Some("+" | "o") => (None, record),
-        Some("-") => (record, None),
-        _ => (None, None),
-    }
+    if sign.map_or(is_removing, |sign| sign == "-") { (record, None) } else { (None, record) }
 }
 
 /// `pip: 7.1.2-py27_0 --> 8.0.2-py27_0` or `pip  pkgs/main::pip-7.1.2-0 --> conda-forge::pip-8.0.2-0`.

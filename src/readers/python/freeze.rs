@@ -11,8 +11,18 @@ use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::snapshot::Location;
 use crate::text::shell::{self, Invocation};
 
-pub const READER: Registration =
-    Registration { starts: &["nox > "], contains: &[": commands", "] | "], new: fresh::<Freeze> };
+pub const READER: Registration = Registration {
+    starts: &[
+        "nox > ",
+        "pip freeze",
+        "pip3 freeze",
+        "python -m pip freeze",
+        "python3 -m pip freeze",
+        "uv pip freeze",
+    ],
+    contains: &[": commands", "] | "],
+    new: fresh::<Freeze>,
+};
 
 /// How many other lines may pass before a listing is no longer expected.
 const PATIENCE: usize = 20_000;
@@ -57,7 +67,7 @@ impl Reader for Freeze {
                 self.block.push(entry);
             }
             events.python(line.at, PythonEvent::Cited);
-        } else if let Some(script) = tox::echoed_command(line.text) {
+        } else if let Some(script) = tox::echoed_command(line.text).or(bare_echo(line)) {
             self.end(events);
             self.script(&shell::invocations(script), line.at, events);
         } else if !line.text.starts_with(['#', '-', '├', '│', '└'])
@@ -97,6 +107,13 @@ impl Freeze {
             events.report(at, Report { present, ..Report::new(Program::Listing, Ending::Whole) });
         }
     }
+}
+
+/// make echoes its commands with no prompt.
+fn bare_echo<'a>(line: &Line<'a>) -> Option<&'a str> {
+    Some(line.text).filter(|text| {
+        line.indent == 0 && (text.ends_with(" freeze") || text.ends_with(" freeze --all"))
+    })
 }
 
 fn printer(command: &Invocation) -> Option<Printer> {

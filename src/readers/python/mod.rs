@@ -1,11 +1,14 @@
 //! Python's installers and environment managers.
 
+mod arguments;
 mod commands;
 mod conflicts;
+mod easy_install;
 mod freeze;
 mod list;
 mod pdm;
 mod pip;
+mod pip_request;
 mod pip_run;
 mod poetry;
 mod pytest;
@@ -25,6 +28,7 @@ pub const READERS: &[Registration] = &[
     tox::READER,
     pip::READER,
     conflicts::READER,
+    easy_install::READER,
     list::READER,
     freeze::READER,
     uv::READER,

@@ -35,8 +35,9 @@ struct Pdm {
 impl Reader for Pdm {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
         let (text, at) = (line.text, line.at);
-        let created = ["Virtualenv is created successfully at ", "Virtualenv location: "];
-        if let Some(prefix) = created.iter().find_map(|start| text.strip_prefix(start)) {
+        if let Some(prefix) = text.strip_prefix("Virtualenv location: ") {
+            events.environment(at, prefix, Manager::Project, false);
+        } else if let Some(prefix) = text.strip_prefix("Virtualenv is created successfully at ") {
             events.environment(at, prefix, Manager::Project, true);
         } else if let Some(prefix) =
             text.strip_prefix("INFO: Virtualenv ").and_then(|rest| rest.strip_suffix(" is reused."))

@@ -1,5 +1,6 @@
 //! pip's installs, from version 6 on. A run is told from the ones that it starts by their indentation.
 
+use super::pip_request::{Satisfied, Wanted};
 use super::pip_run::PipRun;
 use super::requirement::prefix_of_site;
 use super::{Ending, PythonEvent, Subject};
@@ -106,11 +107,11 @@ impl Pip {
         let Some((first, rest)) = text.split_once(' ') else { return false };
         match first {
             "Collecting" | "Processing" | "Obtaining" => {
-                let Some(wanted) = PipRun::wanted(first, rest, at) else { return false };
+                let Some(wanted) = Wanted::parse(first, rest, at) else { return false };
                 self.resolving_run(line, events).want(wanted);
             }
             "Requirement" => {
-                let Some(satisfied) = PipRun::satisfied(rest, at) else { return false };
+                let Some(satisfied) = Satisfied::parse(rest, at) else { return false };
                 self.resolving_run(line, events).keep(satisfied);
             }
             "Installing" if rest.starts_with("collected packages") => {

@@ -37,6 +37,8 @@ struct Poetry {
     open: Option<Operations>,
     /// Whether operations have been announced in this step.
     has_run: bool,
+    /// The packages of the operations that are over.
+    done: BTreeSet<String>,
 }
 
 /// The operations that a manager announced, and those seen so far.
@@ -92,7 +94,10 @@ impl Operations {
         if self.is_done() {
             self.report.ending = Ending::Changed { needed: None };
         }
-        events.report(self.at, self.report);
+        // Composer announces its operations in the same words.
+        if self.is_done() || !self.seen.is_empty() {
+            events.report(self.at, self.report);
+        }
     }
 }
 
@@ -185,6 +190,12 @@ impl Poetry {
             if open.is_done() {
                 self.close(events);
             }
+        } else if let Some(Entry { name, version: Some(version), .. }) = new
+            && self.has_run
+            && !self.done.contains(&name)
+        {
+            // Poetry 1.0 lists the project like any package, but does not count it.
+            project_installed(&name, &version, at, events);
         }
         Some(())
     }
@@ -209,6 +220,7 @@ impl Poetry {
 
     fn close(&mut self, events: &mut Events) {
         if let Some(open) = self.open.take() {
+            self.done = open.seen.clone();
             open.close(events);
         }
     }

@@ -98,6 +98,9 @@ impl Uv {
             };
         }
         let changes = self.changes(line.at, Ending::Mentioned);
+        if changes.report.ending == Ending::Mentioned {
+            changes.report.program = Program::Other;
+        }
         changes.at = line.at;
         if !changes.report.is_full() {
             if sign == "-" { &mut changes.report.removed } else { &mut changes.report.installed }

@@ -1,0 +1,99 @@
+//! Which environment a report is about.
+//!
+//! A folder in the output settles it. Failing one, the command does, and failing that the environment in use.
+
+use super::address::Address;
+use super::environment::Environment;
+use super::machine::{EnvironmentId, Machine, SYSTEM};
+use crate::extract::ledger::Standing;
+use crate::readers::python::{Program, Report, Run, Subject, Target};
+
+/// The environment that a report is about, or `None` if it is one that the log does not show.
+pub fn locate(
+    report: &Report,
+    run: Option<&Run>,
+    session: Option<EnvironmentId>,
+    machine: &mut Machine,
+) -> Option<EnvironmentId> {
+    let usual = match report.program {
+        Program::Pip => Some(Target::Ambient),
+        Program::Uv | Program::ProjectManager => Some(Target::ActiveOrProject),
+        Program::Listing | Program::Pytest | Program::Other => None,
+    };
+    let target = run.map(|run| run.target.clone()).or(usual.filter(|_| session.is_none()));
+    let guess = target
+        .as_ref()
+        .map(|target| machine.resolve(target))
+        .or(session)
+        .unwrap_or(machine.last_used);
+    let is_ambient = target == Some(Target::Ambient);
+    match (&report.subject, report.program) {
+        _ if matches!(target, Some(Target::Aside(_))) => Some(guess),
+        (Subject::Tool(tool), _) => Some(machine.named(tool, Standing::Auxiliary)),
+        (Subject::Prefix(prefix), Program::Pytest) => Some(machine.find(&Address::new(prefix)))
+            .flatten()
+            .or_else(|| host_of_tests(report, guess, session, machine)),
+        (Subject::Prefix(prefix), Program::Other) => Some(machine.at(prefix)),
+        (Subject::Prefix(prefix), _) => Some(shown_at(prefix, guess, is_ambient, report, machine)),
+        (_, Program::Pytest) => host_of_tests(report, guess, session, machine),
+        // pip installed what was there already without removing it, so this is another environment.
+        (_, Program::Pip)
+            if run.is_none()
+                && session.is_none()
+                && machine.environments[guess].contradicts(report) =>
+        {
+            let id = machine.add(Environment::new(
+                Some("environment".to_owned()),
+                machine.environments[guess].standing,
+            ));
+            machine.activate(id);
+            Some(id)
+        }
+        _ => Some(guess),
+    }
+}
+
+/// The environment at a prefix that an installer printed. What was credited to a wrong guess moves there.
+fn shown_at(
+    prefix: &str,
+    guess: EnvironmentId,
+    is_ambient: bool,
+    report: &Report,
+    machine: &mut Machine,
+) -> EnvironmentId {
+    let actual = if Address::new(prefix).is_unknown() { guess } else { machine.at(prefix) };
+    let (guessed, shown) = (&machine.environments[guess], &machine.environments[actual]);
+    if actual == SYSTEM && guessed.sees_system {
+        return guess;
+    }
+    let is_unused = shown.first_fact_at().is_none()
+        && shown.created_at.is_none_or(|created| Some(created) < guessed.first_fact_at());
+    if actual != guess
+        && !guessed.is_located
+        && is_unused
+        && !guessed.contradicts(report)
+        && (guess == SYSTEM || guessed.created_at.is_none() || actual != SYSTEM)
+    {
+        machine.merge(guess, actual);
+    }
+    machine.environments[actual].is_located = true;
+    if is_ambient {
+        machine.activate(actual);
+    }
+    actual
+}
+
+/// The environment that pytest ran in: the guess, unless another is known to hold that very version.
+fn host_of_tests(
+    report: &Report,
+    guess: EnvironmentId,
+    session: Option<EnvironmentId>,
+    machine: &Machine,
+) -> Option<EnvironmentId> {
+    let pytest = report.present.iter().find(|entry| entry.name == "pytest")?.version.as_deref();
+    let holds = |id: &EnvironmentId| machine.environments[*id].version_of("pytest") == pytest;
+    let guessed = &machine.environments[guess];
+    let could_hold = guessed.version_of("pytest").is_none() || guessed.is_quiet();
+    let others = (0..machine.environments.len()).rev().filter(|_| session.is_none());
+    std::iter::once(guess).chain(others).find(holds).or(could_hold.then_some(guess))
+}

@@ -1,0 +1,224 @@
+//! What the arguments of each installer ask it to do.
+
+use super::requirement::{self, prefix_of_program};
+use super::{Action, Effect, Program, Run, Target};
+use crate::snapshot::python_name;
+use crate::text::shell::{Invocation, program_name};
+
+/// Options of the installers and their wrappers whose value is the next word.
+const VALUED: &[&str] = &[
+    "-r",
+    "--requirement",
+    "-c",
+    "--constraint",
+    "-e",
+    "--editable",
+    "-t",
+    "--target",
+    "--prefix",
+    "--root",
+    "-i",
+    "--index-url",
+    "--extra-index-url",
+    "--index",
+    "-f",
+    "--find-links",
+    "-p",
+    "--python",
+    "-n",
+    "--name",
+    "-w",
+    "--wheel-dir",
+    "-d",
+    "--dest",
+    "--with",
+    "--extra",
+    "--group",
+    "--directory",
+    "--project",
+    "--prompt",
+    "--cache-dir",
+    "--trusted-host",
+    "--progress-bar",
+    "--upgrade-strategy",
+    "--only-binary",
+    "--no-binary",
+    "--timeout",
+    "--retries",
+    "--color",
+    "--format",
+    "--log",
+    "-C",
+    "--config-settings",
+    "--package",
+];
+
+pub fn conda_target(environment: &str) -> Target {
+    match environment {
+        "base" | "root" => Target::System,
+        path if path.contains(['/', '\\']) => Target::Prefix(path.to_owned()),
+        name => Target::Prefix(format!("envs/{name}")),
+    }
+}
+
+pub fn operand_positions(words: &[String]) -> impl Iterator<Item = usize> {
+    let is_value = |at: usize| at > 0 && VALUED.contains(&words[at - 1].as_str());
+    (0..words.len()).filter(move |at| !words[*at].starts_with('-') && !is_value(*at))
+}
+
+fn options<'a>(words: &'a [String], names: &[&str]) -> impl Iterator<Item = &'a str> {
+    words.iter().enumerate().filter_map(|(at, word)| match word.split_once('=') {
+        Some((name, value)) if names.contains(&name) => Some(value),
+        _ if names.contains(&word.as_str()) => words.get(at + 1).map(String::as_str),
+        _ => None,
+    })
+}
+
+pub fn option<'a>(words: &'a [String], names: &[&str]) -> Option<&'a str> {
+    options(words, names).next()
+}
+
+/// The arguments of one installer.
+pub struct Call<'a> {
+    pub words: &'a [String],
+    pub command: &'a Invocation,
+}
+
+impl Call<'_> {
+    pub fn has(&self, any_of: &[&str]) -> bool {
+        self.words.iter().any(|word| any_of.contains(&word.as_str()))
+    }
+
+    pub fn operands(&self) -> impl Iterator<Item = &str> {
+        operand_positions(self.words).map(|at| self.words[at].as_str())
+    }
+
+    pub fn run(&self, program: Program, target: Target, effect: Effect) -> Option<Action> {
+        let names = self
+            .operands()
+            .skip(1)
+            .filter_map(requirement::split)
+            .map(|(name, _)| python_name(name));
+        let files = options(self.words, &["-r", "--requirement"]).map(str::to_owned);
+        let located = self
+            .operands()
+            .filter_map(requirement::split)
+            .filter(|(_, rest)| rest.starts_with('@'));
+        let located = located.map(|(name, _)| python_name(name)).collect();
+        Some(Action::Run(Run {
+            program,
+            target,
+            effect,
+            asked: names.chain(files).collect(),
+            located,
+        }))
+    }
+
+    fn installing(&self) -> Effect {
+        let is_quiet = |word: &String| {
+            let short = word
+                .strip_prefix('-')
+                .filter(|flags| flags.chars().all(|flag| "qUIyn".contains(flag)));
+            word == "--quiet" || short.is_some_and(|flags| flags.contains('q'))
+        };
+        if self.has(&["--dry-run", "--check", "--lock"]) {
+            Effect::Rehearses
+        } else if self.words.iter().any(is_quiet) {
+            Effect::InstallsQuietly
+        } else {
+            Effect::Installs
+        }
+    }
+
+    pub fn pip(&self, program: Program, target: Target) -> Option<Action> {
+        let interpreter = option(self.words, &["--python", "-p"])
+            .filter(|path| path.contains(['/', '\\']) || path.contains("venv"));
+        let chosen = interpreter.map(|path| {
+            let is_program = program_name(path).starts_with("python");
+            Target::Prefix(
+                prefix_of_program(path).filter(|_| is_program).unwrap_or(path).to_owned(),
+            )
+        });
+        let aside = option(self.words, &["-t", "--target", "--prefix", "--root"])
+            .map(|folder| Target::Aside(folder.to_owned()));
+        let target = aside.or(chosen).unwrap_or(target);
+        let partial = [
+            "-o",
+            "--outdated",
+            "-u",
+            "--uptodate",
+            "-e",
+            "--editable",
+            "--user",
+            "--not-required",
+            "--exclude",
+            "--exclude-editable",
+            "--path",
+        ];
+        let whole = !self.command.redirected && !self.has(&partial);
+        match self.operands().find(|word| *word != "pip")? {
+            // uv reports on standard error, which `>` does not take away.
+            "install" | "sync" | "uninstall" => match self.installing() {
+                Effect::Installs if self.command.redirected && program == Program::Pip => {
+                    self.run(program, target, Effect::InstallsQuietly)
+                }
+                effect => self.run(program, target, effect),
+            },
+            "download" | "wheel" | "lock" => self.run(program, target, Effect::Rehearses),
+            "freeze" => self.run(Program::Listing, target, Effect::Lists { whole, as_pins: true }),
+            "list" | "show" => {
+                let as_pins = option(self.words, &["--format"]) == Some("freeze");
+                self.run(Program::Listing, target, Effect::Lists { whole, as_pins })
+            }
+            _ => None,
+        }
+    }
+
+    pub fn uv(&self) -> Option<Action> {
+        let mut operands = self.operands();
+        let project =
+            if self.has(&["--active"]) { Target::ActiveOrProject } else { Target::Project };
+        match (operands.next()?, operands.next()) {
+            ("pip", _) if self.has(&["--system"]) => self.pip(Program::Uv, Target::System),
+            ("pip", _) => self.pip(Program::Uv, Target::ActiveOrProject),
+            ("sync" | "add" | "remove", _) if !self.has(&["--no-sync", "--script"]) => {
+                self.run(Program::Uv, project, self.installing())
+            }
+            ("tool", Some("install" | "upgrade")) => {
+                let tool = requirement::split(operands.next()?)?.0;
+                self.run(Program::Uv, Target::Aside(python_name(tool)), self.installing())
+            }
+            ("run", _) if !self.has(&["--with", "--isolated", "--no-project", "--script"]) => {
+                self.run(Program::Uv, project, Effect::Uses)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn project_manager(&self) -> Option<Action> {
+        let manager = Program::ProjectManager;
+        match self.operands().next()? {
+            "install" | "sync" | "add" | "remove" | "update" => {
+                self.run(manager, Target::ActiveOrProject, self.installing())
+            }
+            "self" => self.run(manager, Target::Aside(self.command.program()), self.installing()),
+            "graph" => self.run(
+                Program::Listing,
+                Target::Project,
+                Effect::Lists { whole: false, as_pins: true },
+            ),
+            _ => None,
+        }
+    }
+
+    pub fn conda_activation(&self) -> Option<Action> {
+        let mut operands = self.operands();
+        match operands.next()? {
+            "activate" => {
+                Some(Action::Activate(operands.next().map_or(Target::System, conda_target)))
+            }
+            "deactivate" => Some(Action::Deactivate),
+            _ => None,
+        }
+    }
+}
