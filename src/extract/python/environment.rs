@@ -198,8 +198,12 @@ impl Environment {
                 .iter()
                 .filter(|demand| demand.name == entry.name)
                 .map(|demand| &demand.requirement);
-            let mut earlier =
-                self.facts.get(&entry.name).into_iter().flat_map(|fact| &fact.package.required_by);
+            let mut earlier = self
+                .facts
+                .get(&entry.name)
+                .filter(|fact| fact.package.source == PackageSource::Index)
+                .into_iter()
+                .flat_map(|fact| &fact.package.required_by);
             self.downgrades.push(Downgrade {
                 name: entry.name.clone(),
                 from: from.to_owned(),
