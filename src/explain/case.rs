@@ -43,6 +43,10 @@ impl<'a> Case<'a> {
         self.clues.iter().filter(|clue| clue.role == Role::Main)
     }
 
+    pub fn is_assertion(&self) -> bool {
+        self.main_clues().any(|clue| clue.symptom.class() == "AssertionError")
+    }
+
     /// The changed package that supplies a dotted module.
     pub fn supplier(&self, module: &str) -> Option<Id> {
         self.owners.of_module(module).iter().find_map(|package| self.candidates.named(package))

@@ -94,7 +94,7 @@ impl Clues {
         };
         let symptoms = builds.forward.only_here().filter(|symptom| !is_echo(symptom));
         let (work, setup): (Vec<_>, Vec<_>) = symptoms.partition(is_work);
-        let (wrappers, own): (Vec<_>, Vec<_>) = work.into_iter().partition(|s| s.chained);
+        let (wrappers, own): (Vec<_>, Vec<_>) = work.into_iter().partition(|s| s.chain.is_some());
         self.add(Role::Main, own);
         self.add(Role::Wrapper, wrappers);
         self.add_lines(contrast.output.iter().flat_map(|change| &change.new));
@@ -115,7 +115,7 @@ impl Clues {
             message: line.text.trim().to_owned(),
             detail: Vec::new(),
             frames: Vec::new(),
-            chained: false,
+            chain: None,
             at: line.at,
             steps: Vec::new(),
         };

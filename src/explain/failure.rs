@@ -1,7 +1,7 @@
 //! Finds the step that failed, and its first real error.
 
 use super::contrast::{Builds, full_text, new_lines};
-use crate::snapshot::{Location, LogLine, Outcome, Speaker, Step, StepId, Symptom};
+use crate::snapshot::{Chain, Location, LogLine, Outcome, Speaker, Step, StepId, Symptom};
 use crate::text::pattern;
 
 /// How many lines before a traceback a logged error still belongs to it.
@@ -48,7 +48,10 @@ impl<'a> Breakdown<'a> {
         }
         let ran_tests = builds.new.behaviour.failed_tests.iter().any(|test| test.step == step);
         let first = first_real(&errors, ran_tests);
-        let chained = errors.iter().skip(first + 1).take_while(|error| error.chained).count();
+        let first = first
+            + errors.windows(2).skip(first).take_while(|pair| is_probe(pair[0], pair[1])).count();
+        let chained =
+            errors.iter().skip(first + 1).take_while(|error| error.chain.is_some()).count();
         let chain: Vec<&Symptom> =
             errors.drain(first..errors.len().min(first + 1 + chained)).collect();
         let failed = &builds.new.steps[step];
@@ -76,10 +79,19 @@ impl<'a> Breakdown<'a> {
 fn first_real(errors: &[&Symptom], ran_tests: bool) -> usize {
     let first = errors.iter().position(|error| error.speaker != Speaker::Other).unwrap_or(0);
     let is_traceback = |error: &&Symptom| {
-        error.speaker == Speaker::Exception && !error.chained && !error.frames.is_empty()
+        error.speaker == Speaker::Exception && error.chain.is_none() && !error.frames.is_empty()
     };
     let is_script = !ran_tests && errors.get(first).is_some_and(is_traceback);
     errors.iter().rposition(is_traceback).filter(|_| is_script).unwrap_or(first)
+}
+
+/// Whether an exception was only code trying one way first, before it failed in another.
+fn is_probe(error: &Symptom, next: &Symptom) -> bool {
+    let is_lookup =
+        ["AttributeError", "KeyError", "IndexError", "StopIteration"].contains(&error.class());
+    is_lookup
+        && next.chain == Some(Chain::During)
+        && !next.lines().any(|line| line.contains(&error.message))
 }
 
 /// Whether an error only passes on that something else failed.

@@ -3,6 +3,7 @@
 use super::candidate::{Id, Thing, toolchain};
 use super::case::Case;
 use super::knowledge::libraries::{self, OTHER_STEMS};
+use super::knowledge::programs::PARTS;
 use super::knowledge::python::{CLASSES, EVERYDAY_NAMES};
 use super::knowledge::{keys_listing, lists};
 use super::owner::is_standard;
@@ -48,7 +49,11 @@ pub fn find(case: &Case, line: &str) -> Vec<Mention> {
     ));
     let advises = advises.is_match(&line);
     let words = pattern!(r"[A-Za-z_](?:[A-Za-z0-9_.+-]*[A-Za-z0-9_+])?").find_iter(&line);
-    let mut mentions = Vec::new();
+    let mut mentions: Vec<Mention> = Vec::new();
+    // What to use instead is not what went.
+    let advice = pattern!("(?-u:\\b)(?:[Uu]se|replaced by|in favou?r of) ")
+        .find(&line)
+        .map_or(line.len(), |found| found.start());
     for found in words {
         let word = Word { text: found.as_str(), rest: &line[found.end()..], advises };
         let is_file = word.text.rsplit_once('.').is_some_and(|(_, end)| lists(FILE_ENDINGS, end));
@@ -59,7 +64,13 @@ pub fn find(case: &Case, line: &str) -> Vec<Mention> {
                 .map_or_else(|| word.parts(case), |named| vec![named]);
             let (word, rest) = (word.text, word.rest);
             let mention = |(id, form)| Mention { id, form, word: word.into(), rest: rest.into() };
-            mentions.extend(named.into_iter().map(mention));
+            let is_replacement = |(id, _): &(Id, Form)| {
+                let is_another = mentions.first().is_some_and(|first| first.id != *id);
+                found.start() > advice && (is_another || is_standard(word))
+            };
+            let named: Vec<Mention> =
+                named.into_iter().filter(|named| !is_replacement(named)).map(mention).collect();
+            mentions.extend(named);
         }
     }
     mentions
@@ -120,18 +131,21 @@ impl Word<'_> {
             return Some((id, Form::Exact));
         }
         let head = lower.split(['_', '.']).next().unwrap_or_default();
-        let stems = [lower.clone(), libraries::stem(&lower), libraries::stem(head)];
+        // `xmlError` and `gzFile` carry their library's name as C does.
+        let prefix =
+            name.find(|c: char| c.is_ascii_uppercase()).filter(|at| *at > 1).map(|at| &lower[..at]);
+        let stems = [&lower, head, prefix.unwrap_or(head)].map(libraries::stem);
+        let stems = [lower.clone()].into_iter().chain(stems);
         let is_code =
             head.len() < lower.len() || self.rest.starts_with("::") || self.rest.starts_with('/');
         let other_stems = keys_listing(OTHER_STEMS, head).filter(|_| is_code).map(str::to_owned);
-        let id =
-            stems.into_iter().chain(other_stems).find_map(|stem| case.candidates.named(&stem))?;
+        let id = other_stems.chain(stems).find_map(|stem| case.candidates.named(&stem))?;
         let candidate = case.candidate(id);
         // A system holds hundreds of packages that are named `file`, `make` or `less`.
         let is_distinct = candidate.is_of(Kind::CmakePackage)
             || candidate.changes.iter().any(|change| change.name.starts_with("lib"));
         let form = match () {
-            () if versioned || (is_distinct && is_code) => Form::Exact,
+            () if versioned || (is_distinct && (is_code || prefix.is_some())) => Form::Exact,
             () if !is_distinct || lists("threads git", &lower) => return None,
             () if self.advises => Form::Advice,
             () => Form::Prose,
@@ -150,9 +164,12 @@ impl Word<'_> {
         let parts: Vec<&str> =
             pattern!("[A-Z]?[a-z]+").find_iter(class).map(|m| m.as_str()).collect();
         if parts.len() > 1 && case.owners.of_module(self.text).is_empty() {
+            let is_engine =
+                |name: &str| keys_listing(PARTS, name).next().is_some() && name != "cmake";
             let names = parts.iter().map(|part| part.to_ascii_lowercase());
-            let distinct = names
-                .filter(|name| name.len() > 3 && (is_category || !lists(EVERYDAY_NAMES, name)));
+            let distinct = names.filter(|name| {
+                name.len() > 3 && (is_category || !lists(EVERYDAY_NAMES, name) || is_engine(name))
+            });
             let packages = distinct.filter(|name| !case.owners.of_module(name).is_empty());
             found.extend(
                 packages.filter_map(|name| Some((case.candidates.named(&name)?, Form::Part))),

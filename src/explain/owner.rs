@@ -30,12 +30,12 @@ impl Owners {
             .map(|(name, _)| name)
             .collect();
         let mut modules: HashMap<String, Vec<String>> = HashMap::new();
-        let own_names = packages.iter().map(|package| (python_name(package), *package));
+        let own_names = packages.iter().map(|package| (key(package), *package));
         let other_names = packages.iter().flat_map(|package| {
             let listed = words_under(IMPORT_NAMES, package).map(str::to_owned);
             listed
                 .chain(guessed_module(package).map(str::to_owned))
-                .map(|module| (module, *package))
+                .map(|module| (key(&module), *package))
         });
         for (module, package) in own_names.chain(other_names) {
             modules.entry(module).or_default().push(package.to_owned());
@@ -46,8 +46,7 @@ impl Owners {
     /// The packages that supply a dotted module or name: those of its longest known prefix.
     pub fn of_module(&self, dotted: &str) -> &[String] {
         let parts: Vec<&str> = dotted.split('.').take(4).collect();
-        let prefixes =
-            (1..=parts.len()).rev().map(|length| python_name(&parts[..length].join(".")));
+        let prefixes = (1..=parts.len()).rev().map(|length| key(&parts[..length].join(".")));
         prefixes.filter_map(|prefix| self.0.get(&prefix)).next().map_or(&[], Vec::as_slice)
     }
 
@@ -75,6 +74,11 @@ impl Owners {
             _ => Owner::Project,
         }
     }
+}
+
+/// A module may run together the words of its package: `pytest_lazyfixture`.
+fn key(name: &str) -> String {
+    name.replace(['-', '_', '.'], "").to_ascii_lowercase()
 }
 
 fn is_project(fact: &Fact) -> bool {

@@ -120,8 +120,11 @@ fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
             "The logs show no change in the environment, so look at the source, or at what the logs leave out",
         );
     };
-    let is_assertion = case.main_clues().any(|clue| clue.symptom.class() == "AssertionError");
-    if !first.has(Strength::Medium) && is_assertion && case.contrast.same_commit() != Some(true) {
+
+    if !first.has(Strength::Medium)
+        && case.is_assertion()
+        && case.contrast.same_commit() != Some(true)
+    {
         return Some(
             "The logs cannot tell: an assertion failed, and nothing in it points at a change. Look at the source first",
         );

@@ -56,12 +56,20 @@ pub struct Symptom {
     /// The places that it names. The last is where it arose; before it are the callers,
     /// or a compiler's notes.
     pub frames: Vec<Frame>,
-    /// Whether it is an exception that was raised because of the one before it.
-    pub chained: bool,
+    /// How it follows from the exception before it, if it does.
+pub chain: Option<Chain>,
     /// The line of its message, where it was first printed.
     pub at: Location,
     /// Every step that printed it.
     pub steps: Vec<StepId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Chain {
+    /// It was raised from the other.
+    Caused,
+    /// It was raised while the other was being handled.
+    During,
 }
 
 /// A place in a source file.

@@ -58,6 +58,14 @@ fn a_chain_gives_its_root_and_what_it_was_raised_as() {
 }
 
 #[test]
+fn a_lookup_that_was_only_tried_is_not_the_error() {
+    let output = traceback(&[("app.py", "file.fileno()")], "AttributeError: no fileno")
+        + "\n\nDuring handling of the above exception, another exception occurred:\n\n"
+        + &traceback(&[("app.py", "file.write(data)")], "OSError: cannot write");
+    assert_eq!(error_of(&output), "OSError: cannot write");
+}
+
+#[test]
 fn a_script_is_ended_by_its_last_traceback() {
     let output = traceback(&[("app.py", "probe()")], "OSError: no cache, carrying on")
         + "\n\nworking\n"

@@ -129,6 +129,26 @@ fn an_old_deprecation_foretells_the_error() {
 }
 
 #[test]
+fn an_old_deprecation_does_not_accuse_what_else_its_line_uses() {
+    let source = "shelf.stow(quill.make())";
+    let warning = format!(
+        "/home/ci/project/app.py:7: DeprecationWarning: Please use put instead.\n  {source}"
+    );
+    let error = own(source, "AttributeError: 'Shelf' object has no attribute 'stow'");
+    let old = passed(&(install("3.11.4", OLD) + &step("python app.py", &warning)));
+    let report = compare(&old, &failed(&(install("3.11.4", NEW) + &step("python app.py", &error))));
+    assert_eq!(report.conclusion(), "unclear");
+}
+
+#[test]
+fn what_a_warning_recommends_is_not_its_cause() {
+    let build =
+        |packages, output| passed(&(install("3.11.4", packages) + &step("python app.py", output)));
+    let warning = "/home/ci/project/app.py:3: FutureWarning: quill.dry is deprecated, use blotter.dry\n  dry()";
+    assert_eq!(compare(&build(OLD, ""), &build(NEW, warning)).first(), "likely quill");
+}
+
+#[test]
 fn a_class_is_convincing_when_another_package_calls_it() {
     let error = |caller| {
         traceback(

@@ -6,9 +6,6 @@ use serde_json::{Value, json};
 
 use crate::support::{fixture, run};
 
-/// Pairs whose logs do not single out the cause. They must still call nothing `likely`.
-const NOT_RANKED_FIRST: &[&str] = &[];
-
 fn diff(folder: &Path, options: &[&str]) -> crate::support::Run {
     let logs = ["old.log", "new.log"].map(|log| folder.join(log).display().to_string());
     run(["diff", &logs[0], &logs[1]].iter().chain(options))
@@ -44,10 +41,9 @@ fn the_cause_ranks_first_and_only_a_cause_is_likely() {
             missed.push(name);
         }
     }
-    missed.sort();
-    assert_eq!(missed, NOT_RANKED_FIRST);
+    assert_eq!(missed, [""; 0], "the cause is not first");
     assert!(
-        with_cause >= 26 && likely * 5 >= with_cause * 3,
+        with_cause >= 50 && likely * 3 >= with_cause * 2,
         "{likely} of {with_cause} are likely"
     );
 }

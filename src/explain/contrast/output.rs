@@ -35,7 +35,7 @@ pub struct FileChange {
 
 /// Only steps that passed in both builds, and whose whole output was kept.
 pub fn changes(builds: &Builds) -> Vec<OutputChange> {
-    let (old_told, new_told) = (already_told(builds.old), already_told(builds.new));
+    let (old_told, new_told) = (Told::of(builds.old), Told::of(builds.new));
     let is_whole = |step: &Step| step.tail.len() < TAIL_LINES && step.outcome != Outcome::Failure;
     let changes = builds.new.steps.iter().enumerate().filter_map(|(id, step)| {
         let twin_id = builds.forward.twin_id(id)?;
@@ -45,8 +45,8 @@ pub fn changes(builds: &Builds) -> Vec<OutputChange> {
         if !comparable || !is_whole || !has_own_output {
             return None;
         }
-        let only = |view, id, told: &HashSet<Location>| {
-            let lines = unshared_lines(view, id).filter(|line| !told.contains(&line.at));
+        let only = |view, id, told: &Told| {
+            let lines = unshared_lines(view, id).filter(|line| !told.contains(line.at));
             lines.cloned().collect::<Vec<_>>()
         };
         let gone = only(&builds.backward, twin_id, &old_told);
@@ -58,8 +58,8 @@ pub fn changes(builds: &Builds) -> Vec<OutputChange> {
 
 /// The last lines of a new step that its old run did not print, and that state no fact.
 pub fn new_lines<'a>(builds: &Builds<'a>, step: StepId) -> Vec<&'a LogLine> {
-    let told = already_told(builds.new);
-    unshared_lines(&builds.forward, step).filter(|line| !told.contains(&line.at)).collect()
+    let told = Told::of(builds.new);
+    unshared_lines(&builds.forward, step).filter(|line| !told.contains(line.at)).collect()
 }
 
 fn unshared_lines<'a>(view: &View<'a>, step: StepId) -> impl Iterator<Item = &'a LogLine> {
@@ -86,19 +86,36 @@ fn is_routine(text: &str) -> bool {
     !text.contains(|c: char| c.is_ascii_alphanumeric()) || routine.is_match(text.trim())
 }
 
-/// The lines that the report already gives as facts, remarks or symptoms.
-fn already_told(build: &Snapshot) -> HashSet<Location> {
-    let facts = build.sections.iter().flat_map(|section| section.facts.values());
-    let mut told: HashSet<Location> = facts.filter_map(|fact| fact.at).collect();
-    told.extend(build.remarks.iter().map(|remark| remark.at));
-    told.extend(build.behaviour.test_runs.iter().map(|run| run.at));
-    for symptom in &build.behaviour.symptoms {
-        let first = symptom.frames.iter().map(|frame| frame.at).fold(symptom.at, Location::min);
-        let before = symptom.at.line.saturating_sub(first.line).min(TAIL_LINES as u64);
-        let first = Location { line: symptom.at.line - before, ..symptom.at };
-        told.extend((0..=before + 2 * symptom.detail.len() as u64 + 1).map(|n| first.plus(n)));
+/// The lines that the report already gives as facts, remarks or symptoms: the first of each
+/// stretch, in order, with the last line that it or any earlier stretch reaches.
+struct Told(Vec<(Location, Location)>);
+
+impl Told {
+    fn of(build: &Snapshot) -> Told {
+        let facts = build.sections.iter().flat_map(|section| section.facts.values());
+        let lines = (facts.filter_map(|fact| fact.at))
+            .chain(build.remarks.iter().map(|remark| remark.at))
+            .chain(build.behaviour.test_runs.iter().map(|run| run.at));
+        let symptoms = build.behaviour.symptoms.iter().map(|symptom| {
+            let first = symptom.frames.iter().map(|frame| frame.at).fold(symptom.at, Location::min);
+            // Paragraphs have blank lines between them, and a diagnostic quotes its source.
+            let quoted = u64::from(!symptom.frames.is_empty() && !symptom.is_error());
+            (first, symptom.at.plus(2 * symptom.detail.len() as u64 + quoted))
+        });
+        let mut stretches: Vec<_> = lines.map(|at| (at, at)).chain(symptoms).collect();
+        stretches.sort();
+        let mut furthest = Location::default();
+        for (_, last) in &mut stretches {
+            furthest = furthest.max(*last);
+            *last = furthest;
+        }
+        Told(stretches)
     }
-    told
+
+    fn contains(&self, at: Location) -> bool {
+        let begun = self.0.partition_point(|(first, _)| *first <= at);
+        self.0[..begun].last().is_some_and(|(_, last)| at <= *last)
+    }
 }
 
 pub fn files(builds: &Builds) -> Vec<FileChange> {

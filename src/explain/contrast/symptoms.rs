@@ -36,7 +36,8 @@ pub fn groups(builds: &Builds) -> Vec<SymptomGroup> {
     for (presence, view) in [(Presence::New, &builds.forward), (Presence::Gone, &builds.backward)] {
         let mut last_error: Option<&Symptom> = None;
         for symptom in view.only_here() {
-            let repeats = symptom.chained || last_error.is_some_and(|last| restates(symptom, last));
+            let repeats =
+                symptom.chain.is_some() || last_error.is_some_and(|last| restates(symptom, last));
             if symptom.is_error() && (repeats || is_echo(symptom)) {
                 continue;
             }

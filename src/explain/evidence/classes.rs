@@ -4,7 +4,7 @@ use super::{Notes, Sign};
 use crate::explain::candidate::Id;
 use crate::explain::case::Case;
 use crate::explain::clue::Clue;
-use crate::explain::knowledge::python::{CLASSES, EVERYDAY_CLASSES};
+use crate::explain::knowledge::python::{CLASSES, EVERYDAY_CLASSES, plugin_host};
 use crate::explain::knowledge::{keys_listing, lists};
 use crate::explain::owner::Owner;
 use crate::snapshot::version::Bump;
@@ -22,6 +22,8 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     ));
     let Some(found) = interface.captures(&symptom.message) else { return };
     let Some(class) = found.get(1).or(found.get(2)).map(|class| class.as_str()) else { return };
+    weigh_test_case(case, clue, notes);
+    weigh_mismatch(case, clue, class, notes);
     let packages = keys_listing(CLASSES, class).map(str::to_owned).chain([python_name(class)]);
     for id in packages.filter_map(|package| case.candidates.named(&package)) {
         let sign =
@@ -30,6 +32,40 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         let text =
             format!("{} is about `{class}`, and {name} has a class of that name", clue.noun());
         notes.cite(id, sign, clue, text);
+    }
+}
+
+/// A test class inherits its assertions from the standard library.
+fn weigh_test_case(case: &Case, clue: &Clue, notes: &mut Notes) {
+    let Some(id) = case.candidates.python() else { return };
+    if let Some(found) =
+        pattern!("has no attribute '(assert[A-Z_][A-Za-z]*)'").captures(&clue.symptom.message)
+    {
+        notes.cite(id, Sign::Interface, clue, format!("`{}` belongs to its `unittest`", &found[1]));
+    }
+}
+
+/// Two packages no longer fit each other, and only one of them moved.
+fn weigh_mismatch(case: &Case, clue: &Clue, class: &str, notes: &mut Notes) {
+    let Some((_, Owner::Package(user))) = case.raising_frame(&clue.symptom) else { return };
+    let maker =
+        pattern!("^[A-Z][a-z]+").find(class).map(|word| case.owners.of_module(word.as_str()));
+    let mismatch = match (case.candidates.named(&user), maker.and_then(<[_]>::first)) {
+        (Some(id), Some(maker)) if case.candidates.named(maker).is_none() => Some((
+            id,
+            format!("its code no longer fits `{class}` of {maker}, which did not change"),
+        )),
+        (None, _) if class.starts_with(char::is_uppercase) && class != "NoneType" => {
+            let host = plugin_host(&user).and_then(|host| case.candidates.named(host));
+            let host = host.filter(|id| case.candidate(*id).change().bump() == Some(Bump::Major));
+            host.map(|id| {
+                (id, format!("its plugin {user} did not change, and no longer fits `{class}`"))
+            })
+        }
+        _ => None,
+    };
+    if let Some((id, text)) = mismatch {
+        notes.cite(id, Sign::Interface, clue, text);
     }
 }
 

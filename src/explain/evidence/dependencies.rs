@@ -5,7 +5,7 @@ use crate::explain::Reason;
 use crate::explain::case::Case;
 use crate::explain::clue::{Clue, Role};
 use crate::explain::knowledge::lists;
-use crate::explain::knowledge::python::{PLUGIN_HOSTS, PLUMBING};
+use crate::explain::knowledge::python::{PLUMBING, plugin_host};
 use crate::explain::lineage::{path, requirements};
 use crate::explain::owner::Owner;
 use crate::snapshot::{Requirer, Speaker};
@@ -27,9 +27,7 @@ fn weigh_dependencies(case: &Case, clue: &Clue, crashed: &str, notes: &mut Notes
     for (id, candidate) in case.candidates.known() {
         let change = candidate.change();
         let direct = requirements(change).iter().find(|requirement| requirement.by == crasher);
-        let is_host = lists(PLUGIN_HOSTS, &change.name)
-            && crashed.starts_with(&change.name)
-            && crashed != change.name;
+        let is_host = plugin_host(crashed) == Some(&change.name);
         let sign = if lists(PLUMBING, &change.name) { Sign::Bystander } else { Sign::Dependency };
         if let Some(requirement) = direct {
             let at = requirement.at.filter(|_| change.new.present().is_some());

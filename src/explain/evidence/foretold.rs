@@ -2,24 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use super::{Notes, Sign, frames, named};
+use super::{Notes, Sign, frames, named, source_line};
 use crate::explain::Reason;
 use crate::explain::candidate::{Id, Thing};
 use crate::explain::case::Case;
-use crate::explain::clue::{Clue, Role};
+use crate::explain::clue::Clue;
 use crate::explain::knowledge::lists;
-use crate::explain::mention::{self, Form};
+use crate::explain::mention::{self, Form, Mention};
 use crate::explain::owner::Owner;
 use crate::snapshot::{Speaker, Symptom};
 use crate::text::{clip, pattern};
 
-/// How many of the old log's deprecations are held against each error.
+/// How many of the old log's deprecations are held against the error.
 const MOST_WARNINGS: usize = 200;
 const COMMON_NAMES: &str =
     "str int list dict tuple bool None NoneType self get __init__ type object";
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
-    if clue.role != Role::Main || case.breakdown.is_none() && !clue.symptom.is_error() {
+    let is_first =
+        case.main_clues().next().is_some_and(|first| first.symptom.at == clue.symptom.at);
+    if !is_first || case.breakdown.is_none() && !clue.symptom.is_error() {
         return;
     }
     let gone = case.builds.backward.unshared.iter().filter(|symptom| is_deprecation(symptom));
@@ -115,13 +117,19 @@ fn issuers(case: &Case, warning: &Symptom) -> Vec<Id> {
         named(vec![&warning.label], &[Form::Exact, Form::Part]),
         frames::issuer(case, warning).into_iter().collect(),
         named(warning.lines().collect(), &[Form::Exact, Form::Advice]),
-        named(
-            warning.place().map(|place| place.source.as_str()).into_iter().collect(),
-            &[Form::Exact],
-        ),
+        called(case, warning),
         announced_class(case, warning),
     ];
     signs.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default()
+}
+
+/// The package whose call the warning is about, of all that its source line uses.
+fn called(case: &Case, warning: &Symptom) -> Vec<Id> {
+    let mentions = warning.place().into_iter().flat_map(|place| mention::find(case, &place.source));
+    let is_called = |mention: &Mention| {
+        mention.form == Form::Exact && source_line::is_subject(warning, mention)
+    };
+    mentions.filter(is_called).map(|mention| mention.id).collect()
 }
 
 /// A package that both has a class that the warning speaks of, and reaches the version it gives.

@@ -51,6 +51,8 @@ fn weigh_programs(case: &Case, step: &Step, speaker: Option<Speaker>, notes: &mu
     if step.commands.is_empty() {
         programs.extend(bare_command(case, step));
     }
+    // A failed assertion is what a test runner is for.
+    programs.retain(|program| program != "pytest" || !case.is_assertion());
     for program in &programs {
         // These run other people's code, and fail whenever that does.
         let only_runs = match program.as_str() {

@@ -46,7 +46,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
 
 /// Whether the message is about the expression that the name starts, and not about something
 /// else on the line: `yaml.load(f)` for `load() missing 1 argument`, but not for `KeyError`.
-fn is_subject(symptom: &Symptom, mention: &Mention) -> bool {
+pub fn is_subject(symptom: &Symptom, mention: &Mention) -> bool {
     let is_about_interface = match symptom.speaker {
         Speaker::Exception => {
             ["AttributeError", "TypeError"].contains(&symptom.class())

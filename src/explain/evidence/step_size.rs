@@ -19,7 +19,9 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
     for (id, candidate) in case.candidates.known() {
         let change = candidate.change();
         let (share, text) = size(change);
-        let is_plumbing = lists(PLUMBING, &change.name)
+        let is_runner = change.name.starts_with("pytest") && case.is_assertion();
+        let is_plumbing = is_runner
+            || lists(PLUMBING, &change.name)
             || matches!(change.kind, Kind::Platform | Kind::SystemPackage);
         let share = if is_plumbing { share * step_share::PLUMBING / 100 } else { share };
         notes.add_share(id, Sign::StepSize, (share, Strength::TieBreak), Reason::plain(text));

@@ -107,10 +107,13 @@ pub const PLUMBING: &str = "certifi idna charset-normalizer chardet pip wheel pa
     iniconfig py pyparsing tomli toml zipp typing-extensions exceptiongroup six attrs tzdata pytz \
     platformdirs filelock distlib colorama greenlet pycparser mdurl trove-classifiers \
     more-itertools ca-certificates markupsafe itsdangerous blinker markdown-it-py pygments \
-    soupsieve sniffio h11 snowballstemmer imagesize";
+    soupsieve sniffio h11 snowballstemmer imagesize urllib3 execnet";
 
-/// Programs that are extended by packages named after them.
-pub const PLUGIN_HOSTS: &str = "pytest sphinx mkdocs flask django flake8 pylint tox jupyter";
+/// The program that a package extends, if it is named after one that has plugins.
+pub fn plugin_host(package: &str) -> Option<&'static str> {
+    let mut hosts = "pytest sphinx mkdocs flask django flake8 pylint tox jupyter".split(' ');
+    hosts.find(|host| package.starts_with(host) && package != *host)
+}
 
 /// The modules that left the standard library, by the minor version of Python 3 that lacks them.
 pub const REMOVED_MODULES: &[(&str, &str)] = &[

@@ -31,7 +31,7 @@ pub fn symptom(
         message: kept(message),
         detail: Vec::new(),
         frames: Vec::new(),
-        chained: false,
+        chain: None,
         at,
         steps: Vec::new(),
     }

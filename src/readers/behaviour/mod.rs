@@ -12,7 +12,7 @@ mod results;
 mod traceback;
 
 use super::{Events, Line, Next, Reader, Registration, fresh};
-use crate::snapshot::{Symptom, Totals};
+use crate::snapshot::{Chain, Symptom, Totals};
 
 pub const READERS: &[Registration] = &[
     Registration {
@@ -86,8 +86,8 @@ enum Block {
 #[derive(Default)]
 struct Symptoms {
     open: Option<Block>,
-    /// Whether Python has said that the next exception comes of the last.
-    chained: bool,
+    /// How Python has said that the next exception follows from the last.
+    chain: Option<Chain>,
     /// Whether pytest has printed its failures in full, which its summary then only repeats.
     reported: bool,
 }
@@ -115,20 +115,20 @@ impl Reader for Symptoms {
 impl Symptoms {
     fn outside_a_block(&mut self, line: &Line, events: &mut Events) {
         if let Some(Block::Traceback(traceback)) = &mut self.open
-            && let Some(exception) = traceback.raised(line, self.chained)
+            && let Some(exception) = traceback.raised(line, self.chain)
         {
-            self.chained = false;
+            self.chain = None;
             self.open = Some(Block::Message(message::Message::new(exception, line)));
             return;
         }
-        let (opened, chains) = (self.opened_by(line), traceback::chains(line.text));
-        if let (None, false, Some(Block::Message(message))) = (&opened, chains, &mut self.open)
+        let (opened, chain) = (self.opened_by(line), traceback::chain(line.text));
+        if let (None, None, Some(Block::Message(message))) = (&opened, chain, &mut self.open)
             && message.take(line)
         {
             return;
         }
         self.close(events);
-        self.chained |= chains;
+        self.chain = chain.or(self.chain);
         self.reported |= matches!(opened, Some(Block::Pytest(_)));
         self.open = opened;
     }

@@ -2,7 +2,7 @@
 
 use super::{draft, traceback};
 use crate::readers::{Events, Line};
-use crate::snapshot::{Frame, Location, Severity, Speaker, Symptom};
+use crate::snapshot::{Chain, Frame, Location, Severity, Speaker, Symptom};
 
 /// A report is given up after this many lines that are neither frames nor errors.
 const MOST_OTHER_LINES: usize = 1000;
@@ -15,7 +15,7 @@ pub struct Report {
     /// The line marked `>`, whose place is still to come.
     marked: Option<String>,
     error: Option<Symptom>,
-    chained: bool,
+    chain: Option<Chain>,
     other_lines: usize,
 }
 
@@ -45,9 +45,9 @@ impl Report {
         }
         if let Some(frame) = frame(line) {
             self.frame_line(frame, events);
-        } else if traceback::chains(text) {
+        } else if let Some(chain) = traceback::chain(text) {
             self.flush(events);
-            self.chained = true;
+            self.chain = Some(chain);
         } else if let Some(source) = text.strip_prefix("> ").filter(|_| self.error.is_none()) {
             self.marked = Some(draft::kept(source));
         } else {
@@ -61,9 +61,9 @@ impl Report {
     }
 
     pub fn flush(&mut self, events: &mut Events) {
-        let Report { frames, error, chained, .. } = std::mem::take(self);
+        let Report { frames, error, chain, .. } = std::mem::take(self);
         if let Some(error) = error {
-            draft::emit(Symptom { frames, chained, ..error }, events);
+            draft::emit(Symptom { frames, chain, ..error }, events);
         }
     }
 

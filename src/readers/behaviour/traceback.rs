@@ -2,7 +2,7 @@
 
 use super::draft;
 use crate::readers::Line;
-use crate::snapshot::{Frame, Location, Severity, Speaker, Symptom};
+use crate::snapshot::{Chain, Frame, Location, Severity, Speaker, Symptom};
 
 /// Installers wrap the tracebacks that they quote, so a few lines may be out of place.
 const MOST_STRAY_LINES: usize = 3;
@@ -40,10 +40,10 @@ impl Traceback {
     }
 
     /// The exception that ends it, if this is its line.
-    pub fn raised(&mut self, line: &Line, chained: bool) -> Option<Symptom> {
+    pub fn raised(&mut self, line: &Line, chain: Option<Chain>) -> Option<Symptom> {
         let (class, message) = exception(line.text)?;
         let symptom = draft::symptom(Severity::Error, Speaker::Exception, class, message, line.at);
-        Some(Symptom { frames: std::mem::take(&mut self.frames), chained, ..symptom })
+        Some(Symptom { frames: std::mem::take(&mut self.frames), chain, ..symptom })
     }
 }
 
@@ -65,7 +65,8 @@ pub fn exception(text: &str) -> Option<(&str, &str)> {
     (is_class && !message.starts_with(|c| c != ' ')).then_some((class, message))
 }
 
-/// Whether this line says that the next exception was raised because of the last.
-pub fn chains(text: &str) -> bool {
-    text.starts_with("The above exception was") || text.starts_with("During handling of the above")
+/// How the next exception follows from the last, if this line says so.
+pub fn chain(text: &str) -> Option<Chain> {
+    let caused = text.starts_with("The above exception was").then_some(Chain::Caused);
+    caused.or(text.starts_with("During handling of the above").then_some(Chain::During))
 }
