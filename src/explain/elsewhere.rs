@@ -44,12 +44,14 @@ fn machine(clue: &Clue) -> Option<Pointer> {
         r"|failure in name resolution|could not resolve host|network is unreachable|read timed out",
         r"|no route to host|failed to establish a new connection|address already in use",
         r"|connect call failed|connection attempts failed|nodename nor servname|too many requests",
-        r"|service unavailable|bad gateway|gateway time-?out|failed to reach any of the inventories)",
+        r"|service unavailable|bad gateway|gateway time-?out",
+        r"|failed to reach any of the inventories)",
         r"|(?:Connect|Read)Timeout|gaierror|HTTP Error 5[0-9]{2}|5[0-9]{2} Server Error"
     ));
     let resources = pattern!(concat!(
         r"No space left on device|Disk quota exceeded|Read-only file system|Input/output error",
-        r"|Cannot allocate memory|[Oo]ut of memory|^MemoryError|^Killed$|Killed signal|Too many open files",
+        r"|Cannot allocate memory|[Oo]ut of memory|^MemoryError|^Killed$|Killed signal",
+        r"|Too many open files",
         r"|File too large|Permission denied|disk is full"
     ));
     let text = clue.symptom.headline();
@@ -98,9 +100,10 @@ fn project(case: &Case, clue: &Clue) -> Option<Pointer> {
 }
 
 fn is_broken_document(symptom: &Symptom) -> bool {
-    let broken = pattern!(
-        "^undefined label|^unknown document|nonexisting document|isn't included in any toctree|not readable"
-    );
+    let broken = pattern!(concat!(
+        "^undefined label|^unknown document|nonexisting document|isn't included in any toctree",
+        "|not readable",
+    ));
     broken.is_match(&symptom.message)
 }
 
@@ -110,7 +113,10 @@ fn own_module(case: &Case, clue: &Clue) -> Option<Pointer> {
     let lists_all = case.builds.old.main(Kind::PythonPackage)?.coverage != Coverage::Partial;
     let is_foreign = is_standard(&lack.module) || !case.owners.of_module(&lack.module).is_empty();
     let raised_in = case.raising_frame(&clue.symptom);
-    let package_wants_it = matches!(raised_in, Some((frame, Owner::Package(_))) if lack.symbol.is_some() || frame.source.contains(lack.module.split('.').next()?));
+    let top = lack.module.split('.').next()?;
+    let package_wants_it = raised_in.is_some_and(|(frame, owner)| {
+        owner != Owner::Project && (lack.symbol.is_some() || frame.source.contains(top))
+    });
     let text = format!(
         "the project's own source: no package in either log is known to supply `{}`",
         lack.module

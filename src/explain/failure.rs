@@ -47,7 +47,8 @@ impl<'a> Breakdown<'a> {
             is_old = !errors.is_empty();
         }
         let ran_tests = builds.new.behaviour.failed_tests.iter().any(|test| test.step == step);
-        let first = first_real(&errors, ran_tests);
+        let is_cut = builds.new.behaviour.cut_steps.contains(&step);
+        let first = first_real(&errors, ran_tests || is_cut);
         let first = first
             + errors.windows(2).skip(first).take_while(|pair| is_probe(pair[0], pair[1])).count();
         let chained =
@@ -64,7 +65,7 @@ impl<'a> Breakdown<'a> {
         });
         let shown: Vec<&Symptom> = logged.into_iter().chain(chain.iter().copied()).collect();
         let failure = Failure {
-            step: failed.name.strip_prefix("Run ").unwrap_or(&failed.name).to_owned(),
+            step: title(failed),
             step_at: failed.at,
             exit_code: failed.exit_code,
             error: shown.first().map(|error| quote(error)).or_else(|| stand_in(builds, step)),
@@ -76,12 +77,12 @@ impl<'a> Breakdown<'a> {
 
 /// A program may log an error or a traceback and carry on, so the traceback that ended it is its
 /// last. A test runner or a compiler reports many errors, of which the first matters most.
-fn first_real(errors: &[&Symptom], ran_tests: bool) -> usize {
+fn first_real(errors: &[&Symptom], carries_on: bool) -> usize {
     let first = errors.iter().position(|error| error.speaker != Speaker::Other).unwrap_or(0);
     let is_traceback = |error: &&Symptom| {
         error.speaker == Speaker::Exception && error.chain.is_none() && !error.frames.is_empty()
     };
-    let is_script = !ran_tests && errors.get(first).is_some_and(is_traceback);
+    let is_script = !carries_on && errors.get(first).is_some_and(is_traceback);
     errors.iter().rposition(is_traceback).filter(|_| is_script).unwrap_or(first)
 }
 
@@ -98,14 +99,18 @@ fn is_probe(error: &Symptom, next: &Symptom) -> bool {
 pub fn is_echo(symptom: &Symptom) -> bool {
     let echo = pattern!(concat!(
         r"subprocess-exited-with-error|metadata-generation-failed|did not run successfully",
-        r"|[Ss]ee above for|(?:returned|exited with|failed with|errored out with) .*(?:exit|code|status)",
+        r"|[Ss]ee above for|(?:returned|exited with|failed with|errored out with) .*(?:exit|code",
+        r"|status)",
         r"|[Ff]ailed (?:building|to build)|[Cc]ould not build wheels|build backend returned",
-        r"|Call to `.*` failed|did not complete successfully|failed to solve|exit (?:code|status):? [0-9]",
+        r"|Call to `.*` failed|did not complete successfully|failed to solve|exit (?:code",
+        r"|status):? [0-9]",
         r"|error while generating package metadata|failed-wheel-build|legacy-install-failure",
-        r"|\*\*\* .*Error [0-9]|\*\*\* Waiting|linker command failed|InvocationError|commands failed",
+        r"|\*\*\* .*Error [0-9]|\*\*\* Waiting|linker command failed|InvocationError",
+        r"|commands failed",
         r"|There is a programmable error in your configuration file|too many errors emitted",
         r"|is not able to compile a simple test|compiler identification source file|Aborted with",
-        r"|Ignored the following (?:yanked )?versions|ResolutionImpossible: for help|^Command failed"
+        r"|Ignored the following (?:yanked )?versions|ResolutionImpossible: for help",
+        r"|^Command failed",
     ));
     symptom.is_error() && echo.is_match(&symptom.message)
 }
@@ -143,6 +148,18 @@ fn failing_step(builds: &Builds) -> Option<StepId> {
         .or_else(|| steps.iter().rposition(|step| !step.tail.is_empty()))
 }
 
+/// A script is named after its first line, which need not be the one that failed.
+fn title(step: &Step) -> String {
+    let name = step.name.strip_prefix("Run ").unwrap_or(&step.name);
+    let goes_on = step.commands.iter().any(|script| {
+        script
+            .text
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.starts_with('\n') && !rest.trim().is_empty())
+    });
+    if goes_on { format!("{name} …") } else { name.to_owned() }
+}
+
 fn quote(symptom: &Symptom) -> LogLine {
     let place = symptom.place().filter(|_| symptom.speaker != Speaker::Exception);
     let place = place.map(|place| match place.line {
@@ -162,9 +179,10 @@ fn stand_in(builds: &Builds, step: StepId) -> Option<LogLine> {
     };
     let lines = new_lines(builds, step);
     let complaint = || {
-        let complains = pattern!(
-            r"(?i-u:error|fail|fatal|cannot|could not|not found|no such|denied|would )|^[^ ]+:[0-9]+:"
-        );
+        let complains = pattern!(concat!(
+            r"(?i-u:error|fail|fatal|cannot|could not|not found|no such|denied|would )",
+            r"|^[^ ]+:[0-9]+:",
+        ));
         lines.iter().find(|line| complains.is_match(&line.text))
     };
     let trimmed = |line: &&LogLine| LogLine { at: line.at, text: line.text.trim().to_owned() };

@@ -30,8 +30,7 @@ pub fn path(case: &Case, change: &Change) -> Vec<Link> {
     let build = if change.new.present().is_some() { case.builds.new } else { case.builds.old };
     let mut links: Vec<Link> = Vec::new();
     let forced = forcing(case, change);
-    let mut next =
-        forced.or(requirements(change).first()).map(|first| (change.name.clone(), first));
+    let mut next = forced.or(deciding(change)).map(|first| (change.name.clone(), first));
     while let Some((name, requirement)) = next.take().filter(|_| links.len() < LONGEST_PATH) {
         if let Requirer::Package(parent) = &requirement.by
             && !links.iter().any(|link| link.package == *parent)
@@ -59,6 +58,14 @@ pub fn origin(case: &Case, change: &Change, path: &[Link]) -> Vec<Reason> {
     knock_on(case, change, last).into_iter().chain([route]).collect()
 }
 
+/// The requirement that best accounts for the version that was installed.
+fn deciding(change: &Change) -> Option<&Requirement> {
+    requirements(change).iter().min_by_key(|requirement| {
+        let excludes = |version| excludes(&requirement.specifier, version);
+        (excludes(change.new.text()), !excludes(change.old.text()))
+    })
+}
+
 /// The requirement that made the installer replace a newer version within the new build.
 fn forcing<'a>(case: &Case<'a>, change: &Change) -> Option<&'a Requirement> {
     let mut downgrades = case.builds.new.downgrades.iter().rev();
@@ -76,16 +83,17 @@ fn knock_on(case: &Case, change: &Change, link: &Link) -> Option<Reason> {
         format!("{}{}", change.name, link.specifier),
         format!("{parent} ({})", moved.transition()),
     );
+    let is_forced = excludes(&link.specifier, change.old.text());
     let text = match change.how {
         ChangeKind::Removed if moved.how == ChangeKind::Removed => {
             format!("it went with {parent}, which had required it")
         }
         ChangeKind::Removed => format!("it went because {parent} no longer requires it"),
         ChangeKind::Added => format!("it came because {parent} requires it"),
-        ChangeKind::Downgraded if excludes_old(change, link) => {
+        ChangeKind::Downgraded if is_forced => {
             format!("it was downgraded because {parent} requires {wanted}")
         }
-        ChangeKind::Upgraded if excludes_old(change, link) => {
+        ChangeKind::Upgraded if is_forced => {
             format!("it was upgraded because {parent} requires {wanted}, so pin that too")
         }
         _ => return None,
@@ -93,8 +101,8 @@ fn knock_on(case: &Case, change: &Change, link: &Link) -> Option<Reason> {
     Some(Reason::new(text, moved.old.at(), moved.new.at()))
 }
 
-fn excludes_old(change: &Change, link: &Link) -> bool {
-    let old = change.old.text().and_then(|old| old.parse::<pep440_rs::Version>().ok());
-    let allowed = link.specifier.parse::<pep440_rs::VersionSpecifiers>().ok();
-    old.zip(allowed).is_some_and(|(old, allowed)| !allowed.contains(&old))
+fn excludes(specifier: &str, version: Option<&str>) -> bool {
+    let version = version.and_then(|version| version.parse::<pep440_rs::Version>().ok());
+    let allowed = specifier.parse::<pep440_rs::VersionSpecifiers>().ok();
+    version.zip(allowed).is_some_and(|(version, allowed)| !allowed.contains(&version))
 }

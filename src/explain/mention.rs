@@ -39,9 +39,10 @@ const FILE_ENDINGS: &str = "py pyx txt md rst toml cfg ini yaml yml json xml htm
 
 /// Every mention in one line. Addresses, paths and Sphinx's closing `[tag]` name nothing.
 pub fn find(case: &Case, line: &str) -> Vec<Mention> {
-    let noise = pattern!(
-        r#"[a-z]+://[^ ]+|[^ '"`(]*[/\\][^ '"`)]*[/\\][^ '"`)]*|<[a-z_][A-Za-z0-9_.]+ |\[[a-z_.]+\]$"#
-    );
+    let noise = pattern!(concat!(
+        r#"[a-z]+://[^ ]+|[^ '"`(]*[/\\][^ '"`)]*[/\\][^ '"`)]*|<[a-z_][A-Za-z0-9_.]+ "#,
+        r#"|\[[a-z_.]+\]$"#,
+    ));
     let line = noise.replace_all(line, " ");
     let advises = pattern!(concat!(
         r"(?i-u:version|package|install|upgrad|downgrad|requires|removed|deprecat|support|compatib",

@@ -62,7 +62,8 @@ impl Owners {
         }
         let standard = pattern!(r"^<frozen |/(?:lib|lib64|include)/python[0-9.]+t?/|/Lib/");
         let foreign = pattern!(concat!(
-            r"^<|^sys$|^/usr/(?:local/)?(?:include|lib|share)/|^/opt/|/bin/[^/]+$|/Scripts/|/include/c\+\+/",
+            r"^<|^sys$|^/usr/(?:local/)?(?:include|lib|share)/|^/opt/.*/(?:include|lib)/",
+            r"|/bin/[^/]+$|/Scripts/|/include/c\+\+/",
             r"|/pip-(?:install|wheel|build|req-build)-|/sdists-v[0-9]|/_deps/|/share/cmake"
         ));
         match module {

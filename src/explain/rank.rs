@@ -117,7 +117,7 @@ fn tallies(mut all: Vec<Evidence>) -> Vec<Tally> {
 fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
     let Some(first) = tallies.first() else {
         return Some(
-            "The logs show no change in the environment, so look at the source, or at what the logs leave out",
+            "Nothing that both logs show has changed: look at the source, or at what they omit",
         );
     };
 
@@ -126,7 +126,7 @@ fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
         && case.contrast.same_commit() != Some(true)
     {
         return Some(
-            "The logs cannot tell: an assertion failed, and nothing in it points at a change. Look at the source first",
+            "The logs cannot tell: the failed assertion names no change. Look at the source first",
         );
     }
     if !first.has(Strength::Medium) {

@@ -1,6 +1,6 @@
 //! The first real error of a failure, in each form that tools print it.
 
-use crate::logs::{broken, compare, failed, passed, step, traceback};
+use crate::logs::{SITE, broken, compare, failed, passed, step, traceback};
 
 fn error_of(output: &str) -> String {
     broken("quill-1.0", "quill-1.0", output).error().to_owned()
@@ -63,6 +63,16 @@ fn a_lookup_that_was_only_tried_is_not_the_error() {
         + "\n\nDuring handling of the above exception, another exception occurred:\n\n"
         + &traceback(&[("app.py", "file.write(data)")], "OSError: cannot write");
     assert_eq!(error_of(&output), "OSError: cannot write");
+}
+
+#[test]
+fn a_traceback_that_an_installer_wrapped_keeps_its_frames() {
+    let output = format!(
+        "  × Failed to build `demo`\n      Traceback (most recent call last):\n        File\n      \
+         \"{SITE}/quill/pen.py\",\n      line 8, in dip\n          raise OSError(text)\n      OSError: dry"
+    );
+    let report = broken("quill-1.0 blotter-1.0", "quill-1.1 blotter-2.0", &output);
+    assert_eq!((report.error(), report.first().as_str()), ("OSError: dry", "possible quill"));
 }
 
 #[test]

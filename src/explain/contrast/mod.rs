@@ -19,6 +19,8 @@ pub use steps::{StepChange, StepRun, StepStatus};
 pub use symptoms::SymptomGroup;
 pub(super) use symptoms::full_text;
 
+pub use wording::Topic;
+
 use super::Reason;
 use crate::snapshot::LogLine;
 

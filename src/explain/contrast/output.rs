@@ -72,16 +72,24 @@ fn unshared_lines<'a>(view: &View<'a>, step: StepId) -> impl Iterator<Item = &'a
 /// Progress, banners and listings: what installers and build tools print on any day.
 fn is_routine(text: &str) -> bool {
     let routine = pattern!(concat!(
-        r"^(?:Collecting|Download|Using |Requirement already|Installing|Installed|Successfully|Uninstall",
-        r"|Attempting|Found existing|Resolved|Prepared|Preparing|Building|Linking|Scanning|Obtaining",
-        r"|Getting req|Created|Creating|Stored in|Looking in|Running|Get:|Unpacking|Setting up|Selecting",
-        r"|Consolidate|Start +[0-9]|Test project|Internal ctest|Total Test|Traceback|File |Call Stack",
-        r"|platform |plugins:|rootdir:|configfile:|cachedir:|collect(?:ed|ing) |\[notice\]|[+~-] [^ ]+==",
+        r"^(?:Collecting|Download|Using |Requirement already|Installing|Installed|Successfully",
+        r"|Uninstall",
+        r"|Attempting|Found existing|Resolved|Prepared|Preparing|Building|Linking|Scanning",
+        r"|Obtaining",
+        r"|Getting req|Created|Creating|Stored in|Looking in|Running|Get:|Unpacking|Setting up",
+        r"|Selecting",
+        r"|Consolidate|Start +[0-9]|Test project|Internal ctest|Total Test|Traceback|File ",
+        r"|Call Stack",
+        r"|platform |plugins:|rootdir:|configfile:|cachedir:|collect(?:ed|ing) |\[notice\]",
+        r"|[+~-] [^ ]+==",
         r"|(?:building|copying|dumping|generating|writing|reading|loading|making|looking|preparing",
-        r"|pickling|checking|updating|highlighting|running|creating|adding|removing) |done$|build succeeded",
-        r"|-- (?:Check|Detecting|Performing|Looking|Found|Configuring|Generating|Build files|Installing|Docs:)",
+        r"|pickling|checking|updating|highlighting|running|creating|adding|removing) |done$",
+        r"|build succeeded",
+        r"|-- (?:Check|Detecting|Performing|Looking|Found|Configuring|Generating|Build files",
+        r"|Installing|Docs:)",
         r"|\[ *[0-9]+(?:%|/[0-9]+)\]|===|___)|\[ *[0-9]+%\]$| v[0-9]+\.[0-9]|[0-9]/[0-9]+ Test +#",
-        r"|^[^ ]+::[^ ]+$|━| eta [0-9]|The following features| -o [^ ]+ -c | -c [^ ]+ -o |tests passed| [0-9]+\| |^[0-9]+ \| |^\| |warnings? generated"
+        r"|^[^ ]+::[^ ]+$|━| eta [0-9]|The following features| -o [^ ]+ -c | -c [^ ]+ -o ",
+        r"|tests passed| [0-9]+\| |^[0-9]+ \| |^\| |warnings? generated",
     ));
     !text.contains(|c: char| c.is_ascii_alphanumeric()) || routine.is_match(text.trim())
 }

@@ -110,19 +110,27 @@ fn statuses<'a>(
     })
 }
 
-/// Each word of a step's commands: as it is compared, and as it is shown.
-fn words<'a>(build: &Snapshot, step: &'a Step) -> Vec<(String, &'a str)> {
-    let words = step.commands.iter().flat_map(|command| command.text.split_whitespace());
+/// Each argument of a step's commands: as it is compared, and as it is shown.
+fn words(build: &Snapshot, step: &Step) -> Vec<(String, String)> {
+    let mut words: Vec<String> = Vec::new();
+    for word in step.commands.iter().flat_map(|command| command.text.split_whitespace()) {
+        let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
+        match words.last_mut().filter(|last| is_number && last.starts_with('-')) {
+            // A number means nothing without its option.
+            Some(option) => option.extend([" ", word]),
+            None => words.extend((word != "\\").then(|| word.to_owned())),
+        }
+    }
     let compared = |word: &str| {
         let word = build.roots.portable(word);
         let is_folder = word.starts_with('<') && word.contains('>');
         if is_folder { "#".to_owned() } else { mask::places(&word) }
     };
-    words.filter(|word| *word != "\\").map(|word| (compared(word), word)).collect()
+    words.into_iter().map(|word| (compared(&word), word)).collect()
 }
 
-fn lacking(these: &[(String, &str)], others: &[(String, &str)]) -> Vec<String> {
+fn lacking(these: &[(String, String)], others: &[(String, String)]) -> Vec<String> {
     let mut seen: HashSet<&String> = others.iter().map(|(compared, _)| compared).collect();
     let only = these.iter().filter(|(compared, _)| seen.insert(compared));
-    only.map(|(_, word)| (*word).to_owned()).collect()
+    only.map(|(_, word)| word.clone()).collect()
 }

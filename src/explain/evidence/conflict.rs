@@ -14,7 +14,12 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         else {
             continue;
         };
-        let is_same = |kind: &RemarkKind| matches!(kind, RemarkKind::Conflict { package: p, dependency: d, .. } if p == package && d == dependency);
+        let is_same = |kind: &RemarkKind| match kind {
+            RemarkKind::Conflict { package: p, dependency: d, .. } => {
+                (p, d) == (package, dependency)
+            }
+            _ => false,
+        };
         if case.builds.old.remarks.iter().any(|old| is_same(&old.kind)) {
             continue;
         }

@@ -87,9 +87,10 @@ fn packaging(case: &Case, clue: &Clue, notes: &mut Notes) {
     let mut backends =
         BUILD_BACKENDS.split(' ').filter_map(|name| case.candidates.named(name)).peekable();
     let topic = || {
-        pattern!(
-            r"[Mm]etadata|setup command|setup\.cfg|pyproject\.toml|bdist_|sdist|egg.info|\.whl|\.tar\.gz|invalid command"
-        )
+        pattern!(concat!(
+            r"[Mm]etadata|setup command|setup\.cfg|pyproject\.toml|bdist_|sdist|egg.info|\.whl",
+            r"|\.tar\.gz|invalid command",
+        ))
     };
     if backends.peek().is_some() && topic().is_match(&clue.text()) {
         for id in backends {

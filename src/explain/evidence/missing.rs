@@ -22,12 +22,12 @@ impl Lack {
     pub fn in_text(text: &str) -> Option<Lack> {
         let forms = [
             pattern!(r#"No module named \\?['"]?(?<module>[A-Za-z0-9_.]+)"#),
-            pattern!(
-                r"cannot import name '(?<symbol>[A-Za-z0-9_]+)' from (?:partially initialized module )?'(?<module>[A-Za-z0-9_.]+)'"
-            ),
-            pattern!(
-                r#"module ['"]?(?<module>[A-Za-z0-9_.]+)['"]? has no attribute ['"]?(?<symbol>[A-Za-z0-9_]+)"#
-            ),
+            pattern!(concat!(
+                r"cannot import name '(?<symbol>[A-Za-z0-9_]+)' from (?:partially initialized module )?'(?<module>[A-Za-z0-9_.]+)'",
+            )),
+            pattern!(concat!(
+                r#"module ['"]?(?<module>[A-Za-z0-9_.]+)['"]? has no attribute ['"]?(?<symbol>[A-Za-z0-9_]+)"#,
+            )),
             pattern!(r"The '(?<module>[A-Za-z0-9_.-]+)[^']*' distribution was not found"),
             pattern!(r"No package metadata was found for (?<module>[A-Za-z0-9_.-]+)"),
         ];
@@ -120,7 +120,8 @@ fn by_python(case: &Case, lack: &Lack) -> Option<(Id, String)> {
 
 fn weigh_file(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
     let lacking = pattern!(concat!(
-        r"Could NOT find ([^ ]+)|(?:provided by|for package) \x22([^\x22]+)\x22|[Pp]ackage '([^']+)'.* not found",
+        r"Could NOT find ([^ ]+)|(?:provided by|for package) \x22([^\x22]+)\x22",
+        r"|[Pp]ackage '([^']+)'.* not found",
         r"|No package '([^']+)' found|[Dd]ependency \x22?([^ \x22]+)\x22? (?:not found|found: NO)",
         r"|(?:cannot find|unable to find library|library not found for) -l([^ :]+)",
         r"|([^ :/]+)\.so[.0-9]*: cannot open shared|([^ :]+): command not found",

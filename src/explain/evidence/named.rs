@@ -99,9 +99,10 @@ fn weigh_label(case: &Case, clue: &Clue, notes: &mut Notes) {
 
 /// The changes that reach a version that a deprecation speaks of: `removed in v2.0`.
 pub fn announced(case: &Case, text: &str) -> Vec<Id> {
-    let announces = pattern!(
-        r"(?i-u:deprecated|removed|renamed|changed?|dropped) (?:in|since|as of|from|with) (?:[A-Za-z-]+ ){0,2}v?([0-9]+\.[0-9]+)"
-    );
+    let announces = pattern!(concat!(
+        r"(?i-u:deprecated|removed|renamed|changed?|dropped) (?:in|since|as of|from|with)",
+        r" (?:[A-Za-z-]+ ){0,2}v?([0-9]+\.[0-9]+)",
+    ));
     let versions = announces.captures_iter(text).filter_map(|found| found.get(1));
     let reached = versions.flat_map(|version| {
         let major = version.as_str().split('.').next();

@@ -25,9 +25,10 @@ const TOPICS: &[Topic] = &[
     Topic {
         name: "the language standard",
         diagnostic: || {
-            pattern!(
-                r"ISO C|[Cc]\+\+ ?[0-9][0-9a-z]|(?-u:\b)C[0-9]{2}(?-u:\b)|-std=|char8_t|['‘](?:concept|requires|co_[a-z]+)['’]"
-            )
+            pattern!(concat!(
+                r"ISO C|[Cc]\+\+ ?[0-9][0-9a-z]|(?-u:\b)C[0-9]{2}(?-u:\b)|-std=|char8_t",
+                r"|['‘](?:concept|requires|co_[a-z]+)['’]",
+            ))
         },
         options: &["_STANDARD", "_EXTENSIONS", "_STD", "-std="],
         sign: Sign::OptionDiagnostic,
@@ -35,9 +36,10 @@ const TOPICS: &[Topic] = &[
     Topic {
         name: "what the standard library declares",
         diagnostic: || {
-            pattern!(
-                r"(?:member of|namespace) ['‘\x22]std['’\x22]|['‘]std::.* (?:is deprecated|has not been declared)"
-            )
+            pattern!(concat!(
+                r"(?:member of|namespace) ['‘\x22]std['’\x22]|['‘]std::.* (?:is deprecated",
+                r"|has not been declared)",
+            ))
         },
         options: &["CXX_STANDARD", "CUDA_STANDARD", "-std=", "-stdlib="],
         sign: Sign::OptionDiagnostic,
@@ -77,9 +79,10 @@ const TOPICS: &[Topic] = &[
     Topic {
         name: "which symbols are linked",
         diagnostic: || {
-            pattern!(
-                "undefined (?:reference|symbol)|multiple definition|cannot open shared|cannot find -l"
-            )
+            pattern!(concat!(
+                "undefined (?:reference|symbol)|multiple definition|cannot open shared",
+                "|cannot find -l",
+            ))
         },
         options: &[
             "SHARED",
@@ -98,9 +101,10 @@ const TOPICS: &[Topic] = &[
     Topic {
         name: "code that depends on optimisation or `NDEBUG`",
         diagnostic: || {
-            pattern!(
-                "-W(?:error=)?(?:maybe-uninit|unused-(?:but-set-)?variable|array-bounds|stringop)|Assertion .* failed"
-            )
+            pattern!(concat!(
+                "-W(?:error=)?(?:maybe-uninit|unused-(?:but-set-)?variable|array-bounds",
+                "|stringop)|Assertion .* failed",
+            ))
         },
         options: &["BUILD_TYPE", "ASSERT", "-O", "NDEBUG"],
         sign: Sign::ToolTopic,
@@ -182,9 +186,10 @@ fn weigh_targets(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
         || text.contains("when compiling for");
     for (id, candidate) in case.candidates.known() {
         let Thing::Target(name) = &candidate.thing else { continue };
-        let per_gpu = pattern!(
-            r"needs target feature|not supported on this GPU|requires \.target|too much shared|local memory .* exceeds|no kernel image|NoBinaryForGpu|invalid device function"
-        );
+        let per_gpu = pattern!(concat!(
+            r"needs target feature|not supported on this GPU|requires \.target|too much shared",
+            r"|local memory .* exceeds|no kernel image|NoBinaryForGpu|invalid device function",
+        ));
         let is_added = candidate.change().how == ChangeKind::Added;
         let at_run_time = !matches!(symptom.speaker, Speaker::Compiler | Speaker::Driver);
         let blames_another = text.contains("compiling for gfx")

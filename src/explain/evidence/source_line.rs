@@ -55,9 +55,10 @@ pub fn is_subject(symptom: &Symptom, mention: &Mention) -> bool {
         _ => true,
     };
     let message = &symptom.message;
-    let quoted = pattern!(
-        r"['`‘]([A-Za-z0-9_.:]+)(?:\(\))?['`’]|([A-Za-z0-9_.]+)\(\)|^([A-Za-z0-9_.]+) (?:is|was|has) "
-    );
+    let quoted = pattern!(concat!(
+        r"['`‘]([A-Za-z0-9_.:]+)(?:\(\))?['`’]|([A-Za-z0-9_.]+)\(\)|^([A-Za-z0-9_.]+) (?:is",
+        r"|was|has) ",
+    ));
     let subjects =
         quoted.captures_iter(message).filter_map(|found| found.iter().skip(1).flatten().next());
     let members = members(&mention.word, &mention.rest);

@@ -73,7 +73,8 @@ fn compiler(case: &Case, clue: &Clue) -> Found {
     let symptom = &clue.symptom;
     let id = compiler_of(case, symptom)?;
     let standard = pattern!(concat!(
-        r"(?:member of|namespace) ['‘\x22]std['’\x22]|['‘]std::[a-z0-9_]+['’] has not been declared",
+        r"(?:member of|namespace) ['‘\x22]std['’\x22]",
+        r"|['‘]std::[a-z0-9_]+['’] has not been declared",
         r"|is defined in header ['‘]<|['‘]u?int[a-z_]*[0-9]+_t['’] (?:was not|does not|has not)",
         r"|unknown type name ['‘]u?int[0-9]+_t|incomplete type ['‘](?:const )?std::"
     ));
@@ -96,7 +97,8 @@ fn compiler(case: &Case, clue: &Clue) -> Found {
             (Sign::Toolchain, format!("it printed {}", clue.noun()))
         }
         None if standard.is_match(&text) => {
-            let text = "a standard name is missing, and what the standard headers declare depends on the compiler";
+            let text =
+                "a standard name is missing, and the standard headers come with the compiler";
             (Sign::ToolDiagnostic, text.to_owned())
         }
         None if dialect.is_match(&text) => (
@@ -127,9 +129,10 @@ fn earlier_warning(case: &Case, clue: &Clue, notes: &mut Notes) {
 fn driver(case: &Case, symptom: &Symptom) -> Found {
     let is_cuda = ["nvcc", "ptxas", "nvlink"].iter().any(|tool| symptom.label.starts_with(tool));
     let id = if is_cuda { case.candidates.find(&Thing::Cuda) } else { compiler_of(case, symptom) }?;
-    let rejects = pattern!(
-        "(?i-u:unsupported|unrecogni|unknown|invalid|not support|not defined|deprecated|removed|cannot find)"
-    );
+    let rejects = pattern!(concat!(
+        "(?i-u:unsupported|unrecogni|unknown|invalid|not support|not defined|deprecated",
+        "|removed|cannot find)",
+    ));
     let sign =
         if rejects.is_match(&symptom.message) { Sign::ToolDiagnostic } else { Sign::Toolchain };
     Some((id, sign, "the compiler objects to how it is called, not to the source".to_owned()))
@@ -167,9 +170,10 @@ fn gpu_interface(case: &Case, clue: &Clue, notes: &mut Notes) {
     if !matches!(clue.symptom.speaker, Speaker::Compiler | Speaker::Linker) {
         return;
     }
-    let names = pattern!(
-        r#"(?-u:\b)(?:(cu(?:da|blas|fft|sparse)?[A-Z][A-Za-z_]+|cub|thrust|nvtx[A-Za-z]*)|(?:hip|roc)(?:blas_?)?[A-Z][A-Za-z_]+)(?-u:\b)"#
-    );
+    let names = pattern!(concat!(
+        r#"(?-u:\b)(?:(cu(?:da|blas|fft|sparse)?[A-Z][A-Za-z_]+|cub|thrust|nvtx[A-Za-z]*)"#,
+        r#"|(?:hip|roc)(?:blas_?)?[A-Z][A-Za-z_]+)(?-u:\b)"#,
+    ));
     let Some(found) = names.captures(&clue.symptom.message) else { return };
     let toolkit = if found.get(1).is_some() { Thing::Cuda } else { Thing::Hip };
     let Some(id) = case.candidates.find(&toolkit) else { return };

@@ -136,6 +136,6 @@ pub const STANDARD_MODULES: &str = "abc argparse array ast asyncio base64 builti
     itertools json locale logging lzma math mimetypes multiprocessing numbers operator optparse os \
     pathlib pickle pkgutil platform plistlib pprint pydoc queue random re runpy secrets select \
     shlex shutil signal site smtplib socket sqlite3 sre_compile sre_constants sre_parse ssl \
-    statistics string struct subprocess sys sysconfig tarfile tempfile test textwrap threading time \
-    timeit tkinter token tokenize tomllib traceback types typing unicodedata unittest urllib uuid \
+    statistics string struct subprocess sys sysconfig tarfile tempfile test textwrap threading \
+    time timeit tkinter token tokenize tomllib traceback types typing unicodedata unittest urllib uuid \
     venv warnings weakref xml zipfile zipimport zlib zoneinfo";

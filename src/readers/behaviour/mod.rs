@@ -17,7 +17,7 @@ use crate::snapshot::{Chain, Symptom, Totals};
 pub const READERS: &[Registration] = &[
     Registration {
         starts: &[
-            "File \"",
+            "File",
             "The above exception",
             "During handling",
             "___",

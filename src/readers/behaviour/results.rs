@@ -67,7 +67,7 @@ impl Results {
     }
 }
 
-/// The test and the reason in pytest's `FAILED a.py::test - reason` or unittest's `FAIL: test (a.B)`.
+/// The test and reason in pytest's `FAILED a.py::test - reason` or unittest's `FAIL: t (a.B)`.
 pub fn summary_line(text: &str) -> Option<(&str, Option<&str>)> {
     if let Some(name) = text.strip_prefix("FAIL: ").or_else(|| text.strip_prefix("ERROR: ")) {
         let (test, class) = name.strip_suffix(')')?.split_once(" (")?;

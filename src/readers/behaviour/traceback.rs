@@ -13,16 +13,30 @@ pub struct Traceback {
     /// The indentation of its `File` lines.
     indent: usize,
     stray: usize,
+    /// Whether the last line was a lone `File`, whose path an installer wrapped on to the next.
+    wrapped: bool,
 }
 
 impl Traceback {
     /// It opens at a frame, since Sphinx and syntax errors print no `Traceback` line.
     pub fn open(line: &Line) -> Option<Traceback> {
-        Some(Traceback { frames: vec![frame(line.text, line.at)?], indent: line.indent, stray: 0 })
+        let wrapped = line.text == "File";
+        let frames = if wrapped { Vec::new() } else { vec![frame(line.text, line.at)?] };
+        Some(Traceback { frames, indent: line.indent, stray: 0, wrapped })
     }
 
     /// Whether the line is a frame or its source.
     pub fn take(&mut self, line: &Line) -> bool {
+        let was_wrapped = std::mem::replace(&mut self.wrapped, line.text == "File");
+        if self.wrapped {
+            self.indent = line.indent;
+            return true;
+        }
+        if was_wrapped && let Some(frame) = frame(&format!("File {}", line.text), line.at) {
+            draft::push_frame(&mut self.frames, frame);
+            self.stray = 0;
+            return true;
+        }
         if let Some(frame) = frame(line.text, line.at) {
             draft::push_frame(&mut self.frames, frame);
             (self.indent, self.stray) = (line.indent, 0);
@@ -36,12 +50,12 @@ impl Traceback {
             return true;
         }
         self.stray += 1;
-        self.stray <= MOST_STRAY_LINES && exception(line.text).is_none()
+        !self.frames.is_empty() && self.stray <= MOST_STRAY_LINES && exception(line.text).is_none()
     }
 
     /// The exception that ends it, if this is its line.
     pub fn raised(&mut self, line: &Line, chain: Option<Chain>) -> Option<Symptom> {
-        let (class, message) = exception(line.text)?;
+        let (class, message) = exception(line.text).filter(|_| !self.frames.is_empty())?;
         let symptom = draft::symptom(Severity::Error, Speaker::Exception, class, message, line.at);
         Some(Symptom { frames: std::mem::take(&mut self.frames), chain, ..symptom })
     }

@@ -85,7 +85,7 @@ impl Report<'_> {
     }
 
     fn behaviour(&mut self) {
-        for topic in self.comparison.explanation.contrast.topics() {
+        for topic in self.comparison.explanation.topics() {
             self.title(topic.title, &topic.summary);
             let lines: Vec<String> = topic.lines.iter().map(|line| self.sentence(line)).collect();
             self.document.list(lines);

@@ -38,12 +38,8 @@ pub fn verdict(page: &mut Page, explanation: &Explanation, old: &Snapshot, new: 
 /// Warnings, tests, steps and features that differ.
 pub fn behaviour(page: &mut Page, explanation: &Explanation, old: &Snapshot, new: &Snapshot) {
     let logs = Logs { old, new };
-    let error = explanation.failure.as_ref().and_then(|failure| failure.error.as_ref());
-    for topic in explanation.contrast.topics() {
-        let is_the_error = |line: &Reason| error.is_some_and(|error| line.new_at == Some(error.at));
-        if topic.lines.iter().all(is_the_error) && topic.summary.starts_with("1 ") {
-            continue;
-        }
+
+    for topic in explanation.topics() {
         page.heading(topic.title, &topic.summary);
         page.list(topic.lines.iter().map(|line| {
             logs.cited(format!("  {}", clip(&line.text, MESSAGE_WIDTH)), line.old_at, line.new_at)
