@@ -37,6 +37,11 @@ mod report;
 
 mod cli;
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzzing;
+
 /// Runs the command that the process's arguments name.
 ///
 /// The result is 0 for success, 1 for drift and 2 for an error.

@@ -132,3 +132,16 @@ fn read_files(response: http::Response) -> Result<Vec<File>, String> {
         Err("it is neither JSON nor HTML; an index's URL usually ends in /simple".to_owned())
     }
 }
+
+/// Reads `page` in both formats, and asks of it all that commands do.
+#[cfg(any(test, fuzzing))]
+pub fn read_any_page(page: &[u8]) {
+    let url = Url::parse("https://index.example/simple/kiln/").expect("the literal is a URL");
+    let mut files = html::files(&String::from_utf8_lossy(page), &url);
+    files.extend(json::files(page, &url).unwrap_or_default());
+    let python = pep440_rs::Version::new([3, 12]);
+    for release in Project::new("kiln", files).releases() {
+        _ = (release.released(), release.yanked(), release.files[0].admits_python(&python));
+        assert!(release.files.iter().all(|file| file.url.password().is_none()));
+    }
+}

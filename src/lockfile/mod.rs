@@ -27,7 +27,7 @@ use crate::snapshot::{
     Coverage, Fact, Kind, Origin, PackageSource, Requirement, Requirer, Role, Scope, Section,
     Snapshot, Value, python_name,
 };
-use crate::text::tidy_string;
+use crate::text::{tidy_option, tidy_string};
 
 /// Well above any real file, and low enough that comparing two stays quick.
 const MOST_FACTS: usize = 100_000;
@@ -169,6 +169,9 @@ fn tidy_section(section: &mut Section) {
     for (mut name, mut fact) in std::mem::take(&mut section.facts) {
         tidy(&mut name);
         tidy_fact(&mut fact);
+        if let (Kind::CmakeOption, Value::Is(value)) = (section.kind, &mut fact.value) {
+            *value = tidy_option(&name, value);
+        }
         let is_python = section.kind == Kind::PythonPackage;
         section.facts.insert(if is_python { python_name(&name) } else { name }, fact);
     }

@@ -33,6 +33,14 @@ pub fn tidy_string(text: &str) -> String {
     tidy(text.as_bytes()).into_owned()
 }
 
+/// The value of an option, masked if its name is that of a credential.
+pub fn tidy_option(name: &str, value: &str) -> String {
+    let masked = secrets::mask(&format!("{name}={value}"));
+    let is_secret =
+        masked.is_some_and(|line| line.starts_with(&format!("{name}={}", secrets::MASK)));
+    if is_secret { secrets::MASK.to_owned() } else { tidy_string(value) }
+}
+
 /// The first `most` characters of `text`, ending in `…` if that is not all of it.
 pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
     let mut ends = text.char_indices().map(|(at, _)| at).skip(most.saturating_sub(1));

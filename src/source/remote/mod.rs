@@ -92,3 +92,12 @@ impl Build {
 pub fn is_gone(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(api::Error::Expired | api::Error::NotFound { .. }))
 }
+
+/// Reads `text` as a link, and its second line as each server variable. Nothing is requested.
+#[cfg(any(test, fuzzing))]
+pub fn recognise_any_link(text: &str) {
+    let mut lines = text.lines();
+    let Some(Ok(url)) = lines.next().map(Url::parse) else { return };
+    let server = lines.next().map(str::to_owned);
+    _ = (link::recognise(&url, &|_| server.clone()), http::printable(&url));
+}

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::snapshot::Location;
 use crate::text::shell::{Invocation, program_name};
+use crate::text::tidy_option;
 
 /// One command that configures a project.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -188,7 +189,11 @@ impl Definition {
         // CMake itself drops the single quotes around a value.
         let value = value.strip_prefix('\'').and_then(|v| v.strip_suffix('\'')).unwrap_or(value);
         let is_name = !name.is_empty() && !name.contains([' ', '$']);
-        is_name.then(|| Definition { name: name.to_owned(), value: Some(value.to_owned()), at })
+        is_name.then(|| Definition {
+            name: name.to_owned(),
+            value: Some(tidy_option(name, value)),
+            at,
+        })
     }
 }
 

@@ -1,0 +1,195 @@
+//! What the targets in `fuzz/` run. Each takes any bytes, and panics only on a fault of ours.
+//!
+//! The unit tests compile and run this too, so it cannot fall behind the code.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Read, Write};
+
+use crate::diff::{ChangeKind, Diff};
+use crate::extract::Extractor;
+use crate::history::History;
+use crate::load::Input;
+use crate::lockfile::{self, Format, cmake, conda, installed, native, pylock, requirements};
+use crate::policy::{Policy, file::PolicyFile};
+use crate::report::page::{Page, Screen};
+use crate::report::{self, check, html, json, show};
+use crate::snapshot::version::{self, Ordered};
+use crate::snapshot::{KeyTools, Kind, Place, Snapshot};
+use crate::source::{Unpacker, remote};
+use crate::text::{self, shell};
+use crate::{explain, index};
+
+/// Parts one input into two builds.
+const DIVIDER: &str = "\n@@@@\n";
+const TERMINAL: Screen = Screen { width: Some(40), height: Some(20) };
+
+/// Two logs, through every command and every format.
+pub fn logs(data: &[u8]) {
+    let read = |log: &[u8]| {
+        let mut extractor = Extractor::only_job(None);
+        extractor.read(log, None, &Place::default()).ok()?;
+        extractor.finish()
+    };
+    let (old, new) = halves(data);
+    if let (Some(old), Some(new)) = (read(old), read(new)) {
+        every_command(&old, &new);
+    }
+}
+
+/// Two lockfiles, then an environment's own files and the policy file.
+pub fn locks(data: &[u8]) {
+    const NAMES: [&str; 6] =
+        ["", "a.lock", "a.json", "requirements.txt", "environment.yml", "CMakeCache.txt"];
+    let read = |bytes: &[u8]| {
+        let text = String::from_utf8_lossy(bytes);
+        let format = NAMES.iter().find_map(|name| Format::of(name, &text))?;
+        lockfile::read(format, &text).ok()
+    };
+    let (old, new) = halves(data);
+    let text = String::from_utf8_lossy(old);
+    let (old, new) = (read(old), read(new));
+    if let (Some(old), Some(new)) = (&old, &new) {
+        every_command(old, new);
+    }
+    if let (Ok(file), Some(build)) = (PolicyFile::read(&text), &new) {
+        judge(&file.policy(), &Snapshot::default(), build);
+    }
+    installed::Virtualenv::read(&text);
+    installed::distribution(&text);
+    _ = installed::DirectUrl::read(&text).map(|url| (url.path(), url.source()));
+    _ = installed::CondaRecord::read(&text)
+        .map(|record| (record.fact(), record.channel().len(), record.distributions().count()));
+}
+
+/// An archive or a compressed file, down to the bytes of each log.
+pub fn archives(data: &[u8]) {
+    const MOST_BYTES: u64 = 1 << 20;
+    let mut file = tempfile::tempfile().expect("a temporary file can be made");
+    file.write_all(data).and_then(|()| std::io::Seek::rewind(&mut file)).expect("it has room");
+    let mut total = 0;
+    _ = Unpacker::new("input", None, MOST_BYTES).file(&file, &mut |log| {
+        assert_printable(log.file.unwrap_or_default());
+        total += std::io::copy(&mut log.head.chain(log.rest), &mut std::io::sink())?;
+        Ok(())
+    });
+    assert!(total <= 8 * MOST_BYTES, "{total} bytes passed the limit of each layer");
+}
+
+/// An index's page, a link, a script, a line to mask, or versions: the first byte chooses.
+pub fn small_parsers(data: &[u8]) {
+    let Some((choice, data)) = data.split_first() else { return };
+    let text = String::from_utf8_lossy(data);
+    match choice {
+        b'i' => index::read_any_page(data),
+        b'l' => remote::recognise_any_link(&text),
+        b's' => {
+            for command in shell::invocations(&text) {
+                assert_eq!(command.words.len(), command.word_lines.len());
+                _ = (command.program(), command.option(&["-r"]));
+            }
+        }
+        b't' => assert_printable(&text::tidy(data)),
+        _ => assert_total_order(&text.split(' ').take(4).collect::<Vec<_>>()),
+    }
+}
+
+fn halves(data: &[u8]) -> (&[u8], &[u8]) {
+    let divider = memchr::memmem::find(data, DIVIDER.as_bytes());
+    divider.map_or((data, data), |at| (&data[..=at], &data[at + DIVIDER.len()..]))
+}
+
+fn every_command(old: &Snapshot, new: &Snapshot) {
+    let key_tools = KeyTools::default();
+    let diff = Diff::between(old, new);
+    assert_eq!(Diff::between(new, new).known().next(), None, "a build differs from itself");
+    assert_eq!(moves(&diff, false), moves(&Diff::between(new, old), true), "no mirror");
+    let explanation = explain::explain(old, new, &diff);
+    let comparison =
+        report::diff::Comparison { old, new, diff: &diff, explanation: &explanation, dates: None };
+    let mut page = Page::new(TERMINAL);
+    report::diff::text::write(&mut page, &comparison, &key_tools);
+    let lock = native::write(new);
+    if lock.entries > 0 {
+        lockfile::read(Format::Native, &lock.text).expect("our own lock can be read");
+    }
+    let outputs = [
+        unstyled(&show::text::render(new, &key_tools, TERMINAL)),
+        json::to_string(&show::json::ShowJson::new(new)),
+        unstyled(&page.finish()),
+        json::to_string(&report::diff::json::DiffJson::new(&comparison)),
+        report::diff::markdown::render(&comparison, &key_tools),
+        lock.text,
+        requirements::write(new).text,
+        pylock::write(new, &BTreeMap::new()).text,
+        conda::write(new).text,
+        cmake::write(new).text,
+    ];
+    outputs.iter().for_each(|output| assert_printable(output));
+    judge(&PolicyFile::default().policy(), old, new);
+    // These cost as much as all the rest, so only some inputs pay for them.
+    if outputs[1].len().is_multiple_of(8) {
+        assert_printable(&html::show(new, &key_tools).expect("the template renders"));
+        assert_printable(&html::diff(&comparison, &key_tools).expect("the template renders"));
+        history(old, new);
+    }
+}
+
+fn judge(policy: &Policy, lock: &Snapshot, build: &Snapshot) {
+    let verdict = policy.judge(Some(lock), build);
+    let gate = check::Check { lock: Some(lock), build, verdict: &verdict, selection: &[] };
+    assert_printable(&unstyled(&check::text::render(&gate, TERMINAL)));
+    assert_printable(&json::to_string(&check::json::CheckJson::new(&gate)));
+    for render in [check::markdown::render, check::junit::render, check::github::render] {
+        assert_printable(&unstyled(&render(&gate)));
+    }
+}
+
+fn history(old: &Snapshot, new: &Snapshot) {
+    let inputs = [Input::Standard, Input::Path("new".into()), Input::Standard];
+    let load =
+        |input: &Input| Ok(Some(if matches!(input, Input::Standard) { old } else { new }.clone()));
+    let history = History::read(&inputs, load).expect("loading cannot fail");
+    assert_printable(&unstyled(&report::history::text::report(&history, TERMINAL)));
+    assert_printable(&json::to_string(&report::history::json::HistoryJson::new(&history)));
+    assert_printable(&html::history(&history).expect("the template renders"));
+}
+
+/// What moved and how, or with `backwards` what the opposite comparison should find.
+fn moves(diff: &Diff, backwards: bool) -> BTreeSet<(Kind, String, ChangeKind)> {
+    let how = |how| match how {
+        _ if !backwards => how,
+        ChangeKind::Upgraded => ChangeKind::Downgraded,
+        ChangeKind::Downgraded => ChangeKind::Upgraded,
+        ChangeKind::Added => ChangeKind::Removed,
+        ChangeKind::Removed => ChangeKind::Added,
+        ChangeKind::Changed | ChangeKind::Unknown => how,
+    };
+    diff.changes.iter().map(|change| (change.kind, change.name.clone(), how(change.how))).collect()
+}
+
+fn assert_total_order(texts: &[&str]) {
+    for kind in [Kind::PythonPackage, Kind::CondaPackage, Kind::SystemPackage, Kind::Tool] {
+        let versions: Vec<Ordered> = texts.iter().map(|text| Ordered::new(kind, text)).collect();
+        for (a, one) in versions.iter().zip(texts) {
+            for (b, other) in versions.iter().zip(texts) {
+                assert_eq!(a.cmp(b), b.cmp(a).reverse(), "{kind:?}: {one} and {other}");
+                assert_eq!(version::bump(kind, one, other), version::bump(kind, other, one));
+                let is_transitive = |c| !(a.cmp(b).is_le() && b.cmp(c).is_le() && a.cmp(c).is_gt());
+                assert!(versions.iter().all(is_transitive), "{kind:?}: {texts:?}");
+            }
+        }
+    }
+}
+
+/// Without our own colours, which are the only escapes allowed.
+fn unstyled(report: &str) -> String {
+    text::pattern!("\x1b\\[[0-9]{1,2}m").replace_all(report, "").into_owned()
+}
+
+fn assert_printable(output: &str) {
+    let control = output.chars().find(|c| c.is_control() && !matches!(c, '\n' | '\t'));
+    assert_eq!(control, None, "in {output:?}");
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,6 @@
+//! What holds for any input: no credential or control character gets out, and no log is too much.
+
+mod credentials;
+mod diffs;
+#[path = "../support/mod.rs"]
+mod support;
