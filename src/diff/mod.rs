@@ -55,6 +55,14 @@ impl Diff {
         self.changes.iter().filter(|change| change.how == ChangeKind::Unknown)
     }
 
+    /// The change to a name in the main scope.
+    pub fn of_main(&self, kind: Kind, name: &str) -> Option<&Change> {
+        let at = self.changes.binary_search_by(|change| {
+            (change.kind, !change.is_main(), change.name.as_str()).cmp(&(kind, false, name))
+        });
+        self.changes.get(at.ok()?)
+    }
+
     fn compare(&mut self, old: Option<&Section>, new: Option<&Section>) {
         let Some(section) = new.or(old) else { return };
         let is_main = section.role == Role::Main;

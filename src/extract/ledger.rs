@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::snapshot::{Coverage, Fact, Gap, Kind, Role, Scope, Section};
 
 const MOST_FACTS: usize = 100_000;
-const MOST_SECTIONS: usize = 5_000;
+pub const MOST_SECTIONS: usize = 5_000;
 /// No real name or value comes near this, and it bounds the size of the facts kept.
 const LONGEST_FACT: usize = 16 << 10;
+/// A longer fact counts as several, so that the limit on facts bounds memory too.
+pub const FACT_BYTES: usize = 256;
 
 /// A scope's claim to be the main one, weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,7 +78,7 @@ impl Ledger {
     ) {
         let is_new = self.get(kind, scope).is_none_or(|section| !section.facts.contains_key(&name));
         let size = name.len() + fact.value.text().map_or(0, str::len);
-        if (!is_new || self.admit_fact(size))
+        if ((!is_new && size < FACT_BYTES) || self.admit_fact(size))
             && let Some(section) = self.section(kind, scope, standing)
         {
             section.facts.insert(name, fact);
@@ -89,8 +91,7 @@ impl Ledger {
             self.cuts.insert(format!("a fact longer than {LONGEST_FACT} bytes was left out"));
             return false;
         }
-        // A long fact counts as several, so that the limit bounds memory too.
-        self.facts += 1 + size / 256;
+        self.facts += 1 + size / FACT_BYTES;
         if self.facts > MOST_FACTS {
             self.cut(MOST_FACTS, "facts");
         }

@@ -1,11 +1,11 @@
 //! Routes each event to the part of the snapshot that it builds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::behaviour::BehaviourReplay;
 use super::conda::CondaReplay;
 use super::excerpts::ExcerptKeeper;
-use super::ledger::{Ledger, Standing};
+use super::ledger::{Ledger, MOST_SECTIONS, Standing};
 use super::native::NativeReplay;
 use super::printed;
 use super::python::PythonReplay;
@@ -40,6 +40,7 @@ pub struct Replay {
     pub steps: Steps,
     pub excerpts: ExcerptKeeper,
     ledger: Ledger,
+    machines: BTreeSet<Scope>,
     python: PythonReplay,
     conda: CondaReplay,
     system: SystemReplay,
@@ -86,6 +87,11 @@ impl Replay {
             // Later checkouts are of submodules and dependencies.
             Event::Commit(text) => _ = self.commit.get_or_insert(LogLine { at, text }),
             Event::Verdict(outcome) => self.steps.own_verdict(context.step, outcome),
+            Event::Python(_) | Event::Conda(_) | Event::System(_) | Event::Native(_)
+                if !self.follows(context.machine) =>
+            {
+                self.ledger.cut(MOST_SECTIONS, "scopes")
+            }
             Event::Python(event) => self.python.apply(event, context, &mut self.ledger),
             Event::Conda(event) => {
                 self.conda.apply(event, context, &mut self.ledger, &mut self.python)
@@ -97,6 +103,12 @@ impl Replay {
             }
         }
         true
+    }
+
+    /// Each job and stage has its own installs to replay, so only so many are followed.
+    fn follows(&mut self, machine: &Scope) -> bool {
+        self.machines.contains(machine)
+            || (self.machines.len() < MOST_SECTIONS && self.machines.insert(machine.clone()))
     }
 
     pub fn gap(&mut self, gap: Gap, context: &Context) {

@@ -57,7 +57,7 @@ pub struct Symptom {
     /// or a compiler's notes.
     pub frames: Vec<Frame>,
     /// How it follows from the exception before it, if it does.
-pub chain: Option<Chain>,
+    pub chain: Option<Chain>,
     /// The line of its message, where it was first printed.
     pub at: Location,
     /// Every step that printed it.

@@ -145,11 +145,12 @@ impl Snapshot {
     pub fn lines_around(&self, at: Location) -> std::collections::BTreeMap<Location, &str> {
         let first = Location { line: at.line.saturating_sub(Excerpts::CONTEXT), ..at };
         let near = first..=at.plus(Excerpts::CONTEXT);
-        let step = self.steps.iter().rfind(|step| step.at <= at);
-        let kept = step
-            .into_iter()
-            .flat_map(|step| step.commands.iter().chain(&step.tail))
-            .filter(|line| near.contains(&line.at));
+        let step = self.steps[..self.steps.partition_point(|step| step.at <= at)].last();
+        let kept =
+            step.into_iter().flat_map(|step| [&step.commands, &step.tail]).flat_map(|lines| {
+                let from_first = lines[lines.partition_point(|line| line.at < first)..].iter();
+                from_first.take_while(|line| near.contains(&line.at))
+            });
         let kept = kept.map(|line| (line.at, line.text.as_str()));
         kept.chain(self.excerpts.0.range(near.clone()).map(|(at, text)| (*at, text.as_str())))
             .collect()

@@ -112,10 +112,12 @@ impl Project {
             let asked = asks(&name, &fact);
             let earlier = self.options.insert(name.clone(), fact);
             asked != earlier.and_then(|fact| asks(&name, &fact))
+        } else if !name.contains(['*', '?', '[']) {
+            self.options.remove(&name).is_some_and(|fact| asks(&name, &fact).is_some())
         } else {
-            let Ok(glob) = globset::Glob::new(&name).map(|glob| glob.compile_matcher()) else {
-                return;
-            };
+            // Unlike one glob's matcher, a set does not panic on a pattern too large to compile.
+            let glob = globset::Glob::new(&name).and_then(|glob| globset::GlobSet::new([glob]));
+            let Ok(glob) = glob else { return };
             let unset = self.options.extract_if(.., |name, _| glob.is_match(name));
             unset.filter(|(name, fact)| asks(name, fact).is_some()).count() > 0
         };

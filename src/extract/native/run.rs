@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::targets::Targets;
-use crate::extract::ledger::Ledger;
+use crate::extract::ledger::{FACT_BYTES, Ledger};
 use crate::readers::native::{Configure, Definition, NativeEvent};
 use crate::snapshot::{Fact, Kind, Location, Value};
 
@@ -92,7 +92,7 @@ impl Run {
         };
         let key = (kind, name);
         let size = key.1.len() + value.text().map_or(0, str::len);
-        if self.findings.0.contains_key(&key) && size < 256 || ledger.admit_fact(size) {
+        if self.findings.0.contains_key(&key) && size < FACT_BYTES || ledger.admit_fact(size) {
             self.findings.state(key, Fact::new(value, Some(at)));
         }
     }

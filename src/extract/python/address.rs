@@ -9,6 +9,9 @@ pub struct Address {
     is_absolute: bool,
 }
 
+/// A longer prefix is known by its end.
+const LONGEST_PREFIX: usize = 1024;
+
 /// Folders that hold an interpreter's own installation.
 const INSTALLATIONS: &[&str] = &[
     "usr",
@@ -25,7 +28,8 @@ const INSTALLATIONS: &[&str] = &[
 
 impl Address {
     pub fn new(prefix: &str) -> Self {
-        let prefix = prefix.to_lowercase();
+        let start = prefix.ceil_char_boundary(prefix.len().saturating_sub(LONGEST_PREFIX));
+        let prefix = prefix[start..].to_lowercase();
         let all: Vec<&str> =
             prefix.split(['/', '\\']).filter(|folder| !folder.is_empty()).collect();
         let is_vague =

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use super::address::Address;
-use crate::extract::ledger::{Ledger, Standing};
+use crate::extract::ledger::{FACT_BYTES, Ledger, Standing};
 use crate::readers::python::{Ending, Entry, Report};
 use crate::snapshot::{
     Coverage, Downgrade, Fact, Gap, Kind, Location, PackageSource, Requirement, Requirer,
@@ -59,6 +59,10 @@ impl Environment {
 
     pub fn version_of(&self, name: &str) -> Option<&str> {
         self.facts.get(name)?.value.text()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.facts.is_empty()
     }
 
     pub fn first_fact_at(&self) -> Option<Location> {
@@ -150,7 +154,8 @@ impl Environment {
             return;
         };
         let is_news = fact.value != value && (value != Value::Present || !fact.is_present());
-        if is_news && fact.at <= Some(entry.at) {
+        let size = entry.version.as_ref().map_or(0, String::len);
+        if is_news && fact.at <= Some(entry.at) && (size < FACT_BYTES || ledger.admit_fact(size)) {
             fact.package.required_by.retain(|requirement| !requirement.is_pin());
             (fact.value, fact.at) = (value, Some(entry.at));
         }
@@ -168,7 +173,10 @@ impl Environment {
             Some(known) if known.is_pin() && !requirement.is_pin() => {}
             Some(known) => *known = requirement,
             None => {
-                if requirements.len() < MOST_REQUIREMENTS {
+                // Without its pin, a package would be reported as unpinned.
+                let is_first_pin =
+                    requirement.is_pin() && !requirements.iter().any(Requirement::is_pin);
+                if requirements.len() < MOST_REQUIREMENTS || is_first_pin {
                     requirements.push(requirement);
                 }
             }
@@ -192,6 +200,9 @@ impl Environment {
             }
             if self.downgrades.len() >= MOST_DOWNGRADES {
                 return ledger.cut(MOST_DOWNGRADES, "downgrades");
+            }
+            if !ledger.admit_fact(entry.name.len() + from.len() + to.len()) {
+                continue;
             }
             let mut demands = report
                 .demands
@@ -235,10 +246,10 @@ impl Environment {
             }
             Ending::Resolved => {}
             Ending::Changed { needed } => {
-                let known = self.facts.values().filter(|fact| fact.is_present()).count();
+                let known = || self.facts.values().filter(|fact| fact.is_present()).count();
                 if self.created_at.is_none()
                     && !self.is_shown
-                    && needed.is_none_or(|needed| needed > known)
+                    && needed.is_none_or(|needed| needed > known())
                 {
                     self.hidden = self.hidden.or(Some(Gap::Preexisting));
                 }

@@ -66,11 +66,13 @@ fn shown_at(
     if actual == SYSTEM && guessed.sees_system {
         return guess;
     }
-    let is_unused = shown.first_fact_at().is_none()
-        && shown.created_at.is_none_or(|created| Some(created) < guessed.first_fact_at());
+    let is_unused = || {
+        shown.is_empty()
+            && shown.created_at.is_none_or(|created| Some(created) < guessed.first_fact_at())
+    };
     if actual != guess
         && !guessed.is_located
-        && is_unused
+        && is_unused()
         && !guessed.contradicts(report)
         && (guess == SYSTEM || guessed.created_at.is_none() || actual != SYSTEM)
     {

@@ -1,6 +1,8 @@
 //! The Python environments of one job or stage, and which of them a command would reach.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::address::Address;
 use super::environment::Environment;
@@ -8,8 +10,12 @@ use crate::extract::ledger::{Ledger, Standing};
 use crate::readers::python::{Manager, Target};
 use crate::snapshot::{Downgrade, Location, Scope};
 
-/// Past this, further environments are not told apart from the last.
-pub const MOST_ENVIRONMENTS: usize = 1000;
+/// Past these, for one machine and for all, a machine's further environments are taken as one.
+const MOST_ENVIRONMENTS: usize = 1000;
+const MOST_IN_ALL: usize = 5000;
+
+/// How many environments all machines have added.
+pub type Census = Rc<Cell<usize>>;
 
 /// An index into [`Machine::environments`].
 pub type EnvironmentId = usize;
@@ -23,16 +29,23 @@ pub struct Machine {
     presumed: Option<EnvironmentId>,
     project: Option<EnvironmentId>,
     pub last_used: EnvironmentId,
-}
-
-impl Default for Machine {
-    fn default() -> Self {
-        let environments = vec![Environment::new(None, Standing::Found)];
-        Machine { environments, active: SYSTEM, presumed: None, project: None, last_used: SYSTEM }
-    }
+    census: Census,
+    passed_limit: Option<usize>,
 }
 
 impl Machine {
+    pub fn new(census: &Census) -> Self {
+        Machine {
+            environments: vec![Environment::new(None, Standing::Found)],
+            active: SYSTEM,
+            presumed: None,
+            project: None,
+            last_used: SYSTEM,
+            census: Rc::clone(census),
+            passed_limit: None,
+        }
+    }
+
     pub fn resolve(&mut self, target: &Target) -> EnvironmentId {
         match target {
             Target::Ambient => self.presumed.unwrap_or(self.active),
@@ -96,8 +109,13 @@ impl Machine {
     }
 
     pub fn add(&mut self, environment: Environment) -> EnvironmentId {
-        if self.environments.len() < MOST_ENVIRONMENTS {
-            self.environments.push(environment);
+        if self.passed_limit.is_none() {
+            self.census.set(self.census.get() + 1);
+            self.passed_limit = (self.environments.len() > MOST_ENVIRONMENTS)
+                .then_some(MOST_ENVIRONMENTS)
+                .or((self.census.get() > MOST_IN_ALL).then_some(MOST_IN_ALL));
+            let rest = || Environment::new(Some("other environments".into()), Standing::Throwaway);
+            self.environments.push(self.passed_limit.map_or(environment, |_| rest()));
         }
         self.environments.len() - 1
     }
@@ -165,8 +183,8 @@ impl Machine {
     }
 
     pub fn finish(self, machine: &Scope, ledger: &mut Ledger) -> Vec<Downgrade> {
-        if self.environments.len() >= MOST_ENVIRONMENTS {
-            ledger.cut(MOST_ENVIRONMENTS, "Python environments of one job");
+        if let Some(limit) = self.passed_limit {
+            ledger.note_cut(format!("only the first {limit} Python environments were kept apart"));
         }
         let mut taken = BTreeSet::new();
         let mut downgrades = Vec::new();
@@ -179,7 +197,7 @@ impl Machine {
                         .chain(numbered)
                         .find(|name| !taken.contains(name))
                         .unwrap_or_default();
-                    if environment.first_fact_at().is_some() {
+                    if !environment.is_empty() {
                         taken.insert(free.clone());
                     }
                     machine.child(&free)

@@ -18,12 +18,13 @@ use crate::readers::python::{
 };
 use crate::snapshot::{Downgrade, Fact, Gap, Kind, PackageSource, Requirer, Scope, Value};
 use locate::locate;
-use machine::{Machine, SYSTEM};
+use machine::{Census, Machine, SYSTEM};
 use script::Script;
 
 #[derive(Default)]
 pub struct PythonReplay {
     machines: BTreeMap<Scope, Machine>,
+    census: Census,
     /// Each lane's script, with the machine that runs it.
     scripts: BTreeMap<LaneId, (Scope, Script)>,
 }
@@ -90,7 +91,8 @@ impl PythonReplay {
         for (_, (scope, script)) in
             self.scripts.extract_if(.., |lane, (scope, _)| is_over(*lane, scope))
         {
-            script.finish(is_last, self.machines.entry(scope).or_default());
+            let machine = self.machines.entry(scope).or_insert_with(|| Machine::new(&self.census));
+            script.finish(is_last, machine);
         }
     }
 
@@ -103,7 +105,8 @@ impl PythonReplay {
             .scripts
             .entry(context.lane)
             .or_insert_with(|| (context.machine.clone(), Script::default()));
-        (self.machines.entry(context.machine.clone()).or_default(), script)
+        let machine = self.machines.entry(context.machine.clone());
+        (machine.or_insert_with(|| Machine::new(&self.census)), script)
     }
 
     fn report(&mut self, mut report: Report, context: &Context, ledger: &mut Ledger) {

@@ -29,15 +29,7 @@ pub fn key_tools<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Optio
 
 /// A tool can be known as a banner in one build and as a package in both. What both show comes first.
 fn key_row<'a>(comparison: &Comparison<'a>, kinds: &[Kind], name: &str) -> Option<Row<'a>> {
-    let changes = || {
-        kinds.iter().filter_map(|kind| {
-            comparison
-                .diff
-                .changes
-                .iter()
-                .find(|change| change.kind == *kind && change.name == name && change.is_main())
-        })
-    };
+    let changes = || kinds.iter().filter_map(|kind| comparison.diff.of_main(*kind, name));
     let same = kinds.iter().find_map(|kind| {
         let value = comparison
             .new

@@ -22,11 +22,10 @@ pub fn parts<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Vec<Part<'a>> {
         Part { is_essential: true, ..Part::new("Key tools", "", rows.collect()) },
         downgrades(build),
     ];
+    let listed: BTreeSet<(Kind, &str)> = keys.iter().map(|key| (key.0, key.1)).collect();
     for section in Kind::ALL.into_iter().filter_map(|kind| build.main(kind)) {
-        let is_listed = |name: &str| {
-            !section.kind.is_package()
-                && keys.iter().any(|key| (key.0, key.1) == (section.kind, name))
-        };
+        let is_listed =
+            |name: &str| !section.kind.is_package() && listed.contains(&(section.kind, name));
         let facts = section.facts.iter().filter(|(name, fact)| {
             !is_listed(name) && (fact.is_present() || section.kind == Kind::CmakePackage)
         });
