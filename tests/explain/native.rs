@@ -71,6 +71,35 @@ fn an_option_governs_what_the_error_is_about() {
 }
 
 #[test]
+fn an_option_and_a_compiler_that_both_fit_are_only_possible() {
+    for (options, error) in [
+        (
+            ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_BUILD_TYPE=Release"],
+            "'n' may be used uninitialized [-Werror=maybe-uninitialized]",
+        ),
+        (
+            ["-DCMAKE_CXX_FLAGS=-Werror", "'-DCMAKE_CXX_FLAGS=-Werror -Wextra'"],
+            "may fall through [-Werror=implicit-fallthrough=]",
+        ),
+        (
+            ["-DCMAKE_CXX_STANDARD=17", "-DCMAKE_CXX_STANDARD=20"],
+            "'result_of' is not a member of 'std'",
+        ),
+    ] {
+        let report = broken(options, "", &format!("/src/a.cpp:3:1: error: {error}"));
+        assert!(report.first().starts_with("possible CMAKE_"), "{error}: {}", report.first());
+        assert_eq!(report.0["suspects"][1]["name"], "CXX");
+    }
+}
+
+#[test]
+fn a_deprecation_belongs_to_the_header_that_declares_it() {
+    let error = "/src/a.c:3:1: error: 'spin' is deprecated [-Werror=deprecated-declarations]\n\
+                 /opt/gizmo/include/turn.h:9:5: note: declared here";
+    assert_eq!(first(error), "likely Gizmo");
+}
+
+#[test]
 fn a_gpu_target_that_was_added_is_named_and_put_back_by_its_list() {
     let targets = ["'-DGPU_TARGETS=gfx908;gfx90a'", "'-DGPU_TARGETS=gfx908;gfx90a;gfx1201'"];
     let report = broken(targets, "", "clang++: error: invalid target ID 'gfx1201'");

@@ -50,11 +50,12 @@ pub fn is_deprecation(symptom: &Symptom) -> bool {
     let deprecates = pattern!(
         "(?i-u:deprecat|will be removed|removedin|movedin|futurewarning|future (?:release|version))"
     );
-    !symptom.is_error()
+    // Python and compilers can be told to treat a warning as an error.
+    let is_warning = !symptom.is_error()
+        || symptom.class().ends_with("Warning")
+        || symptom.message.contains("-Werror");
+    is_warning
         && symptom.lines().chain([symptom.label.as_str()]).any(|line| deprecates.is_match(line))
-        || (symptom.is_error()
-            && symptom.class().ends_with("Warning")
-            && deprecates.is_match(&symptom.label))
 }
 
 /// What a warning has in common with an error, worded to follow "warned".
@@ -114,8 +115,8 @@ fn issuers(case: &Case, warning: &Symptom) -> Vec<Id> {
     };
     let signs = [
         tool.into_iter().collect(),
-        named(vec![&warning.label], &[Form::Exact, Form::Part]),
         frames::issuer(case, warning).into_iter().collect(),
+        named(vec![&warning.label], &[Form::Exact, Form::Part]),
         named(warning.lines().collect(), &[Form::Exact, Form::Advice]),
         called(case, warning),
         announced_class(case, warning),

@@ -90,9 +90,17 @@ fn weigh_label(case: &Case, clue: &Clue, notes: &mut Notes) {
     let symptom = &clue.symptom;
     let class = symptom.class();
     let is_deprecation = pattern!("Deprecat|Removed|Moved|Future").is_match(class);
+    let issuing = symptom
+        .place()
+        .filter(|place| place.source.contains("warn"))
+        .map(|place| case.owners.of_frame(place));
     let is_python = matches!(symptom.speaker, Speaker::Exception | Speaker::PythonWarning);
     for mention in mention::find(case, &symptom.label).iter().filter(|_| is_python) {
-        let sign = if is_deprecation { Sign::Named } else { Sign::ExceptionClass };
+        // A plugin may warn with its host's category.
+        let is_borrowed = issuing.as_ref().is_some_and(|owner| {
+            *owner != Owner::Package(case.candidate(mention.id).change().name.clone())
+        });
+        let sign = if is_deprecation && !is_borrowed { Sign::Named } else { Sign::ExceptionClass };
         notes.cite(mention.id, sign, clue, format!("`{class}` is its own class"));
     }
 }

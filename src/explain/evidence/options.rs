@@ -1,7 +1,5 @@
 //! A diagnostic that depends on an option or a GPU target that changed.
 
-use regex::Regex;
-
 use super::toolchain::{warning_flag, was_warning};
 use super::{Notes, Sign};
 use crate::diff::{Change, ChangeKind};
@@ -9,113 +7,9 @@ use crate::explain::candidate::Thing;
 use crate::explain::case::{Case, language};
 use crate::explain::clue::Clue;
 use crate::explain::knowledge::lists;
+use crate::explain::knowledge::options::{TOPICS, Weight};
 use crate::snapshot::Speaker;
 use crate::text::pattern;
-
-/// What a diagnostic is about, and the options that govern that.
-struct Topic {
-    name: &'static str,
-    diagnostic: fn() -> &'static Regex,
-    /// Parts of an option's name, or of a flag that it gained or lost.
-    options: &'static [&'static str],
-    sign: Sign,
-}
-
-const TOPICS: &[Topic] = &[
-    Topic {
-        name: "the language standard",
-        diagnostic: || {
-            pattern!(concat!(
-                r"ISO C|[Cc]\+\+ ?[0-9][0-9a-z]|(?-u:\b)C[0-9]{2}(?-u:\b)|-std=|char8_t",
-                r"|['‘](?:concept|requires|co_[a-z]+)['’]",
-            ))
-        },
-        options: &["_STANDARD", "_EXTENSIONS", "_STD", "-std="],
-        sign: Sign::OptionDiagnostic,
-    },
-    Topic {
-        name: "what the standard library declares",
-        diagnostic: || {
-            pattern!(concat!(
-                r"(?:member of|namespace) ['‘\x22]std['’\x22]|['‘]std::.* (?:is deprecated",
-                r"|has not been declared)",
-            ))
-        },
-        options: &["CXX_STANDARD", "CUDA_STANDARD", "-std=", "-stdlib="],
-        sign: Sign::OptionDiagnostic,
-    },
-    Topic {
-        name: "the standard library",
-        diagnostic: || pattern!("std::|u8\""),
-        options: &["CXX_STANDARD", "CUDA_STANDARD", "-std=", "-stdlib="],
-        sign: Sign::ToolTopic,
-    },
-    Topic {
-        name: "position-independent code",
-        diagnostic: || pattern!("-fPI[CE]|relocation R_"),
-        options: &["SHARED", "STATIC", "POSITION_INDEPENDENT", "-fPI"],
-        sign: Sign::OptionDiagnostic,
-    },
-    Topic {
-        name: "a sanitizer",
-        diagnostic: || pattern!("Sanitizer|runtime error:|__[a-z]+san_"),
-        options: &["SANITI", "ASAN", "UBSAN", "TSAN", "-fsanitize"],
-        sign: Sign::OptionDiagnostic,
-    },
-    Topic {
-        name: "exceptions or run-time types",
-        diagnostic: || pattern!("-f(?:no-)?(?:exceptions|rtti)|exceptions disabled"),
-        options: &["EXCEPTIONS", "RTTI", "-fno-exceptions", "-fno-rtti"],
-        sign: Sign::OptionDiagnostic,
-    },
-    Topic {
-        name: "names that clash when files are compiled as one",
-        diagnostic: || {
-            pattern!("redefinition of|redeclared|conflicting (?:types|declaration)|is ambiguous")
-        },
-        options: &["UNITY"],
-        sign: Sign::OptionDiagnostic,
-    },
-    Topic {
-        name: "which symbols are linked",
-        diagnostic: || {
-            pattern!(concat!(
-                "undefined (?:reference|symbol)|multiple definition|cannot open shared",
-                "|cannot find -l",
-            ))
-        },
-        options: &[
-            "SHARED",
-            "STATIC",
-            "VISIBILITY",
-            "INTERPROCEDURAL",
-            "LTO",
-            "LINK",
-            "RPATH",
-            "-fvisibility",
-            "-flto",
-            "_ABI",
-        ],
-        sign: Sign::ToolTopic,
-    },
-    Topic {
-        name: "code that depends on optimisation or `NDEBUG`",
-        diagnostic: || {
-            pattern!(concat!(
-                "-W(?:error=)?(?:maybe-uninit|unused-(?:but-set-)?variable|array-bounds",
-                "|stringop)|Assertion .* failed",
-            ))
-        },
-        options: &["BUILD_TYPE", "ASSERT", "-O", "NDEBUG"],
-        sign: Sign::ToolTopic,
-    },
-    Topic {
-        name: "the build files that are generated",
-        diagnostic: || pattern!("ninja: |No rule to make|[Gg]enerator|No targets specified"),
-        options: &["CMAKE_GENERATOR"],
-        sign: Sign::ToolTopic,
-    },
-];
 
 /// Words that many options have, and that say nothing of what one is for.
 const FILLER: &str = "cmake build enable disable use with without has have type flags dir path \
@@ -123,6 +17,9 @@ const FILLER: &str = "cmake build enable disable use with without has have type 
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     let text = format!("{} {}", clue.symptom.label, clue.text());
+    let same_compiler = case.candidates.find(&Thing::Compiler).is_none();
+    // Where only a header is missing, the standard is not the cause.
+    let names_header = pattern!("is defined in header|int[0-9]+_t['’] ").is_match(&text);
     for (id, name) in case.options() {
         let flags = moved_flags(case.candidate(id).change());
         let governs = |parts: &[&str]| {
@@ -130,13 +27,17 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
                 .iter()
                 .any(|part| name.contains(part) || flags.iter().any(|flag| flag.contains(part)))
         };
-        // A compiler that knows which header is missing has ruled the standard out.
-        let names_header = text.contains("is defined in header");
+
         for topic in TOPICS.iter().filter(|topic| governs(topic.options) && !names_header) {
             if (topic.diagnostic)().is_match(&text) {
                 let text =
                     format!("{} is about {}, which this option governs", clue.noun(), topic.name);
-                notes.cite(id, topic.sign, clue, text);
+                let sign = match topic.weight {
+                    Weight::Strong => Sign::OptionDiagnostic,
+                    Weight::UnlessCompilerMoved if same_compiler => Sign::OptionDiagnostic,
+                    _ => Sign::ToolTopic,
+                };
+                notes.cite(id, sign, clue, text);
             }
         }
         let enabled = warning_flag(&clue.symptom).map(|flag| format!("-W{flag}"));
@@ -155,8 +56,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         } else if enabled.is_some()
             && governs(&["WERROR", "WARNING", "-Werror", "-Wall", "-Wextra", "-Wpedantic"])
         {
-            let is_sure = was_warning(case, &clue.symptom).is_some()
-                || case.candidates.find(&Thing::Compiler).is_none();
+            let is_sure = was_warning(case, &clue.symptom).is_some() || same_compiler;
             let sign = if is_sure { Sign::OptionDiagnostic } else { Sign::Strictness };
             notes.cite(
                 id,

@@ -32,7 +32,14 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     };
     if let Some((id, sign, text)) = found {
         let is_own = notes.clue_gave_to(id, CLAIMS);
-        let sign = if is_claimed && !is_own { Sign::Toolchain } else { sign };
+        let sign = match sign {
+            _ if is_claimed && !is_own => Sign::Toolchain,
+            // An option that changed would account for it as well.
+            Sign::ToolDiagnostic if notes.clue_gave(&[Sign::ToolTopic, Sign::Strictness]) => {
+                Sign::ToolTopic
+            }
+            sign => sign,
+        };
         notes.cite(id, sign, clue, text);
     }
     earlier_warning(case, clue, notes);

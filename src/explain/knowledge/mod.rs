@@ -3,6 +3,7 @@
 //! None of them says what a release broke. The next breakage would not be in such a table.
 
 pub mod libraries;
+pub mod options;
 pub mod programs;
 pub mod python;
 
