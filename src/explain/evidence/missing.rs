@@ -23,10 +23,12 @@ impl Lack {
         let forms = [
             pattern!(r#"No module named \\?['"]?(?<module>[A-Za-z0-9_.]+)"#),
             pattern!(concat!(
-                r"cannot import name '(?<symbol>[A-Za-z0-9_]+)' from (?:partially initialized module )?'(?<module>[A-Za-z0-9_.]+)'",
+                r"cannot import name '(?<symbol>[A-Za-z0-9_]+)' from ",
+                r"(?:partially initialized module )?'(?<module>[A-Za-z0-9_.]+)'",
             )),
             pattern!(concat!(
-                r#"module ['"]?(?<module>[A-Za-z0-9_.]+)['"]? has no attribute ['"]?(?<symbol>[A-Za-z0-9_]+)"#,
+                r#"module ['"]?(?<module>[A-Za-z0-9_.]+)['"]? "#,
+                r#"has no attribute ['"]?(?<symbol>[A-Za-z0-9_]+)"#,
             )),
             pattern!(r"The '(?<module>[A-Za-z0-9_.-]+)[^']*' distribution was not found"),
             pattern!(r"No package metadata was found for (?<module>[A-Za-z0-9_.-]+)"),
