@@ -32,7 +32,7 @@ use crate::text::{tidy_option, tidy_string};
 /// Well above any real file, and low enough that comparing two stays quick.
 const MOST_FACTS: usize = 100_000;
 const MOST_SCOPES: usize = 5_000;
-const MOST_ROOTS: usize = 1_000;
+const MOST_ROOTS: usize = 4_000;
 const MOST_VERSIONS: usize = 100;
 
 /// The snapshot that a file in this format describes.

@@ -2,5 +2,6 @@
 
 mod credentials;
 mod diffs;
+mod limits;
 #[path = "../support/mod.rs"]
 mod support;

@@ -45,6 +45,12 @@ impl CondaReplay {
             address.name()
         });
         note_coverage(&event, &scope, address.standing(), ledger);
+        if event.added.len().max(event.removed.len()) >= python::MOST_ENTRIES {
+            ledger.cut(python::MOST_ENTRIES, "packages of one install");
+            if let Some(section) = ledger.section(Kind::CondaPackage, &scope, address.standing()) {
+                (section.coverage, section.gap) = (Coverage::Partial, Some(Gap::Clipped));
+            }
+        }
         if event.ending == Ending::Planned {
             return;
         }

@@ -108,7 +108,7 @@ impl Findings {
     }
 
     pub fn identifies(&self, language: &str) -> bool {
-        self.languages().any(|known| known == language)
+        self.0.contains_key(&(Kind::Compiler, language.to_owned()))
     }
 
     pub fn languages(&self) -> impl Iterator<Item = &str> {

@@ -1,5 +1,7 @@
 //! Which folder an environment is, however a log spells it, and what to call it.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use crate::extract::ledger::Standing;
 
 /// The folders of a prefix, in lower case, after the last one that is relative or a variable.
@@ -7,6 +9,8 @@ use crate::extract::ledger::Standing;
 pub struct Address {
     folders: Vec<String>,
     is_absolute: bool,
+    /// A hash of the last folder, which rules out most other addresses at once.
+    leaf: u64,
 }
 
 /// A longer prefix is known by its end.
@@ -39,6 +43,7 @@ impl Address {
         Address {
             folders: all[start..].iter().map(|folder| (*folder).to_owned()).collect(),
             is_absolute: is_rooted && start == 0,
+            leaf: BuildHasherDefault::<DefaultHasher>::new().hash_one(all[start..].last()),
         }
     }
 
@@ -52,7 +57,7 @@ impl Address {
         let ends = |long: &Address, short: &Address| {
             !short.is_absolute && !short.is_unknown() && long.folders.ends_with(&short.folders)
         };
-        self == other || ends(self, other) || ends(other, self)
+        self.leaf == other.leaf && (self == other || ends(self, other) || ends(other, self))
     }
 
     /// Takes the other spelling if it says more.

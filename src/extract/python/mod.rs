@@ -132,8 +132,10 @@ impl PythonReplay {
                 .apply(Report { present, ..Report::new(Program::Pip, Ending::Mentioned) }, ledger);
         }
         let environment = &mut machine.environments[id];
-        let is_remade = environment.created_at > environment.first_fact_at();
-        if is_remade && report.program == Program::Pip && environment.contradicts(&report) {
+        if report.program == Program::Pip
+            && environment.contradicts(&report)
+            && environment.created_at > environment.first_fact_at()
+        {
             environment.empty();
         }
         follow_pips_upgrade(&report, context, ledger);
