@@ -72,7 +72,7 @@ fn many_environments_or_stages_over_many_jobs() {
     let environment = |n| in_job(n, format!("+ python -m venv /e/v{n}"));
     let install = in_job(0, "Successfully installed kiln-1.0".to_owned());
     is_cut(&(install + &repeated(5001, environment)), "5000 Python environments");
-    let stage = |n| in_job(n, format!("#1 [s{n} 2/3] RUN python -m venv /e"));
+    let stage = |n| in_job(n, format!("#{n} [s{n} 2/3] RUN python -m venv /e"));
     is_cut(&repeated(5001, stage), "5000 scopes");
 }
 
