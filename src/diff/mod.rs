@@ -4,6 +4,7 @@ mod change;
 pub mod dates;
 mod pairing;
 mod reach;
+mod unplaced;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,6 +41,7 @@ impl Diff {
             }
         }
         reach::forget_unreached(&mut diff.changes, old, new);
+        unplaced::forget_unplaced(&mut diff.changes, old, new);
         diff.changes = merge_scopes(diff.changes);
         diff.own_versions = merge_scopes(diff.own_versions);
         diff

@@ -14,8 +14,8 @@ use super::system::SystemReplay;
 use crate::framing::LaneId;
 use crate::readers::Event;
 use crate::snapshot::{
-    Fact, Gap, Location, LogLine, Place, PrintedFile, Remark, RemarkKind, Roots, Scope, Snapshot,
-    StepId,
+    Fact, Gap, Kind, Location, LogLine, Place, PrintedFile, Remark, RemarkKind, Roots, Scope,
+    Snapshot, StepId, Value,
 };
 
 const MOST_REMARKS: usize = 2000;
@@ -60,6 +60,8 @@ impl Replay {
     pub fn apply(&mut self, event: Event, context: &Context) -> bool {
         let at = context.at;
         match event {
+            Event::Fact { kind: Kind::Tool, name, value }
+                if self.abbreviates(&name, &value, context) => {}
             Event::Fact { kind, name, value } => {
                 self.ledger.state(
                     kind,
@@ -109,6 +111,15 @@ impl Replay {
     fn follows(&mut self, machine: &Scope) -> bool {
         self.machines.contains(machine)
             || (self.machines.len() < MOST_SECTIONS && self.machines.insert(machine.clone()))
+    }
+
+    /// Whether `version` only says less of what is known, as `12.4` does of `12.4.131`.
+    fn abbreviates(&self, tool: &str, version: &Value, context: &Context) -> bool {
+        let rest = || {
+            let known = self.ledger.get(Kind::Tool, context.machine)?.facts.get(tool)?;
+            known.value.text()?.strip_prefix(version.text()?)
+        };
+        rest().is_some_and(|rest| rest.starts_with('.'))
     }
 
     pub fn gap(&mut self, gap: Gap, context: &Context) {

@@ -3,6 +3,7 @@
 mod banners;
 mod configure;
 mod drift;
+mod field;
 mod findings;
 mod gpu;
 mod options;

@@ -21,6 +21,8 @@ use run::{Ending, Run};
 const MOST_PROJECTS: usize = 1000;
 /// How many lines may come between a command in a program's output and CMake's first finding.
 const PRINTED_REACH: u64 = 60;
+/// Where scikit-build configures an empty project first.
+const GENERATOR_TRIAL: &str = "_cmake_test_compile";
 
 #[derive(Default)]
 pub struct NativeReplay {
@@ -62,6 +64,10 @@ impl NativeReplay {
             NativeEvent::TargetsExported(list) => {
                 self.machines.entry(lane.machine.clone()).or_default().exported_targets =
                     Some((list, context.at));
+            }
+            // A trial of the generator is no project, and the real configure goes on from it.
+            NativeEvent::Configured { build_folder } if build_folder.contains(GENERATOR_TRIAL) => {
+                lane.run.take().into_iter().for_each(|run| self.merge(run, &lane, ledger));
             }
             NativeEvent::Configured { build_folder } if lane.is_inner(&build_folder) => {}
             NativeEvent::Configured { build_folder } => {

@@ -64,10 +64,8 @@ impl Project {
     pub fn absorb(&mut self, mut run: Run, ledger: &mut Ledger) {
         let is_configure =
             run.ending != Ending::Open || run.is_configuring() || run.command.is_some();
-        // CMake identifies a working compiler again only when the cache is gone.
-        let lost_cache = matches!(self.ending, Ending::Wrote(_))
-            && run.findings.languages().any(|language| self.findings.identifies(language));
-        if lost_cache || run.command.as_ref().is_some_and(|command| command.fresh) {
+        if self.lost_cache_before(&run) || run.command.as_ref().is_some_and(|command| command.fresh)
+        {
             *self = Project {
                 subproject: self.subproject.take(),
                 first: self.first,
@@ -76,7 +74,8 @@ impl Project {
             };
         }
 
-        let lists_preset = !run.preset_variables.is_empty();
+        let is_cut_short = run.ending == Ending::Open && run.findings.0.is_empty();
+        let lists_preset = !run.preset_variables.is_empty() && !is_cut_short;
         run.preset_variables.drain(..).for_each(|variable| self.define(variable));
         if let Some(command) = run.command.take() {
             self.command(command, lists_preset, ledger);
@@ -85,12 +84,26 @@ impl Project {
         if let Some(folder) = run.written_folder() {
             self.written_folder = Some(folder.to_owned());
         }
-        self.targets.absorb(run.targets);
+        self.targets.absorb(run.targets, &run.ending);
         run.findings.0.into_iter().for_each(|(key, fact)| self.findings.state(key, fact));
         // TheRock's command and its output come in two lanes, in either order.
         if is_configure && (run.ending != Ending::Unheard || self.ending == Ending::Open) {
             self.ending = run.ending;
         }
+    }
+
+    /// CMake identifies a working compiler again only when the cache is gone.
+    fn lost_cache_before(&self, run: &Run) -> bool {
+        let worked = |language: &str| match self.ending {
+            Ending::Wrote(_) => true,
+            // Other languages are often enabled late, and may be what failed.
+            Ending::Failed => {
+                matches!(language, "C" | "CXX")
+                    && self.findings.languages().count() < self.findings.0.len()
+            }
+            Ending::Open | Ending::Unheard => false,
+        };
+        run.findings.languages().any(|known| self.findings.identifies(known) && worked(known))
     }
 
     fn command(&mut self, command: Configure, lists_preset: bool, ledger: &mut Ledger) {
@@ -146,7 +159,10 @@ impl Project {
         if (self.shows_all_options == Some(true) || !self.options.is_empty())
             && let Some(section) = ledger.section(Kind::CmakeOption, scope, standing)
         {
-            if self.shows_all_options == Some(true) {
+            // A cache from before the log keeps the options of commands that it does not show.
+            if gap == Some(Gap::Preexisting) {
+                section.gap = gap;
+            } else if self.shows_all_options == Some(true) {
                 section.coverage = Coverage::Complete;
             }
             section.facts.extend(self.options);

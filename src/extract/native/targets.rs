@@ -26,7 +26,11 @@ impl Targets {
             NativeEvent::ProcessorNamed(target) => (&mut self.processors, target),
             NativeEvent::TargetsStated(list) => {
                 // The project speaks first. Later lists are of its parts, or a bundled library's defaults.
-                self.stated.get_or_insert((list, at));
+                let fits_flags = self.compiled.is_empty()
+                    || list.targets.iter().all(|target| self.compiled.contains_key(target));
+                if fits_flags {
+                    self.stated.get_or_insert((list, at));
+                }
                 return;
             }
             _ => return,
@@ -41,7 +45,11 @@ impl Targets {
     }
 
     /// Adds a later run's. Another list replaces what was built under the one before.
-    pub fn absorb(&mut self, later: Targets) {
+    pub fn absorb(&mut self, later: Targets, ending: &Ending) {
+        // The flags that a configure prints are its list.
+        if matches!(ending, Ending::Wrote(_)) && !later.compiled.is_empty() {
+            *self = Targets::default();
+        }
         if let Some((list, _)) = &later.stated {
             if self.stated.as_ref().is_some_and(|(earlier, _)| earlier != list) {
                 *self = Targets::default();

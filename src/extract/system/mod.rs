@@ -17,7 +17,8 @@ pub struct SystemReplay {
 struct Machine {
     /// Whether the last install finished. `None` before the first.
     finished: Option<bool>,
-    has_silent_install: bool,
+    /// Why the log misses some of the packages.
+    unseen: Option<Gap>,
     /// The step that is about to list every package.
     listing: Option<StepId>,
 }
@@ -33,13 +34,13 @@ impl SystemReplay {
             SystemEvent::Installed { name, version } => {
                 state(name, Value::Is(version));
                 if machine.listing.is_some() && machine.listing == context.step {
-                    (machine.finished, machine.has_silent_install) = (Some(true), false);
+                    (machine.finished, machine.unseen) = (Some(true), None);
                 }
             }
             SystemEvent::Removed { name } => state(name, Value::Absent),
             SystemEvent::Started | SystemEvent::Failed => machine.finished = Some(false),
             SystemEvent::Finished => machine.finished = Some(true),
-            SystemEvent::Silenced => (machine.has_silent_install, machine.listing) = (true, None),
+            SystemEvent::Unseen(gap) => (machine.unseen, machine.listing) = (Some(gap), None),
             SystemEvent::Listing => machine.listing = context.step,
         }
     }
@@ -48,7 +49,7 @@ impl SystemReplay {
         for (scope, machine) in self.machines {
             let has_facts = ledger.get(Kind::SystemPackage, &scope).is_some();
             let (coverage, gap) = match machine.finished {
-                _ if machine.has_silent_install => (Coverage::Partial, Some(Gap::Quiet)),
+                _ if machine.unseen.is_some() => (Coverage::Partial, machine.unseen),
                 Some(false) => (Coverage::Partial, Some(Gap::Unfinished)),
                 Some(true) if has_facts => (Coverage::Complete, None),
                 _ => continue,

@@ -47,6 +47,7 @@ struct Answers {
 impl Reader for Answers {
     fn script(&mut self, commands: &[Invocation], _at: Location, _events: &mut Events) {
         let heard = commands.iter().filter(|command| !command.redirected);
+        let heard = heard.take_while(|command| !may_print_number(command));
         self.questions = heard.filter_map(question).collect();
         self.lines_left = PATIENCE * commands.len();
     }
@@ -87,6 +88,19 @@ impl Answers {
             None => false,
         }
     }
+}
+
+/// After `python -c 'print(x.__version__)'` or `cat VERSION`, a bare number may be anyone's.
+fn may_print_number(command: &Invocation) -> bool {
+    let program = command.program();
+    let names_version = |word: &String| word.to_ascii_lowercase().contains("version");
+    let has_banner = matches!(command.arguments().last(), Some(last) if last.trim_start_matches('-') == "version")
+        && program != "cat"
+        && !program.ends_with("-config");
+    command.arguments().iter().any(names_version)
+        && !has_banner
+        && !["export", "set"].contains(&program.as_str())
+        && question(command).is_none()
 }
 
 fn question(command: &Invocation) -> Option<Question> {

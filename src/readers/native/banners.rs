@@ -131,8 +131,9 @@ const SEQUELS: &[&str] = &[
     " ::",
     " | ",
     " from ",
-    " for ",
-    " at ",
+    " for x",
+    " for ARM",
+    " for .NET",
     " x64",
     " linux/",
     " darwin/",
@@ -184,17 +185,25 @@ fn regular(text: &str) -> Option<(&'static str, &str)> {
 /// The version that `text` starts with, unless a sentence goes on: `3.8.1 or newer is required`.
 fn stated<'a>(tool: &'static str, text: &'a str) -> Option<(&'static str, &'a str)> {
     let (version, rest) = split_version(text)?;
-    let is_dated = tool == "gcc" && rest.contains('(');
+    let has_details = match tool {
+        "gcc" => rest.contains('('),
+        "ninja" => rest.starts_with(" at "),
+        // A checkout adds its commit: `8.2.0+/1a2b3c4`.
+        "sphinx" => version.ends_with('+') && rest.starts_with('/'),
+        _ => false,
+    };
     let ends = matches!(rest, "" | "." | "...") || SEQUELS.iter().any(|s| rest.starts_with(s));
     // `Python 3.12` names a series, in a title or in advice.
-    let is_series = tool == "python" && version.split('.').count() != 3;
-    ((ends || is_dated) && !is_series).then_some((tool, version))
+    let is_series = tool == "python" && version.split('.').count() < 3;
+    let is_denied = rest.contains(" not ") || rest.contains("required");
+    ((ends || has_details) && !is_series && !is_denied).then_some((tool, version))
 }
 
 /// A line of a summary, such as `ROCm version: 6.4.1`, `CMake : 3.7.2` or `HIP_VERSION = 6.2.4`.
 pub(super) fn labelled(text: &str) -> Option<(&'static str, &str)> {
     let (label, value) = text.split_once([':', '=']).or_else(|| text.rsplit_once(' '))?;
-    let value = value.trim_start_matches([' ', '"', 'v']);
+    let value =
+        value.trim_start().trim_start_matches("version").trim_start_matches([' ', '"', 'v']);
     if !value.starts_with(|c: char| c.is_ascii_digit()) || label.len() > 60 {
         return None;
     }
@@ -206,7 +215,7 @@ pub(super) fn labelled(text: &str) -> Option<(&'static str, &str)> {
     let name = match label.as_str() {
         "cmake" => "cmake",
         "rocm version dev" => "rocm",
-        "pytorch: cuda detected" | "cuda detected" => "cuda",
+        "cuda detected" => "cuda",
         label => label.strip_suffix(" is").unwrap_or(label).strip_suffix(" version")?,
     };
     // The words before say who reports it, as in `clang++ HIP version`.
@@ -232,11 +241,14 @@ fn irregular(text: &str) -> Option<(&str, &str)> {
     } else if let Some(rest) = text.strip_prefix("Apple LLVM version ") {
         ("clang", rest)
     } else if let Some((vendor, rest)) = text.split_once("clang version ") {
+        // Android's has its build in brackets.
+        let vendor = vendor.split('(').next()?;
         let is_vendor = vendor.len() < 20
             && vendor.split_whitespace().all(|word| word.starts_with(char::is_uppercase))
-            && !vendor.contains(':');
+            && !vendor.contains(':')
+            && !["Minim", "Requir", "Need", "Expect"].iter().any(|word| vendor.starts_with(word));
         // Distributions add their package's revision: `14.0.0-1ubuntu1`.
-        is_vendor.then_some(("clang", rest.split('-').next()?))?
+        is_vendor.then_some(("clang", stated("clang", rest)?.1.split('-').next()?))?
     } else {
         gnu_compiler(text)?
     };

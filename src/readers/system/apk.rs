@@ -2,6 +2,7 @@
 
 use super::{SystemEvent, emit, installed, removed};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::snapshot::Gap;
 
 pub const READER: Registration = Registration {
     starts: &["(1", "(2", "(3", "(4", "(5", "(6", "(7", "(8", "(9", "( ", "OK: ", UNRESOLVED],
@@ -12,10 +13,14 @@ pub const READER: Registration = Registration {
 const UNRESOLVED: &str = "ERROR: unable to select packages";
 
 #[derive(Default)]
-struct Apk;
+struct Apk {
+    /// Whether the log has shown the first step of an install.
+    has_started: bool,
+}
 
 impl Reader for Apk {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        self.has_started |= line.text.trim_start_matches(['(', ' ']).starts_with("1/");
         if let Some(summary) = line.text.strip_prefix("OK: ") {
             if summary.contains("iB in ") && summary.ends_with(" packages") {
                 emit(events, line.at, SystemEvent::Finished);
@@ -23,6 +28,9 @@ impl Reader for Apk {
         } else if line.text.starts_with(UNRESOLVED) {
             emit(events, line.at, SystemEvent::Failed);
         } else if let Some(event) = change(line.text) {
+            if !self.has_started {
+                emit(events, line.at, SystemEvent::Unseen(Gap::Clipped));
+            }
             emit(events, line.at, SystemEvent::Started);
             emit(events, line.at, event);
         }

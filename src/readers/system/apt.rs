@@ -2,6 +2,7 @@
 
 use super::{SystemEvent, emit, installed, removed};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::snapshot::Gap;
 
 pub const READER: Registration = Registration {
     starts: &["Setting up ", "Unpacking ", "Removing ", "ii  ", "hi  ", "E: ", "dpkg: error"],
@@ -27,6 +28,10 @@ impl Reader for Apt {
             if let Some(event) =
                 dpkg_subject(rest).and_then(|(name, version)| installed(name, version))
             {
+                // The start of this install is not in the log, and other packages may have gone with it.
+                if self.awaited == 0 {
+                    say(SystemEvent::Unseen(Gap::Clipped));
+                }
                 say(event);
                 self.awaited = self.awaited.saturating_sub(1);
                 if self.awaited == 0 {
@@ -35,14 +40,16 @@ impl Reader for Apt {
                 }
             }
         } else if let Some(rest) = text.strip_prefix("Unpacking ") {
-            if !self.announced && dpkg_subject(rest).is_some() {
+            let is_old_form = rest.starts_with("replacement ") || rest.ends_with(".deb) ...");
+            if !self.announced && (is_old_form || dpkg_subject(rest).is_some()) {
                 self.awaited += 1;
                 say(SystemEvent::Started);
             }
         } else if let Some(rest) = text.strip_prefix("Removing ") {
             // Before 2014 dpkg gave no version here.
             let name = dpkg_subject(rest).map(|(name, _)| name).or(rest.strip_suffix(" ..."));
-            name.and_then(removed).map(say);
+            // The package of the machine's own architecture may stay.
+            name.filter(|_| !rest.contains(":i386 ")).and_then(removed).map(say);
         } else if let Some(count) = planned(text) {
             (self.awaited, self.announced) = (count, count > 0);
             say(if count > 0 { SystemEvent::Started } else { SystemEvent::Finished });
@@ -66,7 +73,8 @@ fn dpkg_subject(text: &str) -> Option<(&str, &str)> {
     let (version, rest) = rest.split_once(')')?;
     let is_dpkg =
         (rest.starts_with(" ...") || rest.starts_with(" over (") || rest.starts_with(" …"))
-            && version.starts_with(|c: char| c.is_ascii_digit());
+            && version.starts_with(|c: char| c.is_ascii_digit())
+            && !name.starts_with(char::is_uppercase);
     is_dpkg.then(|| (without_architecture(name), version))
 }
 
@@ -99,6 +107,10 @@ fn is_failure(text: &str) -> bool {
 /// `make is already the newest version (4.3-4).`
 fn already_there(text: &str) -> Option<SystemEvent> {
     let (name, rest) = text.split_once(NEWEST)?;
+    // Before 2016 apt gave no version here.
+    if rest == " version." {
+        return Some(SystemEvent::Unseen(Gap::Preexisting));
+    }
     installed(without_architecture(name), rest.strip_prefix(" version (")?.split_once(')')?.0)
 }
 

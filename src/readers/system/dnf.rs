@@ -21,6 +21,9 @@ pub const READER: Registration = Registration {
         "Removing:",
         "Installed:",
         "Upgraded:",
+        "Updated:",
+        "Dependency Installed:",
+        "Dependency Updated:",
         "Installed Packages",
         "Installed packages",
         "Package ",
@@ -99,6 +102,14 @@ impl Dnf {
             long_name.as_deref().into_iter().chain(line.text.split_whitespace()).collect();
         let found = match (self.rows, words.as_slice()) {
             (_, ["replacing", ..]) => return true,
+            // yum's closing list has as many packages to a line as fit.
+            (Rows::Present, [_, _, next, _, ..]) if without_architecture(next).is_some() => {
+                let pairs = words.chunks_exact(2);
+                pairs
+                    .filter_map(|pair| package(without_architecture(pair[0])?, pair[1]))
+                    .for_each(|event| emit(events, line.at, event));
+                return true;
+            }
             (Rows::Present, [name, version, ..])
                 if version.contains('-') && full_name(version).is_none() =>
             {
@@ -164,7 +175,7 @@ impl Dnf {
         } else if failures.iter().any(|start| text.starts_with(start)) {
             *self = Dnf::default();
             emit(events, line.at, SystemEvent::Failed);
-        } else if text.starts_with("Nothing to do") {
+        } else if text.starts_with("Nothing to do") || text.contains(" will only download ") {
             self.plan.clear();
         } else if text.starts_with("Transaction Summary") {
             self.summarised = true;
@@ -178,14 +189,14 @@ fn heading(text: &str) -> Option<Rows> {
     if text.eq_ignore_ascii_case("Installed Packages") {
         return Some(Rows::Present);
     }
-    match text.strip_suffix(':')?.split(' ').next()? {
+    match text.strip_suffix(':')?.trim_start_matches("Dependency ").split(' ').next()? {
         "Installing" | "Upgrading" | "Updating" | "Downgrading" | "Reinstalling"
             if !text.contains(" repo") =>
         {
             Some(Rows::ToInstall)
         }
         "Removing" => Some(Rows::ToRemove),
-        "Installed" | "Upgraded" | "Downgraded" => Some(Rows::Present),
+        "Installed" | "Upgraded" | "Updated" | "Downgraded" => Some(Rows::Present),
         _ => None,
     }
 }
@@ -210,7 +221,7 @@ fn already_there(text: &str) -> Option<SystemEvent> {
 }
 
 /// `name-epoch:version-release.arch`, or yum's `epoch:name-version-release.arch`
-fn full_name(word: &str) -> Option<SystemEvent> {
+pub(super) fn full_name(word: &str) -> Option<SystemEvent> {
     let (name, version) = split_name(without_architecture(word)?)?;
     match name.split_once(':') {
         Some((epoch, name)) => package(name, &format!("{epoch}:{version}")),

@@ -6,7 +6,7 @@ mod commands;
 mod dnf;
 
 use super::{Event, Events, Registration};
-use crate::snapshot::Location;
+use crate::snapshot::{Gap, Location};
 
 pub const READERS: &[Registration] = &[commands::READER, apt::READER, apk::READER, dnf::READER];
 
@@ -25,8 +25,8 @@ pub enum SystemEvent {
     /// The install did all that it set out to do.
     Finished,
     Failed,
-    /// A command installs packages, and its output is hidden.
-    Silenced,
+    /// There are packages that the log does not show, and why.
+    Unseen(Gap),
     /// A command lists every installed package.
     Listing,
 }

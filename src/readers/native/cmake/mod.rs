@@ -23,11 +23,18 @@ pub const OUTPUT: Registration = Registration {
         "No package '",
         "Package ",
         "CMake Generate step failed",
+        "The C compiler identification",
+        "The CXX compiler identification",
+        RELAYED[0],
+        RELAYED[1],
+        RELAYED[2],
     ],
     contains: &[],
     new: fresh::<Output>,
 };
 
+/// How `uv -v`, Visual Studio and Gradle start a status line that they pass on.
+const RELAYED: [&str; 3] = ["DEBUG -- ", "1> [CMake] -- ", "C/C++: -- "];
 const PRESET_HEADING: &str = "Preset CMake variables:";
 /// What a message says of packages and features comes well within this many bytes.
 const LONGEST_MESSAGE: usize = 2048;
@@ -64,19 +71,48 @@ enum Block {
 #[derive(Default)]
 struct Output {
     block: Block,
+    /// Whether a configure is running in cmake-gui, whose status lines have no dashes.
+    is_bare: bool,
 }
 
 impl Reader for Output {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        let relayed = RELAYED.iter().find(|start| line.text.starts_with(*start));
+        let text = &line.text[relayed.map_or(0, |start| start.len() - "-- ".len())..];
+        let line = &Line { text, ..*line };
         if !self.block.take_line(line, events) {
-            self.end(events);
-            self.block = open(line, events).unwrap_or_default();
+            self.block.close(events);
+            self.block = self.open(line, events).unwrap_or_default();
         }
-        Next::line_if(!matches!(self.block, Block::None))
+        Next::line_if(self.is_bare || !matches!(self.block, Block::None))
     }
 
     fn end(&mut self, events: &mut Events) {
-        match std::mem::take(&mut self.block) {
+        self.block.close(events);
+        self.is_bare = false;
+    }
+}
+
+impl Output {
+    fn open(&mut self, line: &Line, events: &mut Events) -> Option<Block> {
+        let Line { text, at, .. } = *line;
+        self.is_bare =
+            !text.starts_with("-- ") && (self.is_bare || status::compiler(text).is_some());
+        if !self.is_bare || text.starts_with("CMake ") {
+            return open(line, events);
+        }
+        self.is_bare = !["Configuring done", "Configuring incomplete"]
+            .iter()
+            .any(|ending| text.starts_with(ending));
+        // With no dashes, a wrapped line cannot be told from the next.
+        read_status(text, at, events);
+        None
+    }
+}
+
+impl Block {
+    fn close(&mut self, events: &mut Events) {
+        match std::mem::take(self) {
             Block::Message { at, text, .. } => {
                 if let Some(event) = status::missing(&text) {
                     emit(events, at, event);
@@ -89,9 +125,7 @@ impl Reader for Output {
             _ => {}
         }
     }
-}
 
-impl Block {
     /// Returns whether the line belongs to this block.
     fn take_line(&mut self, line: &Line, events: &mut Events) -> bool {
         let is_status = line.text.starts_with("-- ") || line.text == "--";
@@ -185,7 +219,9 @@ fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Block> {
         }
         _ => {}
     }
-    if let Some((tool, version)) = banners::labelled(text.trim_start_matches("PyTorch: ")) {
+    if let Some((tool, version)) =
+        banners::labelled(text).or_else(|| banners::labelled(after_speaker(text)?))
+    {
         events.tool(at, tool, version);
     }
     let readers = [status::check, status::found, status::compiler, status::ending, status::missing];
@@ -201,6 +237,12 @@ fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Block> {
     let may_wrap =
         matches!(verb, "Found" | "Performing" | "Looking") && text.len() >= NARROWEST_WRAP;
     (may_wrap && !is_whole).then(|| Block::Wrapped { at, text: text.to_owned() })
+}
+
+/// What follows the name of the project that says it: `Name: CUDA detected: 12.1`.
+fn after_speaker(text: &str) -> Option<&str> {
+    let (speaker, rest) = text.split_once(": ")?;
+    (!speaker.contains(' ') && rest.starts_with("CUDA detected")).then_some(rest)
 }
 
 /// `NAME:TYPE="value"`

@@ -18,6 +18,17 @@ const NOT_PACKAGES: &[&str] = &[
     "in",
     "target",
     "unsuitable",
+    "architecture",
+    "package",
+    "dependency",
+    "module",
+    "system",
+    "header",
+    "include",
+    "directory",
+    "path",
+    "executable",
+    "GPU",
 ];
 
 /// `The C compiler identification is Clang 19.0.0 with GNU-like command-line`
@@ -62,12 +73,7 @@ pub fn found(text: &str) -> Option<NativeEvent> {
     {
         found_value(details.trim_start())?
     } else {
-        let rest = rest.trim_start();
-        let rest = ["version: ", "version ", "v"]
-            .iter()
-            .find_map(|word| rest.strip_prefix(word))
-            .unwrap_or(rest);
-        Value::is(split_version(rest)?.0)
+        Value::is(leading_version(rest.trim_start())?.0)
     };
     package(name, value)
 }
@@ -79,15 +85,26 @@ fn found_value(details: &str) -> Option<Value> {
         let version = version.split_once('"')?.0.trim();
         return Some(if version.is_empty() { Value::Present } else { Value::is(version) });
     }
+    if let Some((version, _)) =
+        details.split_once("(found ").and_then(|(_, rest)| leading_version(rest))
+    {
+        return Some(Value::is(version));
+    }
     if matches!(details, "FALSE" | "NO" | "OFF" | "0") || details.ends_with("NOTFOUND") {
         return Some(Value::Absent);
     }
-    match split_version(details) {
+    match leading_version(details) {
         Some((version, rest)) if rest.is_empty() || rest.starts_with(' ') => {
             Some(Value::is(version))
         }
         _ => (!details.is_empty()).then_some(Value::Present),
     }
+}
+
+/// `1.2`, `v1.2` or `version 1.2`, and what follows it.
+fn leading_version(text: &str) -> Option<(&str, &str)> {
+    let words = ["version: ", "version ", "ver. ", "v"];
+    split_version(words.iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text))
 }
 
 /// What CMake and pkg-config say of a package that they did not find, in a status line or a message.

@@ -24,13 +24,18 @@ pub fn targets(value: &str) -> impl Iterator<Item = Target> {
 /// The value of the flag whose `=` is at `at`.
 fn amd_value(text: &str, at: usize) -> Option<&str> {
     let flags = ["offload-arch", "amdgpu-target", "cuda-gpu-arch", "-mcpu"];
-    flags.iter().any(|flag| text[..at].ends_with(flag)).then(|| word(&text[at + 1..]))
+    let before = flags.iter().find_map(|flag| text[..at].strip_suffix(flag))?;
+    (!before.ends_with("-no-")).then(|| word(&text[at + 1..]))
 }
 
 /// The value of the flag whose `arch` is at `at`, if it starts with a target.
 fn nvidia_value(text: &str, at: usize) -> Option<&str> {
     let rest = &text[at + "arch".len()..];
     let value = rest.strip_prefix("itecture").unwrap_or(rest).strip_prefix(['=', ' '])?;
+    // `arch sm_80` with no dash is English.
+    if !text[..at].ends_with('-') && !rest.starts_with('=') {
+        return None;
+    }
     let value = value.strip_prefix(['"', '\'']).unwrap_or(value);
     (value.starts_with("sm_") || value.starts_with("compute_")).then(|| word(value))
 }

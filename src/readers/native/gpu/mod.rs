@@ -48,7 +48,16 @@ const PROSE: &[&str] = &[
     "onsider ",
     "default",
     "upported",
+    "Try ",
+    " try ",
+    " use ",
+    "Use ",
+    "ompile with ",
+    " or ",
+    " is ",
 ];
+/// Starts of a comment, and of an item in a prebuilt library's account of how it was made.
+const QUOTATIONS: &[&str] = &["//", "/*", "* ", "# ", "#error", "- "];
 
 /// A verbose build repeats the same flags a million times, so a flag's value is parsed only once.
 #[derive(Default)]
@@ -77,9 +86,17 @@ impl Reader for Flags {
     }
 
     fn script(&mut self, commands: &[Invocation], at: Location, events: &mut Events) {
+        let has_branches =
+            commands.iter().any(|command| matches!(command.program().as_str(), "fi" | "esac"));
+        let mut lists = commands.iter().flat_map(exported_lists);
+        // The script alone does not say which branch ran.
+        let is_unsure =
+            has_branches && lists.next().is_some_and(|first| lists.any(|other| other != first));
         for command in commands {
             let at = at.plus(command.word_lines.first().copied().unwrap_or(0));
             for list in exported_lists(command) {
+                let list =
+                    if is_unsure { TargetList { targets: vec![], open: true } } else { list };
                 emit(events, at, NativeEvent::TargetsExported(list));
             }
             let program = command.program();
@@ -138,7 +155,11 @@ fn builds(text: &str) -> bool {
     // A compile line may hold any word in its paths and macros.
     let compiles = text.contains(" -c ") || text.contains(" -o ");
     let has = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
-    !has(TRIALS) && (compiles || !has(PROSE))
+    // Compilers quote source as `12 | text`.
+    let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_quoted =
+        unnumbered.starts_with(" | ") || QUOTATIONS.iter().any(|start| text.starts_with(start));
+    !is_quoted && !has(TRIALS) && (compiles || !has(PROSE))
 }
 
 /// The lists of targets that a command puts in the environment.

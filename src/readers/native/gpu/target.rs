@@ -29,6 +29,36 @@ const MERELY_POSSIBLE: &[&str] = &[
     "unused", "example",
 ];
 
+/// Words that make a sentence one about the machine's GPU, a condition, or a part of the project.
+const OTHER_SUBJECTS: &[&str] = &[
+    "found",
+    "installed",
+    "local",
+    "host",
+    "present",
+    "require",
+    "need",
+    "must",
+    "only",
+    "cannot",
+    "fail",
+    "no ",
+    "without",
+    "omit",
+    "filter",
+    "deprecat",
+    "reject",
+    "check",
+    "try",
+    "number",
+    "kernel",
+    "version",
+    "search",
+    "ptx",
+    "replac",
+    "toolkit",
+];
+
 impl Target {
     /// Reads `gfx942:xnack-`, `sm_90a` or `compute_90`.
     pub fn named(word: &str) -> Option<Target> {
@@ -101,7 +131,9 @@ impl TargetList {
 
     /// What a CMake or environment variable asks for, if it is one that selects targets.
     pub fn of_variable(name: &str, value: &str) -> Option<TargetList> {
-        if let Some(architecture) = name.strip_prefix("Kokkos_ARCH_") {
+        if let Some(architecture) =
+            name.strip_prefix("Kokkos_ARCH_").or(name.strip_prefix("KOKKOS_ARCH_"))
+        {
             let is_on = ["on", "true", "yes", "1"].iter().any(|on| value.eq_ignore_ascii_case(on));
             let target = kokkos_target(architecture).filter(|_| is_on)?;
             return Some(TargetList { targets: vec![target], open: false });
@@ -114,12 +146,12 @@ impl TargetList {
             return None;
         }
         let selects = pattern!(concat!(
-            r"(?:^|_)(?:(?:AMD)?GPU_(?:BUILD_)?TARGETS?|(?:CUDA|HIP|ROCM|GPU|AMDGPU|GFX)_?",
+            r"(?:^|_)(?:(?:AMD)?GPU_(?:BUILD_)?TARGETS?|(?:CUDA|NVCC|HIP|ROCM|GPU|AMDGPU|GFX)_?",
             r"ARCH(?:S|ITECTURES?|_LIST|_BIN|_PTX)?|CUDA_COMPUTE_CAPABILITIES)$"
         ));
-        (selects.is_match(name) && !is_merely_possible(name)).then(|| {
-            TargetList::parse(value, if name.contains("CUDA") { Maker::Nvidia } else { Maker::Any })
-        })
+        let is_nvidia = name.contains("CUDA") || name.contains("NVCC");
+        (selects.is_match(name) && !has_word(name, MERELY_POSSIBLE))
+            .then(|| TargetList::parse(value, if is_nvidia { Maker::Nvidia } else { Maker::Any }))
     }
 
     /// The list in a line like `Using CUDA architectures: 75;89` or `Compiling for gfx90a`.
@@ -135,18 +167,9 @@ impl TargetList {
         // The machine's own GPU may follow the list.
         let text = text.split(" CMAKE_CUDA_ARCHITECTURES_NATIVE").next()?;
         let parts = statement.captures(text)?;
-        let label = parts["label"].to_ascii_lowercase();
-        let says = |words: &[&str]| words.iter().any(|word| label.contains(word));
-        let is_about_targets = says(&["arch", "target"])
-            && says(&["gpu", "cuda", "hip", "rocm", "gfx", "build", "compil", "offload", "device"])
-            || ["compiling for", "building for"].iter().any(|words| label.ends_with(words));
-        // A part of the project may be built for fewer targets than the whole.
-        let is_built = label.starts_with("checking for rocm support for gpu targets")
-            || !(is_merely_possible(&label)
-                || says(&["kernel", "version", "search", "ptx", "replac"]));
-        let maker = if says(&["cuda", "nvidia"]) { Maker::Nvidia } else { Maker::Any };
+        let maker = announced_maker(&parts["label"].to_ascii_lowercase())?;
         let list = TargetList::parse(parts["list"].trim_end_matches('.'), maker);
-        (is_about_targets && is_built && !list.open && !list.targets.is_empty()).then_some(list)
+        (!list.open && !list.targets.is_empty()).then_some(list)
     }
 
     fn parse(value: &str, maker: Maker) -> TargetList {
@@ -162,9 +185,29 @@ impl TargetList {
     }
 }
 
-fn is_merely_possible(label: &str) -> bool {
+/// Whose targets follow `label`, if it announces those that are built.
+fn announced_maker(label: &str) -> Option<Maker> {
+    // The list is what the label ends in: `CUDA architectures: 70`, never `… architecture bits: 64`.
+    let names_list = pattern!(concat!(
+        r"(?:(?:arch(?:e?s|itectures?)?|targets?|capabilit(?:y|ies))(?:\(s\)| ?\([a-z ]*\))?",
+        r"(?:[ _](?:list|bin|is|are|to|be|set|used|for|selected|enabled|specified|requested",
+        r"|buil[a-z]+|compil[a-z]+))*",
+        r"|(?:compiling|building) for)[ :]*$"
+    ));
+    let is_built = label.starts_with("checking for rocm support for gpu targets")
+        || !(has_word(label, MERELY_POSSIBLE) || has_word(label, OTHER_SUBJECTS));
+    let is_nvidia = ["cuda", "nvidia", "nvcc"].iter().any(|word| label.contains(word));
+    (is_built && names_list.is_match(label)).then_some(if is_nvidia {
+        Maker::Nvidia
+    } else {
+        Maker::Any
+    })
+}
+
+/// Whether a word of `label` starts with one of `starts`, perhaps after `un`.
+fn has_word(label: &str, starts: &[&str]) -> bool {
     let label = label.to_ascii_lowercase();
-    MERELY_POSSIBLE.iter().any(|word| {
+    starts.iter().any(|word| {
         label.match_indices(word).any(|(at, _)| {
             let before = label[..at].trim_end_matches("un");
             !before.ends_with(|c: char| c.is_ascii_alphabetic())
