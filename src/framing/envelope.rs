@@ -91,6 +91,11 @@ impl Cleaner<'_> {
         if line.has_controls {
             terminal::strip_escapes(line.text, &mut self.clean);
             line.text = &self.clean;
+            if terminal::holds_many_lines(line.text) {
+                self.held.release(&mut self.jobs);
+                let parts = line.text.split(|byte| *byte == b'\r');
+                return parts.for_each(|text| self.jobs.line(RawLine { text, ..line }));
+            }
         }
         match gitlab_record(line.text) {
             Some((channel, continues, text)) => {

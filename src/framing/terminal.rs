@@ -112,6 +112,21 @@ pub fn restore_escapes(mut line: &[u8], restored: &mut Vec<u8>) {
     restored.extend_from_slice(line);
 }
 
+/// Whether a line's carriage returns end lines, as where two files were joined. A progress bar
+/// repeats its first word, and lines seldom do so for long.
+pub fn holds_many_lines(text: &[u8]) -> bool {
+    const FEWEST_WORDS: usize = 8;
+    if memchr::memchr_iter(b'\r', text).nth(FEWEST_WORDS).is_none() {
+        return false;
+    }
+    let mut words = Vec::new();
+    text.split(|byte| *byte == b'\r').any(|part| {
+        let word = part.split(|byte| !byte.is_ascii_alphabetic()).find(|word| word.len() > 2);
+        words.extend(word.filter(|word| !words.contains(word)));
+        words.len() >= FEWEST_WORDS
+    })
+}
+
 /// Splits a line at its carriage returns, into what was drawn over and what stayed on the screen.
 pub fn last_drawn(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let mut end = text.len();

@@ -28,6 +28,17 @@ fn lines_may_end_in_carriage_returns_alone() {
 }
 
 #[test]
+fn line_ends_may_be_mixed_and_a_progress_bar_is_still_drawn_over() {
+    let names =
+        ["arrow", "babel", "click", "dill", "emoji", "flask", "furo", "idna", "rich", "six"];
+    let pins: String = names.iter().map(|name| format!("{name}==1.0\r")).collect();
+    assert_eq!(packages(format!("Title\n$ pip freeze\n{pins}")).len(), names.len());
+    let frames: String =
+        names.iter().map(|name| format!("Successfully installed {name}-1.0\r")).collect();
+    assert_eq!(packages(format!("Title\n{frames}\n")), ["six 1.0"]);
+}
+
+#[test]
 fn powershells_error_records_are_unwrapped() {
     let log = "pip : Successfully installed attrs-23.2.0 babel-2.15.0 certifi-2024.7.4 idna-3.7 \n\
                markupsafe-2.1.5 six-1.16.0\nAt line:1 char:1\n+ pip install -r pins.txt 2>&1 > build.log\n+ ~~~~~~~\n    \
