@@ -42,6 +42,8 @@ impl Diff {
         }
         reach::forget_unreached(&mut diff.changes, old, new);
         unplaced::forget_unplaced(&mut diff.changes, old, new);
+        reach::forget_unreached(&mut diff.own_versions, old, new);
+        diff.own_versions.retain(|change| change.how != ChangeKind::Unknown);
         diff.changes = merge_scopes(diff.changes);
         diff.own_versions = merge_scopes(diff.own_versions);
         diff

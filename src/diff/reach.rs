@@ -1,4 +1,5 @@
-//! A build that stopped early lacks what its later steps would have installed. That is no removal.
+//! A build that stopped early lacks what its later steps would have installed, and an excerpt what
+//! its earlier steps did. That is no removal.
 
 use std::collections::BTreeSet;
 
@@ -7,20 +8,31 @@ use crate::snapshot::{Gap, Location, Outcome, Snapshot};
 
 /// Makes a package unknown where only a step that the other build never reached shows it.
 pub fn forget_unreached(changes: &mut [Change], old: &Snapshot, new: &Snapshot) {
-    let (unreached_by_new, unreached_by_old) =
-        (first_unreached(new, old), first_unreached(old, new));
+    let reach = |one, other| (late_start(one, other), first_unreached(one, other));
+    let (reach_of_new, reach_of_old) = (reach(new, old), reach(old, new));
     for change in changes.iter_mut().filter(|change| change.kind.is_package()) {
-        let (shown, missing, unreached) = match change.how {
-            ChangeKind::Removed => (&change.old, &mut change.new, unreached_by_new),
-            ChangeKind::Added => (&change.new, &mut change.old, unreached_by_old),
+        let (shown, missing, (start, unreached)) = match change.how {
+            ChangeKind::Removed => (&change.old, &mut change.new, reach_of_new),
+            ChangeKind::Added => (&change.new, &mut change.old, reach_of_old),
             _ => continue,
         };
-        // An uninstall has a line of its own, and stands.
-        if missing.at().is_none() && unreached.is_some() && shown.at() >= unreached {
-            *missing = Side::Unknown(Some(Gap::Unfinished));
-            change.how = ChangeKind::Unknown;
-        }
+        let gap = match shown.at() {
+            // An uninstall has a line of its own, and stands.
+            _ if missing.at().is_some() => continue,
+            Some(at) if start.is_some_and(|start| at < start) => Gap::Clipped,
+            Some(at) if unreached.is_some_and(|unreached| at >= unreached) => Gap::Unfinished,
+            _ => continue,
+        };
+        (*missing, change.how) = (Side::Unknown(Some(gap)), ChangeKind::Unknown);
     }
+}
+
+/// Where in `other` the first step of `excerpt` is.
+fn late_start(excerpt: &Snapshot, other: &Snapshot) -> Option<Location> {
+    let first = excerpt.steps.iter().find(|step| !step.name.is_empty())?;
+    let mut named = other.steps.iter().filter(|step| !step.name.is_empty()).enumerate();
+    let (before, same) = named.find(|(_, step)| step.name == first.name)?;
+    (before > 0).then_some(same.at)
 }
 
 /// Where `other` goes on after the last of its steps that `stopped` ran too.

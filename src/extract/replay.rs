@@ -158,7 +158,7 @@ impl Replay {
         self.conda.finish(&mut self.ledger);
         self.system.finish(&mut self.ledger);
         self.roots.0.extend(self.native.finish(&mut self.ledger));
-        let downgrades = self.python.finish(&mut self.ledger);
+        let downgrades = self.python.finish(&self.steps, &mut self.ledger);
         let behaviour = self.behaviour.finish();
         for (stage, parent) in &self.lineage {
             self.ledger.inherit(stage, parent);

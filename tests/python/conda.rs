@@ -105,3 +105,55 @@ fn early_mamba_has_no_signs() {
 fn an_environment_file_installs_without_a_plan() {
     assert_eq!(show(format!("$ conda env create\n{DONE}"))["scopes"][0]["gap"], "quiet");
 }
+
+#[test]
+fn a_name_that_is_cut_short_does_not_end_its_table() {
+    let log = format!(
+        "  environment location: /opt/conda/envs/lab\nThe following NEW packages will be INSTALLED:
+  sphinxcontrib-ser~ conda-forge/noarch::sphinxcontrib-serializinghtml-1.1.5-pyhd8ed1ab_2
+  zlib               conda-forge/linux-64::zlib-1.2.13-hd590300_5\n{DONE}  environment location: /opt/conda/envs/lab
+The following packages will be UPDATED:
+  certifi                                   pkgs/main --> conda-forge
+  sphinxcontrib-ser~               1.1.5-pyhd8ed1ab_2 --> 1.1.9-pyhd8ed1ab_0
+  unheard-of-and-lo~                            1.0-0 --> 1.1-0
+  zlib                              1.2.13-hd590300_5 --> 1.3.1-h4ab18f5_1 None\n{DONE}"
+    );
+    assert_eq!(conda(&log), ["sphinxcontrib-serializinghtml 1.1.9", "zlib 1.3.1"]);
+    assert!(field(&log, "zlib", "channel").is_null());
+}
+
+#[test]
+fn an_environment_file_can_update_what_a_plan_showed() {
+    let shown = show(format!("{PLAN}{DONE}$ conda env update --name lab\n{DONE}"));
+    assert_eq!(
+        (&shown["scopes"][0]["name"], &shown["scopes"][0]["gap"]),
+        (&"lab".into(), &"quiet".into())
+    );
+}
+
+#[test]
+fn an_environment_files_pip_section_goes_to_that_environment() {
+    let log = format!(
+        "{}$ conda env create\n{DONE}Installing pip dependencies: ...working... Ran pip subprocess with arguments:
+['/opt/conda/envs/lab/bin/python', '-m', 'pip', 'install', '-U', '-r', '/src/condaenv.a1b2.requirements.txt']
+Pip subprocess output:\n{}",
+        pip_installs("ruff-0.4.0"),
+        pip_installs("six-1.16.0")
+    );
+    assert_eq!(packages(&log), ["default: ruff 0.4.0", "six 1.16.0"]);
+}
+
+#[test]
+fn a_listing_that_is_cut_short_removes_nothing() {
+    let listing = "# packages in environment at /opt/miniforge3/envs/lab:\npython     3.11.9     hb806964_0_cpython\n";
+    assert_eq!(
+        conda(&format!("{PLAN}{DONE}{listing}")),
+        ["python 3.11.9", "typing_extensions 4.12.2"]
+    );
+}
+
+#[test]
+fn an_environment_that_is_made_again_starts_empty() {
+    let again = PLAN.replace("typing_extensions", "toml");
+    assert_eq!(conda(&format!("{PLAN}{DONE}{again}{DONE}")), ["python 3.11.9", "toml 4.12.2"]);
+}

@@ -105,3 +105,35 @@ fn a_virtualenv_that_is_made_again_starts_empty() {
     let log = round("attrs-23.1.0 six-1.16.0") + &round("attrs-21.2.0");
     assert_eq!((packages(&log), downgrades(&log)), (vec!["attrs 21.2.0".to_owned()], vec![]));
 }
+
+#[test]
+fn an_echoed_install_of_what_is_there_already_shows_another_environment() {
+    let round = |flag, list| format!("$ pip install {flag} -r r.txt\n{}", pip_installs(list));
+    let first = round("", "attrs-23.1.0 idna-3.7 six-1.16.0");
+    let log = first.clone() + &round("", "attrs-21.2.0 six-1.16.0");
+    assert_eq!((packages(&log).len(), downgrades(&log)), (5, vec![]));
+    let over = first + &round("-I", "attrs-21.2.0 six-1.16.0");
+    assert_eq!(downgrades(&over), ["attrs 23.1.0 21.2.0"]);
+}
+
+#[test]
+fn an_environment_called_default_is_not_the_machines_own() {
+    let log = format!(
+        "$ /usr/bin/pip install ruff\n{}$ .pixi/envs/default/bin/pip install six\n{}",
+        pip_installs("ruff-0.4.0"),
+        pip_installs("six-1.16.0")
+    );
+    assert_eq!(packages(&log), ["default: ruff 0.4.0", "six 1.16.0"]);
+}
+
+#[test]
+fn the_python_of_a_container_job_is_the_machines_own() {
+    let log = "Requirement already satisfied: six in /__t/Python/3.11.4/x64/lib/python3.11/site-packages (1.16.0)\n";
+    assert_eq!(show(log)["scopes"][0]["name"], "default");
+}
+
+#[test]
+fn the_copy_that_tox_makes_of_itself_is_never_main() {
+    let log = ".tox create: /src/.tox/.tox\n.tox installed: pluggy==1.0.0,tox==3.28.0\npy39 installed: six==1.16.0\n";
+    assert_eq!(packages(log), ["six 1.16.0", "tox: pluggy 1.0.0", "tox: tox 3.28.0"]);
+}

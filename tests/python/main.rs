@@ -4,6 +4,7 @@
 mod support;
 
 mod conda;
+mod doubt;
 mod environments;
 mod listings;
 mod managers;

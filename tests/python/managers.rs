@@ -110,3 +110,26 @@ fn setup_py_install_names_what_it_adds() {
     assert_eq!(packages(log), ["app 0.3", "six 1.10.0"]);
     assert_eq!(field(log, "app", "source"), "project");
 }
+
+#[test]
+fn a_mark_may_be_lost_to_the_consoles_encoding() {
+    for bullet in ["\u{fffd}", "â€¢", "ΓÇó", r"\u2022"] {
+        let log = format!(
+            "Package operations: 1 install, 0 updates, 0 removals\n  {bullet} Installing six (1.16.0)\n"
+        );
+        assert_eq!(packages(&log), ["six 1.16.0"], "{bullet}");
+    }
+    let pdm = "Synchronizing working set with lock file: 1 to add, 0 to update, 0 to remove\n  ? Install six 1.16.0 successful\n";
+    assert_eq!(packages(pdm), ["six 1.16.0"]);
+}
+
+#[test]
+fn a_warning_between_uvs_counts_does_not_split_its_install() {
+    let log = "$ uv pip install --python /opt/app/bin/python six==1.15.0\nResolved 1 package in 2ms\nUninstalled 1 package in 1ms
+warning: Failed to hardlink files
+         If the cache and the target are apart, this is expected.
+         If this is intentional, choose a link mode.
+Installed 1 package in 1ms\n - six==1.16.0\n + six==1.15.0\n";
+    let scopes = crate::support::show(log)["scopes"].as_array().unwrap().clone();
+    assert_eq!((scopes.len(), &scopes[0]["name"]), (1, &"app".into()));
+}

@@ -128,3 +128,18 @@ fn a_pip_that_replaced_itself_is_the_new_one() {
 Installing collected packages: pip\n      Successfully uninstalled pip-23.1\nSuccessfully installed pip-24.2\n";
     assert!(facts(&show(log), "tool").contains(&"pip 24.2".to_owned()));
 }
+
+#[test]
+fn fetching_metadata_starts_no_build() {
+    let log = "Processing /src\nCollecting six (from app==1.0)
+  Obtaining dependency information for six from https://files.example/six-1.16.0-py3-none-any.whl.metadata
+  Created wheel for app: filename=app-1.0-py3-none-any.whl
+Installing collected packages: six, app\nSuccessfully installed app-1.0 six-1.16.0\n";
+    assert_eq!(show(log)["scopes"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn pip_10_has_its_own_words_for_what_it_leaves_alone() {
+    let log = "Requirement not upgraded as not directly required: six in /usr/lib/python3/dist-packages (from arrow) (1.11.0)\n";
+    assert_eq!(packages(log), ["six 1.11.0"]);
+}

@@ -7,7 +7,7 @@ use super::python::{Address, PythonReplay};
 use super::replay::Context;
 use crate::readers::conda::{CondaEvent, Ending, Record};
 use crate::readers::python::{self, Entry, Program, PythonEvent, Report, Subject};
-use crate::snapshot::{Coverage, Fact, Gap, Kind, Scope, Value};
+use crate::snapshot::{Coverage, Fact, Gap, Kind, Scope, Section, Value};
 
 /// Every environment needs one of these, so a transaction that adds one and replaces nothing made it.
 const FOUNDATIONS: [&str; 6] = ["python", "libgcc", "libgcc-ng", "libcxx", "ucrt", "vc"];
@@ -23,7 +23,7 @@ pub struct CondaReplay {
 impl CondaReplay {
     pub fn apply(
         &mut self,
-        event: CondaEvent,
+        mut event: CondaEvent,
         context: &Context,
         ledger: &mut Ledger,
         python: &mut PythonReplay,
@@ -32,24 +32,24 @@ impl CondaReplay {
             return;
         }
         if event.ending == Ending::Unlisted {
-            self.unlisted.insert(context.machine.clone());
-            return;
+            return self.hide(event.prefix, context, ledger);
         }
         self.unlisted.remove(context.machine);
         let prefix = self.prefixes.entry(context.machine.clone()).or_insert_with(|| "/".to_owned());
         *prefix = event.prefix.clone().unwrap_or(std::mem::take(prefix));
         let address = Address::new(prefix);
-        let scope = context.machine.child(&if address.is_system() {
-            "base".to_owned()
-        } else {
-            address.name()
-        });
-        note_coverage(&event, &scope, address.standing(), ledger);
-        if event.added.len().max(event.removed.len()) >= python::MOST_ENTRIES {
+        let scope = scope_at(&address, context);
+        let Some(section) = ledger.section(Kind::CondaPackage, &scope, address.standing()) else {
+            return;
+        };
+        let is_full = event.added.len().max(event.removed.len()) >= python::MOST_ENTRIES;
+        for records in [&mut event.removed, &mut event.added] {
+            records.retain_mut(|record| complete_name(record, section).is_some());
+        }
+        note_coverage(&event, section);
+        if is_full {
+            (section.coverage, section.gap) = (Coverage::Partial, Some(Gap::Clipped));
             ledger.cut(python::MOST_ENTRIES, "packages of one install");
-            if let Some(section) = ledger.section(Kind::CondaPackage, &scope, address.standing()) {
-                (section.coverage, section.gap) = (Coverage::Partial, Some(Gap::Clipped));
-            }
         }
         if event.ending == Ending::Planned {
             return;
@@ -82,6 +82,21 @@ impl CondaReplay {
         }
     }
 
+    /// A transaction listed nothing, so what is known of its environment may be out of date.
+    fn hide(&mut self, prefix: Option<String>, context: &Context, ledger: &mut Ledger) {
+        let prefix = prefix.as_ref().or(self.prefixes.get(context.machine));
+        let scope = prefix.map(|prefix| scope_at(&Address::new(prefix), context));
+        match scope
+            .filter(|scope| ledger.get(Kind::CondaPackage, scope).is_some())
+            .and_then(|scope| ledger.section(Kind::CondaPackage, &scope, Standing::Auxiliary))
+        {
+            Some(section) => {
+                (section.coverage, section.gap) = (Coverage::Partial, Some(Gap::Quiet))
+            }
+            None => _ = self.unlisted.insert(context.machine.clone()),
+        }
+    }
+
     pub fn finish(self, ledger: &mut Ledger) {
         for machine in &self.unlisted {
             if let Some(section) = ledger.section(Kind::CondaPackage, machine, Standing::Found) {
@@ -91,10 +106,32 @@ impl CondaReplay {
     }
 }
 
-fn note_coverage(event: &CondaEvent, scope: &Scope, standing: Standing, ledger: &mut Ledger) {
-    let Some(section) = ledger.section(Kind::CondaPackage, scope, standing) else { return };
+fn scope_at(address: &Address, context: &Context) -> Scope {
+    context.machine.child(&if address.is_system() { "base".to_owned() } else { address.name() })
+}
+
+/// Spells out a name that conda cut short, if one known package fits it.
+fn complete_name(record: &mut Record, section: &Section) -> Option<()> {
+    if let Some(start) = record.name.strip_suffix('~') {
+        let from = section.facts.range(start.to_owned()..).map(|(name, _)| name);
+        let mut fitting = from.take_while(|name| name.starts_with(start));
+        record.name = fitting.next().filter(|_| fitting.next().is_none())?.clone();
+    }
+    Some(())
+}
+
+fn note_coverage(event: &CondaEvent, section: &mut Section) {
     let is_founded = event.removed.is_empty()
         && event.added.iter().any(|record| FOUNDATIONS.contains(&record.name.as_str()));
+    // A package cannot be new to an environment that has it, so this one was made again.
+    let is_remade = event.ending == Ending::Executed
+        && event.removed.is_empty()
+        && event.added.len() > 1
+        && event.added.iter().any(|record| record.name == "python")
+        && section.facts.get("python").is_some_and(Fact::is_present);
+    if is_remade {
+        section.facts.clear();
+    }
     let is_new = section.facts.is_empty();
     (section.coverage, section.gap) = match event.ending {
         Ending::Listed => {
@@ -104,6 +141,14 @@ fn note_coverage(event: &CondaEvent, scope: &Scope, standing: Standing, ledger: 
                 .filter(|record| !record.is_pips())
                 .map(|record| &record.name)
                 .collect();
+            // Rows are sorted, so a listing that is cut short lacks only the last names.
+            let all: BTreeSet<&str> =
+                event.added.iter().map(|record| record.name.as_str()).collect();
+            let first_missing =
+                section.present().map(|(name, _)| name).find(|name| !all.contains(name));
+            if first_missing > all.last().copied() {
+                return;
+            }
             section.facts.retain(|name, _| listed.contains(name));
             (Coverage::Complete, None)
         }

@@ -21,6 +21,8 @@ const INSTALLATIONS: &[&str] = &[
     "usr",
     "hostedtoolcache",
     "_tool",
+    "__t",
+    "shims",
     ".pyenv",
     "pyenv",
     "installs",
@@ -93,7 +95,9 @@ impl Address {
         if self.folders.iter().any(|folder| folder == "user_builds") {
             return "readthedocs".to_owned();
         }
-        if last.starts_with("tmp") || last.starts_with(".tmp") || self.is_unknown() {
+        if ["tmp", ".tmp", "build-env-"].iter().any(|start| last.starts_with(start))
+            || self.is_unknown()
+        {
             return "virtualenv".to_owned();
         }
         // Poetry and Pipenv add a hash of eight characters, and Poetry the Python version.

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use super::address::Address;
+use super::extent::{Extent, Facts, is_seed};
 use crate::extract::ledger::{FACT_BYTES, Ledger, Standing};
-use crate::readers::python::{Ending, Entry, Report};
+use crate::readers::python::{Ending, Entry, Report, Wish};
 use crate::snapshot::{
-    Coverage, Downgrade, Fact, Gap, Kind, Location, PackageSource, Requirement, Requirer,
-    SEED_PACKAGES, Scope, Value, version,
+    Downgrade, Fact, Kind, Location, PackageSource, Requirement, Requirer, Scope, StepId, Value,
+    version,
 };
 
 const MOST_REQUIREMENTS: usize = 24;
@@ -27,15 +28,9 @@ pub struct Environment {
     /// Whether output has shown its folder, rather than a command or a guess.
     pub is_located: bool,
     pub python: Option<String>,
-    facts: BTreeMap<String, Fact>,
+    facts: Facts,
     downgrades: Vec<Downgrade>,
-    /// Whether an install or a listing has shown all that it needs.
-    is_shown: bool,
-    hidden: Option<Gap>,
-    /// Whether an install was announced, and has printed nothing yet.
-    is_awaited: bool,
-    /// What installs that did not finish were fetching.
-    unfinished: Option<BTreeSet<String>>,
+    pub extent: Extent,
 }
 
 impl Environment {
@@ -50,10 +45,7 @@ impl Environment {
             python: None,
             facts: BTreeMap::new(),
             downgrades: Vec::new(),
-            is_shown: false,
-            hidden: None,
-            is_awaited: false,
-            unfinished: None,
+            extent: Extent::default(),
         }
     }
 
@@ -69,22 +61,35 @@ impl Environment {
         self.facts.values().filter_map(|fact| fact.at).min()
     }
 
-    pub fn is_quiet(&self) -> bool {
-        self.is_awaited || self.hidden == Some(Gap::Quiet)
-    }
-
     /// It was deleted and made again.
     pub fn empty(&mut self) {
         self.facts.clear();
-        (self.is_shown, self.is_awaited, self.hidden, self.unfinished) = (false, false, None, None);
+        self.extent = Extent::default();
     }
 
-    pub fn hide(&mut self, gap: Gap) {
-        self.hidden = Some(gap);
+    /// Whether it was made again since it was filled, which may or may not have emptied it.
+    pub fn is_remade(&self) -> bool {
+        self.created_at > self.first_fact_at()
     }
 
-    pub fn leave_unfinished(&mut self) {
-        self.unfinished.get_or_insert_default();
+    /// A command that printed nothing has worked on this package.
+    pub fn unsettle(&mut self, name: &str, wish: &Wish) {
+        let Some(fact) = self.facts.get_mut(name) else { return };
+        match (wish, fact.value.text()) {
+            (Wish::Within(specifier), Some(version)) if !excludes(specifier, version) => {}
+            (Wish::Within(_) | Wish::Newest | Wish::Located, _) if fact.is_present() => {
+                fact.value = Value::Present
+            }
+            _ => _ = self.facts.remove(name),
+        }
+    }
+
+    /// The packages that any listing of it would show. An editable project can be listed by its folder alone.
+    pub fn listable(&self) -> impl Iterator<Item = &str> {
+        self.facts
+            .iter()
+            .filter(|(name, fact)| is_listable(name, fact))
+            .map(|(name, _)| name.as_str())
     }
 
     /// Whether pip, reporting on this environment, would have had to say something else.
@@ -104,15 +109,18 @@ impl Environment {
     pub fn absorb(&mut self, other: Environment) {
         self.facts.extend(other.facts);
         self.downgrades.extend(other.downgrades);
-        self.is_shown |= other.is_shown;
-        self.hidden = self.hidden.or(other.hidden);
-        self.unfinished = self.unfinished.take().or(other.unfinished);
+        self.extent.absorb(other.extent);
         self.python = self.python.take().or(other.python);
         self.created_at = self.created_at.or(other.created_at);
     }
 
     pub fn apply(&mut self, report: Report, ledger: &mut Ledger) {
         self.python = report.python.clone().or(self.python.take());
+        self.extent.note_start(
+            &report,
+            &self.facts,
+            self.created_at.is_some() && !self.sees_system,
+        );
         for entry in &report.present {
             self.state(entry, ledger);
         }
@@ -134,7 +142,12 @@ impl Environment {
         for entry in &report.installed {
             self.state(entry, ledger);
         }
-        self.note_ending(&report);
+        if report.ending == Ending::Whole {
+            let listed = report.present_names();
+            self.facts
+                .retain(|name, fact| listed.contains(name.as_str()) || !is_listable(name, fact));
+        }
+        self.extent.note_ending(&report, &self.facts);
         if report.ending != Ending::Unfinished {
             report
                 .demands
@@ -221,7 +234,12 @@ impl Environment {
                 to: to.to_owned(),
                 scope: Scope::default(),
                 at: entry.at,
-                forced_by: demands.find(|requirement| excludes(requirement, from)).cloned(),
+                forced_by: demands
+                    .find(|requirement| {
+                        requirement.by == Requirer::Lockfile
+                            || excludes(&requirement.specifier, from)
+                    })
+                    .cloned(),
                 asked_newest_at: earlier
                     .find(|asked| asked.by == Requirer::CommandLine && asked.specifier.is_empty())
                     .and_then(|asked| asked.at),
@@ -229,62 +247,19 @@ impl Environment {
         }
     }
 
-    fn note_ending(&mut self, report: &Report) {
-        match report.ending {
-            Ending::Mentioned | Ending::Rehearsed => return,
-            Ending::Unlisted => return self.hide(Gap::Quiet),
-            Ending::Announced if self.is_awaited => return self.hide(Gap::Quiet),
-            Ending::Announced => return self.is_awaited = true,
-            Ending::Unfinished => {
-                let fetched = report
-                    .demands
-                    .iter()
-                    .filter(|demand| demand.fetched)
-                    .map(|demand| demand.name.clone());
-                let names = self.unfinished.get_or_insert_default();
-                return names.extend(fetched.take(MOST_DOWNGRADES.saturating_sub(names.len())));
-            }
-            Ending::Resolved => {}
-            Ending::Changed { needed } => {
-                let known = || self.facts.values().filter(|fact| fact.is_present()).count();
-                if self.created_at.is_none()
-                    && !self.is_shown
-                    && needed.is_none_or(|needed| needed > known())
-                {
-                    self.hidden = self.hidden.or(Some(Gap::Preexisting));
-                }
-            }
-            Ending::Whole => {
-                let listed: BTreeSet<&str> =
-                    report.present.iter().map(|entry| entry.name.as_str()).collect();
-                // An editable project can be listed by its folder alone.
-                self.facts.retain(|name, fact| {
-                    let is_unnamed = fact.package.source == PackageSource::Project;
-                    listed.contains(name.as_str())
-                        || SEED_PACKAGES.contains(&name.as_str())
-                        || is_unnamed
-                        || !fact.is_present()
-                });
-                (self.hidden, self.unfinished) = (None, None);
-            }
-        }
-        (self.is_shown, self.is_awaited) = (true, false);
-        // A second attempt that brings in what the first was fetching makes up for it.
-        self.unfinished.take_if(|names| {
-            names.iter().all(|name| self.facts.get(name).is_some_and(Fact::is_present))
-        });
-    }
-
     /// Writes the environment's section, unless the log says nothing of it. Returns its downgrades.
-    pub fn finish(self, scope: &Scope, ledger: &mut Ledger) -> Vec<Downgrade> {
-        let hidden = self.hidden.or(self.is_awaited.then_some(Gap::Quiet));
-        let gap = self.unfinished.map(|_| Gap::Unfinished).or(hidden);
+    pub fn finish(
+        self,
+        scope: &Scope,
+        has_failed: impl Fn(StepId) -> bool,
+        ledger: &mut Ledger,
+    ) -> Vec<Downgrade> {
+        let (coverage, gap) = self.extent.finish(has_failed);
         if self.facts.is_empty() && gap.is_none() {
             return Vec::new();
         }
         if let Some(section) = ledger.section(Kind::PythonPackage, scope, self.standing) {
-            section.coverage =
-                if self.is_shown && gap.is_none() { Coverage::Complete } else { Coverage::Partial };
+            section.coverage = coverage;
             (section.gap, section.python, section.facts) = (gap, self.python, self.facts);
         }
         self.downgrades
@@ -294,10 +269,13 @@ impl Environment {
     }
 }
 
-fn excludes(requirement: &Requirement, version: &str) -> bool {
-    let specifiers = pep440_rs::VersionSpecifiers::from_str(&requirement.specifier).ok();
-    requirement.by == Requirer::Lockfile
-        || specifiers
-            .zip(pep440_rs::Version::from_str(version).ok())
-            .is_some_and(|(specifiers, version)| !specifiers.contains(&version))
+fn is_listable(name: &str, fact: &Fact) -> bool {
+    fact.is_present() && !is_seed(name) && fact.package.source != PackageSource::Project
+}
+
+fn excludes(specifier: &str, version: &str) -> bool {
+    let specifiers = pep440_rs::VersionSpecifiers::from_str(specifier).ok();
+    specifiers
+        .zip(pep440_rs::Version::from_str(version).ok())
+        .is_some_and(|(specifiers, version)| !specifiers.contains(&version))
 }

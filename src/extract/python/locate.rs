@@ -2,11 +2,15 @@
 //!
 //! A folder in the output settles it. Failing one, the command does, and failing that the environment in use.
 
+use std::collections::BTreeSet;
+
 use super::address::Address;
 use super::environment::Environment;
+use super::extent::is_seed;
 use super::machine::{EnvironmentId, Machine, SYSTEM};
 use crate::extract::ledger::Standing;
-use crate::readers::python::{Program, Report, Run, Subject, Target};
+use crate::readers::python::{Entry, Program, Report, Run, Subject, Target};
+use crate::snapshot::PackageSource;
 
 /// The environment that a report is about, or `None` if it is one that the log does not show.
 pub fn locate(
@@ -36,11 +40,19 @@ pub fn locate(
         (Subject::Prefix(prefix), Program::Other) => Some(machine.at(prefix)),
         (Subject::Prefix(prefix), _) => Some(shown_at(prefix, guess, is_ambient, report, machine)),
         (_, Program::Pytest) => host_of_tests(report, guess, session, machine),
+        // Poetry and PDM do not name a virtualenv that a cache restored.
+        (_, Program::ProjectManager)
+            if guess == SYSTEM
+                && target == Some(Target::ActiveOrProject)
+                && is_elsewhere(report, &machine.environments[SYSTEM]) =>
+        {
+            Some(machine.resolve(&Target::Project))
+        }
         // pip installed what was there already without removing it, so this is another environment.
         (_, Program::Pip)
-            if run.is_none()
-                && session.is_none()
-                && machine.environments[guess].contradicts(report) =>
+            if session.is_none()
+                && is_ambient
+                && is_installed_anew(report, run, &machine.environments[guess]) =>
         {
             let id = machine.add(Environment::new(
                 Some("environment".to_owned()),
@@ -51,6 +63,33 @@ pub fn locate(
         }
         _ => Some(guess),
     }
+}
+
+/// An echoed command takes firmer proof: `--user` can add another version, but not the same again.
+fn is_installed_anew(report: &Report, run: Option<&Run>, environment: &Environment) -> bool {
+    let Some(run) = run else { return environment.contradicts(report) };
+    let replaced: BTreeSet<&String> =
+        report.removed.iter().chain(&report.present).map(|entry| &entry.name).collect();
+    let is_there = |entry: &Entry| {
+        entry.source == Some(PackageSource::Index)
+            && !is_seed(&entry.name)
+            && !replaced.contains(&entry.name)
+            && entry.version.is_some()
+            && environment.version_of(&entry.name) == entry.version.as_deref()
+    };
+    !run.ignores_installed
+        && !environment.extent.is_quiet()
+        && environment.contradicts(report)
+        && report.installed.iter().any(is_there)
+        && !environment.is_remade()
+}
+
+/// Whether `environment` is in use, and nothing that a manager replaced is known to be in it.
+fn is_elsewhere(report: &Report, environment: &Environment) -> bool {
+    !environment.is_empty()
+        && !report.removed.iter().any(|old| {
+            old.version.is_some() && environment.version_of(&old.name) == old.version.as_deref()
+        })
 }
 
 /// The environment at a prefix that an installer printed. What was credited to a wrong guess moves there.
@@ -95,7 +134,7 @@ fn host_of_tests(
     let pytest = report.present.iter().find(|entry| entry.name == "pytest")?.version.as_deref();
     let holds = |id: &EnvironmentId| machine.environments[*id].version_of("pytest") == pytest;
     let guessed = &machine.environments[guess];
-    let could_hold = guessed.version_of("pytest").is_none() || guessed.is_quiet();
+    let could_hold = guessed.version_of("pytest").is_none() || guessed.extent.is_quiet();
     let others = (0..machine.environments.len()).rev().filter(|_| session.is_none());
     std::iter::once(guess).chain(others).find(holds).or(could_hold.then_some(guess))
 }

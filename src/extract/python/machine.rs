@@ -8,7 +8,7 @@ use super::address::Address;
 use super::environment::Environment;
 use crate::extract::ledger::{Ledger, Standing};
 use crate::readers::python::{Manager, Target};
-use crate::snapshot::{Downgrade, Location, Scope};
+use crate::snapshot::{Downgrade, Location, Scope, StepId};
 
 /// Past these, for one machine and for all, a machine's further environments are taken as one.
 const MOST_ENVIRONMENTS: usize = 1000;
@@ -27,7 +27,8 @@ pub struct Machine {
     active: EnvironmentId,
     /// A virtualenv that was created and not used yet. Its activation often goes unechoed.
     presumed: Option<EnvironmentId>,
-    project: Option<EnvironmentId>,
+    /// The one that uv, Poetry, PDM or Pipenv uses.
+    pub project: Option<EnvironmentId>,
     pub last_used: EnvironmentId,
     census: Census,
     passed_limit: Option<usize>,
@@ -57,7 +58,10 @@ impl Machine {
             Target::Project => match self.project.or(self.presumed) {
                 Some(project) => project,
                 None if self.active != SYSTEM => self.active,
-                None => self.at(".venv"),
+                None => {
+                    let restored = self.at(".venv");
+                    *self.project.insert(restored)
+                }
             },
             Target::System => SYSTEM,
             Target::Prefix(prefix) => {
@@ -182,11 +186,17 @@ impl Machine {
         self.project = self.project.map(|project| if project == guess { actual } else { project });
     }
 
-    pub fn finish(self, machine: &Scope, ledger: &mut Ledger) -> Vec<Downgrade> {
+    pub fn finish(
+        self,
+        machine: &Scope,
+        has_failed: impl Fn(StepId) -> bool,
+        ledger: &mut Ledger,
+    ) -> Vec<Downgrade> {
         if let Some(limit) = self.passed_limit {
             ledger.note_cut(format!("only the first {limit} Python environments were kept apart"));
         }
-        let mut taken = BTreeSet::new();
+        // Hatch and pixi call an environment what the machine's own is called.
+        let mut taken = BTreeSet::from([Scope::default().name().to_owned()]);
         let mut downgrades = Vec::new();
         for environment in self.environments {
             let scope = match &environment.name {
@@ -203,7 +213,7 @@ impl Machine {
                     machine.child(&free)
                 }
             };
-            downgrades.extend(environment.finish(&scope, ledger));
+            downgrades.extend(environment.finish(&scope, &has_failed, ledger));
         }
         downgrades
     }

@@ -2,21 +2,25 @@
 
 mod address;
 mod environment;
+mod extent;
+mod listing;
 mod locate;
 mod machine;
 mod script;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use address::Address;
 
 use super::ledger::{Ledger, Standing};
 use super::replay::Context;
+use super::steps::Steps;
 use crate::framing::LaneId;
 use crate::readers::python::{
-    Effect, Ending, MOST_ENTRIES, Manager, Program, PythonEvent, Report, Run, Subject, Target,
+    Effect, Ending, Entry, MOST_ENTRIES, Manager, Program, PythonEvent, Report, Run, Subject,
+    Target, Wish,
 };
-use crate::snapshot::{Downgrade, Fact, Gap, Kind, PackageSource, Requirer, Scope, Value};
+use crate::snapshot::{Downgrade, Fact, Gap, Kind, Outcome, PackageSource, Requirer, Scope, Value};
 use locate::locate;
 use machine::{Census, Machine, SYSTEM};
 use script::Script;
@@ -34,13 +38,17 @@ impl PythonReplay {
         match event {
             PythonEvent::Cited => {}
             PythonEvent::Script(actions) => {
+                // A shell that traces a script echoes it a second time.
+                self.scripts.retain(|lane, (_, script)| {
+                    *lane != context.lane || !script.is_repeated_by(&actions, context.step)
+                });
                 // Lanes are used again, so another lane's script on this machine may be over too.
                 self.finish_scripts(
                     |lane, machine| lane == context.lane || machine == context.machine,
                     false,
                 );
                 let (machine, script) = self.running(context);
-                *script = Script::new(actions, context.at);
+                *script = Script::new(actions, context.at, context.step);
                 script.advance_silently(machine);
             }
             PythonEvent::Environment { prefix, manager, is_new, python } => {
@@ -53,6 +61,7 @@ impl PythonReplay {
                     script.session = Some(id);
                 }
             }
+            PythonEvent::NoVirtualenv => self.running(context).0.project = Some(SYSTEM),
             PythonEvent::Report(report) => self.report(*report, context, ledger),
         }
     }
@@ -76,12 +85,14 @@ impl PythonReplay {
         }
     }
 
-    pub fn finish(mut self, ledger: &mut Ledger) -> Vec<Downgrade> {
+    pub fn finish(mut self, steps: &Steps, ledger: &mut Ledger) -> Vec<Downgrade> {
+        let has_failed =
+            |step| matches!(steps.outcome(step), Outcome::Failure | Outcome::Cancelled);
         self.finish_scripts(|_, _| true, true);
         let mut downgrades: Vec<Downgrade> = self
             .machines
             .into_iter()
-            .flat_map(|(scope, machine)| machine.finish(&scope, ledger))
+            .flat_map(|(scope, machine)| machine.finish(&scope, has_failed, ledger))
             .collect();
         downgrades.sort_by_key(|downgrade| downgrade.at);
         downgrades
@@ -119,7 +130,11 @@ impl PythonReplay {
         if !amend(&mut report, run.as_ref(), script.session.is_some()) {
             return;
         }
-        let Some(id) = locate(&report, run.as_ref(), script.session, machine) else { return };
+        let is_headless = run.is_none() && starts_midway(&report, machine);
+        let Some(mut id) = locate(&report, run.as_ref(), script.session, machine) else { return };
+        if report.ending == Ending::Whole {
+            id = listing::check(&mut report, id, machine);
+        }
         if machine.environments[id].standing != Standing::Auxiliary {
             machine.last_used = id;
         }
@@ -134,19 +149,41 @@ impl PythonReplay {
         let environment = &mut machine.environments[id];
         if report.program == Program::Pip
             && environment.contradicts(&report)
-            && environment.created_at > environment.first_fact_at()
+            && environment.is_remade()
         {
             environment.empty();
         }
         follow_pips_upgrade(&report, context, ledger);
         let is_full = report.is_full();
         machine.environments[id].apply(report, ledger);
+        if is_full || is_headless {
+            machine.environments[id].extent.hide(Gap::Clipped);
+        }
         if is_full {
-            machine.environments[id].hide(Gap::Clipped);
             ledger.cut(MOST_ENTRIES, "packages of one install");
         }
         script.advance_silently(machine);
     }
+}
+
+/// Whether this is the first that is heard of Python, and pip refers to lines that the log lacks.
+fn starts_midway(report: &Report, machine: &Machine) -> bool {
+    let is_first = machine
+        .environments
+        .iter()
+        .all(|environment| environment.is_empty() && environment.created_at.is_none());
+    if !is_first || report.program != Program::Pip || report.demands.is_empty() {
+        return false;
+    }
+    let mut named: BTreeSet<&String> = report.demands.iter().map(|demand| &demand.name).collect();
+    let is_unasked =
+        |entry: &Entry| entry.source == Some(PackageSource::Index) && !named.contains(&entry.name);
+    if report.installed.iter().any(is_unasked) {
+        return true;
+    }
+    named.extend(report.installed.iter().map(|entry| &entry.name));
+    report.ending == Ending::Resolved
+        && report.demands.iter().any(|demand| matches!(&demand.requirement.by, Requirer::Package(parent) if !named.contains(parent)))
 }
 
 /// A banner of the pip that has just replaced itself no longer holds.
@@ -189,7 +226,8 @@ fn amend(report: &mut Report, run: Option<&Run>, in_session: bool) -> bool {
     for entry in
         report.installed.iter_mut().filter(|entry| entry.source == Some(PackageSource::Local))
     {
-        let is_by_name = run.asked.contains(&entry.name) && !run.located.contains(&entry.name);
+        let is_by_name =
+            run.wishes.iter().any(|(name, wish)| *name == entry.name && *wish != Wish::Located);
         if run.program == Program::Pip && is_by_name {
             entry.source = None;
         }

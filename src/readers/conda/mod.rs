@@ -39,6 +39,7 @@ pub enum Ending {
 /// A package as one line shows it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Record {
+    /// Ends in `~` where conda cut it short.
     pub name: String,
     pub version: String,
     pub build: Option<String>,
@@ -66,15 +67,16 @@ impl Record {
             };
             channel.rsplit('/').find(|part| !part.is_empty() && !is_platform(part))
         });
-        (is_word(name) && is_word(version) && version.contains(|c: char| c.is_ascii_digit())).then(
-            || Record {
-                name: name.to_ascii_lowercase(),
-                version: version.to_owned(),
-                build: build.map(str::to_owned),
-                channel: channel.map(str::to_owned),
-                at,
-            },
-        )
+        (is_word(name.trim_end_matches('~'))
+            && is_word(version)
+            && version.contains(|c: char| c.is_ascii_digit()))
+        .then(|| Record {
+            name: name.to_ascii_lowercase(),
+            version: version.to_owned(),
+            build: build.map(str::to_owned),
+            channel: channel.map(str::to_owned),
+            at,
+        })
     }
 
     /// `python-3.12.1-h2755cc3_0`.

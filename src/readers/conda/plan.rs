@@ -106,7 +106,11 @@ impl Plan {
             self.is_removing =
                 line.text == "Remove:" || (self.is_removing && !line.text.ends_with(':'));
             self.other_lines += 1;
-            if !matches!(self.table, Table::Signed | Table::Executing) || line.text == "Summary:" {
+            // Some rows state nothing, such as one that gives only the channels.
+            let is_within = matches!(self.table, Table::Signed | Table::Executing)
+                || line.indent > 0
+                || line.text.contains(" --> ");
+            if !is_within || line.text == "Summary:" {
                 self.table = Table::None;
             }
         }
@@ -177,10 +181,12 @@ impl Plan {
             || (is_executing && text.ends_with("done"))
         {
             if is_executing && !self.has_table {
-                events.emit(
-                    line.at,
-                    Event::Conda(CondaEvent { ending: Ending::Unlisted, ..CondaEvent::default() }),
-                );
+                let unlisted = CondaEvent {
+                    prefix: self.named.clone(),
+                    ending: Ending::Unlisted,
+                    ..CondaEvent::default()
+                };
+                events.emit(line.at, Event::Conda(unlisted));
             }
             self.close(Ending::Executed, events);
         } else if is_executing {
@@ -237,8 +243,11 @@ fn record(text: &str, name: Option<&str>, at: Location) -> Option<Record> {
     // conda cuts what is too long for its column, and marks the cut.
     let is_cut = package.ends_with('~');
     if let Some((channel, file)) = package.split_once("::") {
-        let (version, build) = file.strip_prefix(name)?.strip_prefix('-')?.split_once('-')?;
-        return Record::new(name, version, (!is_cut).then_some(build), Some(channel), at);
+        let record = Record::from_file_name(file, Some(channel), at)?;
+        let is_named = name
+            .strip_suffix('~')
+            .map_or(record.name == name, |start| !is_cut && record.name.starts_with(start));
+        return is_named.then(|| Record { build: record.build.filter(|_| !is_cut), ..record });
     }
     let (version, build) =
         package.split_once('-').filter(|_| package.starts_with(|c: char| c.is_ascii_digit()))?;
@@ -246,7 +255,7 @@ fn record(text: &str, name: Option<&str>, at: Location) -> Option<Record> {
         name,
         version,
         (!is_cut).then_some(build),
-        cells.find(|cell| !cell.starts_with(['[', '('])),
+        cells.find(|cell| !cell.starts_with(['[', '(']) && *cell != "None"),
         at,
     )
 }

@@ -1,7 +1,7 @@
 //! What the arguments of each installer ask it to do.
 
 use super::requirement::{self, prefix_of_program};
-use super::{Action, Effect, Program, Run, Target};
+use super::{Action, Effect, Program, Run, Target, Wish};
 use crate::snapshot::python_name;
 use crate::text::shell::{Invocation, program_name};
 
@@ -94,36 +94,37 @@ impl Call<'_> {
     }
 
     pub fn run(&self, program: Program, target: Target, effect: Effect) -> Option<Action> {
-        let names = self
-            .operands()
-            .skip(1)
-            .filter_map(requirement::split)
-            .map(|(name, _)| python_name(name));
+        let is_removal = self.has(&["uninstall", "remove"]);
+        let is_upgrade = self.has(&["--upgrade", "update"]) || self.has_flag('U');
+        let wish = |specifier: String| match specifier {
+            _ if is_removal => Wish::Gone,
+            _ if specifier.starts_with('@') => Wish::Located,
+            _ if is_upgrade && !specifier.starts_with("==") => Wish::Newest,
+            _ => Wish::Within(specifier),
+        };
+        // uv's operands start with `pip`, and every installer's then with a verb.
+        let lead =
+            if program == Program::Uv && self.operands().next() == Some("pip") { 2 } else { 1 };
+        let named = self.operands().skip(lead).filter_map(requirement::split);
+        let wishes: Vec<_> =
+            named.map(|(name, specifier)| (python_name(name), wish(specifier))).collect();
         let files = options(self.words, &["-r", "--requirement"]).map(str::to_owned);
-        let located = self
-            .operands()
-            .filter_map(requirement::split)
-            .filter(|(_, rest)| rest.starts_with('@'));
-        let located = located.map(|(name, _)| python_name(name)).collect();
-        Some(Action::Run(Run {
-            program,
-            target,
-            effect,
-            asked: names.chain(files).collect(),
-            located,
-        }))
+        let asked = wishes.iter().map(|(name, _)| name.clone()).chain(files).collect();
+        let ignores_installed = self.has(&["--ignore-installed"]) || self.has_flag('I');
+        Some(Action::Run(Run { program, target, effect, asked, wishes, ignores_installed }))
+    }
+
+    /// Whether a short option is given, alone or among others as in `-qU`.
+    fn has_flag(&self, flag: char) -> bool {
+        let mut clusters = self.words.iter().filter_map(|word| word.strip_prefix('-'));
+        clusters
+            .any(|flags| flags.contains(flag) && flags.chars().all(|flag| "qUIynre".contains(flag)))
     }
 
     fn installing(&self) -> Effect {
-        let is_quiet = |word: &String| {
-            let short = word
-                .strip_prefix('-')
-                .filter(|flags| flags.chars().all(|flag| "qUIyn".contains(flag)));
-            word == "--quiet" || short.is_some_and(|flags| flags.contains('q'))
-        };
-        if self.has(&["--dry-run", "--check", "--lock"]) {
+        if self.has(&["--dry-run", "--check", "--lock", "--help", "-h"]) {
             Effect::Rehearses
-        } else if self.words.iter().any(is_quiet) {
+        } else if self.has(&["--quiet"]) || self.has_flag('q') {
             Effect::InstallsQuietly
         } else {
             Effect::Installs
@@ -198,6 +199,9 @@ impl Call<'_> {
     pub fn project_manager(&self) -> Option<Action> {
         let manager = Program::ProjectManager;
         match self.operands().next()? {
+            "install" | "sync" if self.has(&["--system"]) => {
+                self.run(manager, Target::System, self.installing())
+            }
             "install" | "sync" | "add" | "remove" | "update" => {
                 self.run(manager, Target::ActiveOrProject, self.installing())
             }

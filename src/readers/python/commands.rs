@@ -41,8 +41,20 @@ pub struct Run {
     pub effect: Effect,
     /// The packages and requirements files on the command line.
     pub asked: Vec<String>,
-    /// Those of them that it gives as `name @ place`.
-    pub located: Vec<String>,
+    /// What it wants of each package that it names.
+    pub wishes: Vec<(String, Wish)>,
+    /// Whether it installs over what is there, with no uninstall.
+    pub ignores_installed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Wish {
+    /// Any version that meets a specifier, which may be empty.
+    Within(String),
+    Newest,
+    /// The one at a path or URL: `name @ place`.
+    Located,
+    Gone,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

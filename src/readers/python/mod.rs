@@ -17,7 +17,9 @@ mod tox;
 mod uv;
 mod virtualenv;
 
-pub use commands::{Action, Effect, Run, Target};
+pub use commands::{Action, Effect, Run, Target, Wish};
+
+use std::collections::BTreeSet;
 
 use super::{Event, Events, Registration};
 use crate::snapshot::{Location, PackageSource, Requirement, python_name};
@@ -46,6 +48,8 @@ pub enum PythonEvent {
     Script(Vec<Action>),
     /// A manager made or picked an environment.
     Environment { prefix: String, manager: Manager, is_new: bool, python: Option<String> },
+    /// A manager installs into the machine's own Python.
+    NoVirtualenv,
     /// One run of an installer, or one listing, is over.
     Report(Box<Report>),
     /// A line that the open report will cite.
@@ -154,6 +158,10 @@ impl Entry {
 impl Report {
     pub fn new(program: Program, ending: Ending) -> Self {
         Report { program, ending, ..Report::default() }
+    }
+
+    pub fn present_names(&self) -> BTreeSet<&str> {
+        self.present.iter().map(|entry| entry.name.as_str()).collect()
     }
 
     pub fn is_full(&self) -> bool {

@@ -14,6 +14,10 @@ pub const READER: Registration = Registration {
         "v Install ",
         "v Update ",
         "v Remove ",
+        // The tick, where the terminal has none.
+        "? Install ",
+        "? Update ",
+        "? Remove ",
         "Virtualenv is created successfully at ",
         "INFO: Virtualenv ",
         "Updating the lock file",

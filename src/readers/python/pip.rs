@@ -12,6 +12,7 @@ pub const READER: Registration = Registration {
     starts: &[
         "Collecting ",
         "Requirement already ",
+        "Requirement not upgraded",
         "Processing /",
         "Processing .",
         "Processing c:",
@@ -106,6 +107,8 @@ impl Pip {
         let (text, at) = (line.text, line.at);
         let Some((first, rest)) = text.split_once(' ') else { return false };
         match first {
+            // pip 23.2 says this of every package that it has just named.
+            "Obtaining" if rest.starts_with("dependency information") => {}
             "Collecting" | "Processing" | "Obtaining" => {
                 let Some(wanted) = Wanted::parse(first, rest, at) else { return false };
                 self.resolving_run(line, events).want(wanted);

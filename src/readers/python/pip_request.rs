@@ -65,7 +65,10 @@ impl Wanted {
 
 impl Satisfied {
     pub fn parse(text: &str, at: Location) -> Option<Satisfied> {
-        let (_, text) = text.strip_prefix("already ")?.split_once(": ")?;
+        let (_, text) = text
+            .strip_prefix("already ")
+            .or(text.strip_prefix("not upgraded "))?
+            .split_once(": ")?;
         let (text, version) = match text.strip_suffix(')').and_then(|text| text.rsplit_once(" (")) {
             Some((text, version)) if is_version(version) => (text, Some(version)),
             _ => (text, None),

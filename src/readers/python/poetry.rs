@@ -13,12 +13,18 @@ pub const READER: Registration = Registration {
         "Creating virtualenv ",
         "Recreating virtualenv ",
         "Using virtualenv: ",
+        "Skipping virtualenv creation",
         "Package operations: ",
         "- Installing ",
         "- Updating ",
         "- Downgrading ",
         "- Removing ",
         "• ",
+        // The bullet, as Windows and ASCII locales leave it.
+        "\u{fffd} ",
+        "â€¢ ",
+        "ΓÇó ",
+        "\\u2022 ",
         "Installing the current project: ",
         "No dependencies to install or update",
         "Installing dependencies from lock file",
@@ -111,10 +117,15 @@ pub(super) fn project_installed(name: &str, version: &str, at: Location, events:
     );
 }
 
+fn after_bullet(text: &str) -> Option<&str> {
+    let (bullet, rest) = text.split_once(' ')?;
+    (!bullet.starts_with(|c: char| c.is_ascii_alphabetic())).then_some(rest)
+}
+
 impl Reader for Poetry {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
         let (text, at) = (line.text, line.at);
-        if let Some(operation) = text.strip_prefix("- ").or_else(|| text.strip_prefix("• ")) {
+        if let Some(operation) = after_bullet(text) {
             self.operation(operation, at, events);
         } else if let Some(counts) = text.strip_prefix("Package operations: ") {
             self.close(events);
@@ -138,6 +149,8 @@ impl Reader for Poetry {
                 };
                 events.environment(at, &prefix, Manager::Project, true);
             }
+        } else if text.starts_with("Skipping virtualenv") {
+            events.python(at, PythonEvent::NoVirtualenv);
         } else if let Some(prefix) = text.strip_prefix("Using virtualenv: ") {
             events.environment(at, prefix, Manager::Project, false);
         } else if text.starts_with("Installing dependencies")

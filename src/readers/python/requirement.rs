@@ -71,6 +71,7 @@ pub fn source(location: &str) -> Option<PackageSource> {
         "/pypoetry/artifacts/",
         "/croot/",
         "conda-bld/",
+        "/bld/",
         "/build_artifacts/",
     ];
     if stand_ins.iter().any(|folder| path.contains(folder)) || path.ends_with("/work") {

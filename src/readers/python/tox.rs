@@ -61,16 +61,20 @@ impl Tox {
     /// tox 4 prints `name: activity> command`, and earlier versions `name activity: detail`.
     fn tox(&mut self, name: &str, activity: &str, rest: &str, line: &Line, events: &mut Events) {
         let is_packaging = name.starts_with(".pkg") || name == ".package";
+        // tox can install another version of itself.
+        let is_own = name == ".tox" || name == "ROOT";
         let prefix = format!(".tox/{name}");
         let subject = || {
             if is_packaging {
                 Subject::BuildOf(super::pip::PROJECT.to_owned())
+            } else if is_own {
+                Subject::Tool("tox".to_owned())
             } else {
                 Subject::Prefix(prefix.clone())
             }
         };
         let enter = |is_new, events: &mut Events| {
-            if !is_packaging {
+            if !is_packaging && !is_own {
                 events.environment(line.at, &prefix, Manager::Session, is_new);
             }
         };
@@ -89,6 +93,7 @@ impl Tox {
                     Report { subject: subject(), ..Report::new(Program::Other, Ending::Announced) },
                 );
             }
+            ("installed", _) if name.starts_with(char::is_uppercase) => {}
             ("installed", _) | ("", "") if activity == "installed" || self.patience > 0 => {
                 let present: Vec<Entry> = rest
                     .split(',')

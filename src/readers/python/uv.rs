@@ -53,8 +53,15 @@ impl Reader for Uv {
                 let first = tools.split_once(": ").and_then(|(_, tools)| tools.split(',').next());
                 changes.report.subject = Subject::Tool(first.unwrap_or("tool").to_owned());
             }
-            // Compiling and warnings come between the counts and the list.
-            if !line.text.starts_with("Bytecode compiled") && !line.text.starts_with("warning: ") {
+            // Compiling and warnings of several lines come between the counts and the list.
+            let asides = [
+                "Bytecode compiled",
+                "warning: ",
+                "DEBUG ",
+                "If the cache and",
+                "If this is intentional",
+            ];
+            if !asides.iter().any(|start| line.text.starts_with(start)) {
                 self.close(events);
             }
             self.environment(line, events);

@@ -1,4 +1,4 @@
-//! What virtualenv says of the environments that it creates.
+//! What virtualenv says of the environments that it creates, and conda of the one that it runs pip in.
 
 use super::requirement::{frozen, prefix_of_program};
 use super::{Ending, Entry, Manager, Program, PythonEvent, Report, Subject};
@@ -11,6 +11,8 @@ pub const READER: Registration = Registration {
         "creator ",
         "added seed packages: ",
         "New python executable in ",
+        "['/",
+        "['C:",
     ],
     contains: &[],
     new: fresh::<Virtualenv>,
@@ -34,6 +36,14 @@ impl Reader for Virtualenv {
             prefix_of_program(program)
                 .into_iter()
                 .for_each(|prefix| events.environment(at, prefix, Manager::User, true));
+        } else if let Some((program, _)) = text
+            .strip_prefix("['")
+            .and_then(|rest| rest.split_once("', '-m', 'pip', 'install', '-U', '-r'"))
+        {
+            if let Some(prefix) = prefix_of_program(program).filter(|prefix| prefix.contains("env"))
+            {
+                events.environment(at, prefix, Manager::User, false);
+            }
         } else if let Some((prefix, _)) =
             text.split_once("(dest=").and_then(|(_, rest)| rest.split_once(", "))
         {
