@@ -84,19 +84,29 @@ pub fn invocations(script: &str) -> Vec<Invocation> {
                 chars.next();
                 splitter.push(escaped);
             }
-            (Some(open), _, _) if c == open => quote = None,
-            (Some(_), _, _) => splitter.push(c),
-            (None, '"' | '\'', _) => {
-                quote = Some(c);
-                splitter.open_word();
-            }
-            (None, '$', Some('(')) => {
+            (None | Some('"'), '$', Some('(')) => {
                 splitter.push(c);
                 let mut depth = 0;
                 for inner in chars.by_ref() {
                     splitter.push(inner);
                     depth += i32::from(inner == '(') - i32::from(inner == ')');
                     if depth == 0 {
+                        break;
+                    }
+                }
+            }
+            (Some(open), _, _) if c == open => quote = None,
+            (Some(_), _, _) => splitter.push(c),
+            (None, '"' | '\'', _) => {
+                quote = Some(c);
+                splitter.open_word();
+            }
+            // A command's output as a value. Elsewhere a backtick may be PowerShell's escape.
+            (None, '`', Some('a'..='z')) if splitter.awaits_value() => {
+                splitter.push(c);
+                while let Some(inner) = chars.next_if(|c| *c != '\n') {
+                    splitter.push(inner);
+                    if inner == '`' {
                         break;
                     }
                 }
@@ -147,6 +157,10 @@ impl Splitter {
 
     fn in_option(&self) -> bool {
         self.word.as_ref().is_some_and(|(word, _)| word.contains('='))
+    }
+
+    fn awaits_value(&self) -> bool {
+        self.word.as_ref().is_some_and(|(word, _)| word.ends_with('='))
     }
 
     fn end_word(&mut self) {

@@ -174,3 +174,55 @@ fn more_listings_and_decoys_of_system_packages() {
         assert_eq!(facts(&format!("{COMPILER}{lines}\n"), "system-package"), packages, "{lines}");
     }
 }
+
+#[test]
+fn a_value_that_a_command_computes_stays_whole() {
+    for value in ["`python -c 'import t; print(t.p)'`", "$(python -c \"import t; print(t.p)\")"] {
+        let quote = if value.starts_with('$') { "\"" } else { "" };
+        let log = configure(&format!("-DP={quote}{value}{quote} -DZ=1"), "");
+        assert_eq!(facts(&log, "cmake-option"), [format!("P {value}"), "Z 1".into()]);
+    }
+}
+
+#[test]
+fn variables_as_windows_sets_them() {
+    for (prompt, set) in [
+        ("C:\\p>", "set NAME=VALUE"),
+        ("PS C:\\p> ", "$env:NAME = \"VALUE\""),
+        ("PS C:\\p> ", "$env:NAME=\"VALUE\""),
+    ] {
+        let log = |name, value| {
+            let set = set.replace("NAME", name).replace("VALUE", value);
+            format!("{prompt}{set}\n{prompt}pip install .\n{COMPILER}{FAILED}")
+        };
+        assert_eq!(facts(&log("CMAKE_ARGS", "-DA=1 -DB=2"), "cmake-option"), ["A 1", "B 2"]);
+        let targets = facts(&log("TORCH_CUDA_ARCH_LIST", "7.5 8.9"), "gpu-target");
+        assert_eq!(targets, ["sm_75", "sm_89"]);
+    }
+}
+
+#[test]
+fn a_steps_variables_are_known_whatever_its_script_tests() {
+    let script = "cmake -B build -DT=$KIND\nif [ -f x ]; then ls; fi";
+    assert_eq!(
+        facts(&github_step(script, &["KIND: Debug"], COMPILER), "cmake-option"),
+        ["T Debug"]
+    );
+}
+
+#[test]
+fn a_failed_trial_of_the_compiler_names_no_target() {
+    let log = format!(
+        "{COMPILER}CMake Error at C:/cmake/Modules/CMakeDetermineCompilerId.cmake:9 (message):\n  \
+         nvcc.exe\n  -gencode=arch=compute_52,code=sm_52 --use-local-env\n{FAILED}\
+         nvcc -arch=sm_61 -allow-unsupported-compiler --default-stream per-thread a.cu\n"
+    );
+    assert_eq!(facts(&log, "gpu-target"), ["sm_61"]);
+}
+
+#[test]
+fn a_path_that_is_wrapped_onto_its_own_line() {
+    let output = "-- Found Aa:\n/opt/lib/a.so\n-- Found Bb:\n/opt/inc (found version \"2.1\")\n\
+        -- Found Cc:\nnothing\n";
+    assert_eq!(facts(&configure("", output), "cmake-package"), ["Aa", "Bb 2.1"]);
+}

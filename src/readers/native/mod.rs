@@ -11,6 +11,7 @@ pub use gpu::{Target, TargetList};
 
 use super::{Event, Events, Registration};
 use crate::snapshot::{Location, Value};
+use crate::text::shell::Invocation;
 
 pub const READERS: &[Registration] =
     &[cmake::COMMANDS, cmake::OUTPUT, meson::READER, gpu::READER, banners::READER, answers::READER];
@@ -49,6 +50,18 @@ pub enum NativeEvent {
 
 fn emit(events: &mut Events, at: Location, event: NativeEvent) {
     events.emit(at, Event::Native(event));
+}
+
+/// `NAME=value`, from cmd's `set NAME=a b` or PowerShell's `$env:NAME = "a b"`.
+fn windows_assignment(command: &Invocation) -> Option<String> {
+    let (first, rest) = command.words.split_first()?;
+    let text = match first.split_at_checked(5) {
+        Some(("$env:" | "$Env:", name)) => format!("{name} {}", rest.join(" ")),
+        _ if first.eq_ignore_ascii_case("set") => rest.join(" "),
+        _ => return None,
+    };
+    let (name, value) = text.split_once('=')?;
+    Some(format!("{}={}", name.trim_end(), value.trim()))
 }
 
 /// Splits `3.28.1-rc2, and more` after its version, which has at least two numbers.

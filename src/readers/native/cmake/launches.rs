@@ -49,9 +49,12 @@ impl Reader for Launches {
         let mut blocks_ahead = commands.clone().filter(|command| closes(command)).count();
         let mut found: Vec<Configure> = Vec::new();
         let mut folder = None;
+        let mut is_preamble = true;
         for command in commands {
+            // No block opens before a command has run that could be its condition.
+            is_preamble &= matches!(command.program().as_str(), "" | "export" | "set");
             // The words that open a block are gone by now, so all before its end may be inside it.
-            let is_conditional = blocks_ahead > 0;
+            let is_conditional = blocks_ahead > 0 && !is_preamble;
             blocks_ahead -= usize::from(closes(command));
             self.variables.follow(command, !is_conditional);
             if matches!(command.program().as_str(), "cd" | "pushd" | "popd") {

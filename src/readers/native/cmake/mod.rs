@@ -156,7 +156,11 @@ impl Block {
                     && !line.text.starts_with("CMake ")
                     && text.len() + line.text.len() < 8 * NARROWEST_WRAP;
                 if continues {
+                    let awaited_path = text.ends_with(':') && line.text.contains(['/', '\\']);
                     append(text, line.text);
+                    if let Some(event) = status::found(text).filter(|_| awaited_path) {
+                        emit(events, *at, event);
+                    }
                     // The line alone was reported already. This adds only what the wrap cut off.
                     if let Some(event) = text
                         .contains("(found ")
@@ -234,8 +238,9 @@ fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Block> {
         Some(event) => emit(events, at, event),
         None => remark(events, at, features::in_status(text)),
     }
-    let may_wrap =
-        matches!(verb, "Found" | "Performing" | "Looking") && text.len() >= NARROWEST_WRAP;
+    let may_wrap = matches!(verb, "Found" | "Performing" | "Looking")
+        && text.len() >= NARROWEST_WRAP
+        || verb == "Found" && text.ends_with(':') && text.split(' ').count() == 2;
     (may_wrap && !is_whole).then(|| Block::Wrapped { at, text: text.to_owned() })
 }
 

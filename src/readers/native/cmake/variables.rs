@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use regex::Captures;
 
+use crate::readers::native::windows_assignment;
 use crate::text::pattern;
 use crate::text::shell::{self, Invocation};
 
@@ -20,9 +21,11 @@ pub struct Variables(BTreeMap<String, String>);
 impl Variables {
     /// Follows a command that only sets variables. One that may not have run leaves them unknown.
     pub fn follow(&mut self, command: &Invocation, surely_runs: bool) {
+        let windows = windows_assignment(command);
         let words = match command.program().as_str() {
+            _ if windows.is_some() => windows.as_slice(),
             "" => &command.assignments,
-            "export" | "set" | "local" | "declare" | "readonly" | "unset" | "for" | "read" => {
+            "export" | "local" | "declare" | "readonly" | "unset" | "for" | "read" => {
                 command.arguments()
             }
             _ => return,

@@ -5,13 +5,20 @@ mod target;
 
 pub use target::{Target, TargetList};
 
-use super::{NativeEvent, emit};
+use super::{NativeEvent, emit, windows_assignment};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::snapshot::Location;
 use crate::text::shell::Invocation;
 
 pub const READER: Registration = Registration {
-    starts: &[RECONFIGURED, "Building ", "Compiling for ", "GPU_TARGETS", "AMDGPU_TARGETS"],
+    starts: &[
+        CONFIGURED,
+        CMAKE_ERROR,
+        "Building ",
+        "Compiling for ",
+        "GPU_TARGETS",
+        "AMDGPU_TARGETS",
+    ],
     contains: &[
         "offload-arch=",
         "amdgpu-target=",
@@ -25,7 +32,8 @@ pub const READER: Registration = Registration {
     new: fresh::<Flags>,
 };
 
-const RECONFIGURED: &str = "-- Configuring done";
+const CONFIGURED: &str = "-- Configuring ";
+const CMAKE_ERROR: &str = "CMake Error at ";
 const COMPILER_MESSAGE: &str = "when compiling for ";
 /// More flags than this are still read, only not remembered.
 const MOST_REMEMBERED: usize = 128;
@@ -46,8 +54,10 @@ const PROSE: &[&str] = &[
     " such as ",
     "lease ",
     "onsider ",
-    "default",
-    "upported",
+    " default",
+    " supported",
+    " unsupported",
+    "Supported",
     "Try ",
     " try ",
     " use ",
@@ -63,14 +73,18 @@ const QUOTATIONS: &[&str] = &["//", "/*", "* ", "# ", "#error", "- "];
 #[derive(Default)]
 struct Flags {
     seen: Vec<String>,
+    /// Whether CMake is quoting a failed trial of a compiler, wrapped so that its lines have no marks.
+    in_trial: bool,
 }
 
 impl Reader for Flags {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
-        if line.text.starts_with(RECONFIGURED) {
-            self.seen.clear();
+        if line.text.starts_with(CONFIGURED) {
+            self.end(events);
+        } else if line.text.starts_with(CMAKE_ERROR) {
+            self.in_trial = line.text.contains("CMakeDetermine") || line.text.contains("CMakeTest");
         }
-        if self.read_flags(line.text, line.at, events) {
+        if self.in_trial || self.read_flags(line.text, line.at, events) {
             return Next::Triggered;
         }
         if line.text.contains(COMPILER_MESSAGE) {
@@ -108,6 +122,7 @@ impl Reader for Flags {
 
     fn end(&mut self, _events: &mut Events) {
         self.seen.clear();
+        self.in_trial = false;
     }
 }
 
@@ -163,12 +178,11 @@ fn builds(text: &str) -> bool {
 }
 
 /// The lists of targets that a command puts in the environment.
-fn exported_lists(command: &Invocation) -> impl Iterator<Item = TargetList> {
-    let exports = matches!(command.program().as_str(), "export" | "set" | "env" | "make");
-    let exported = command.arguments().iter().filter(move |_| exports);
-    let power_shell = command.words.first().filter(|word| word.starts_with("$env:"));
-    command.assignments.iter().chain(exported).chain(power_shell).filter_map(|assignment| {
-        let (name, value) = assignment.trim_start_matches("$env:").split_once('=')?;
-        TargetList::of_variable(name, value)
-    })
+fn exported_lists(command: &Invocation) -> Vec<TargetList> {
+    let windows = windows_assignment(command);
+    let exports = matches!(command.program().as_str(), "export" | "env" | "make");
+    let exported = command.arguments().iter().filter(|_| exports);
+    let assignments = command.assignments.iter().chain(exported).chain(&windows);
+    let pairs = assignments.filter_map(|assignment| assignment.split_once('='));
+    pairs.filter_map(|(name, value)| TargetList::of_variable(name, value)).collect()
 }
