@@ -12,7 +12,7 @@ pub use change::{Change, ChangeKind, Side, classify};
 pub use pairing::pair;
 
 use crate::snapshot::{
-    Coverage, Fact, Kind, Origin, Role, SEED_PACKAGES, Section, Snapshot, Value,
+    Basis, Coverage, Fact, Gap, Kind, Origin, Role, SEED_PACKAGES, Section, Snapshot, Value,
 };
 
 /// How two builds' environments differ.
@@ -73,7 +73,7 @@ impl Diff {
         let names: BTreeSet<&String> =
             [old, new].into_iter().flatten().flat_map(|section| section.facts.keys()).collect();
         for name in names {
-            let (old_side, new_side) = (side(old, name), side(new, name));
+            let (old_side, new_side) = (side_against(old, new, name), side_against(new, old, name));
             if is_optional(old, new, name) || is_optional(new, old, name) {
                 continue;
             }
@@ -115,6 +115,16 @@ pub fn side(section: Option<&Section>, name: &str) -> Side {
         }
         None => Side::Known(Fact::new(Value::Absent, None)),
     }
+}
+
+/// A package that only a listing shows may have come with the machine, in both builds.
+fn side_against(section: Option<&Section>, other: Option<&Section>, name: &str) -> Side {
+    let is_bystander = section.zip(other).is_some_and(|(section, other)| {
+        (section.basis, other.basis) == (Basis::Needs, Basis::Listing)
+            && !section.facts.contains_key(name)
+            && other.facts.get(name).is_some_and(|fact| fact.package.required_by.is_empty())
+    });
+    if is_bystander { Side::Unknown(Some(Gap::Preexisting)) } else { side(section, name) }
 }
 
 /// Silence about these is not absence.

@@ -22,7 +22,7 @@ pub use location::{Excerpts, Location, LogLine};
 pub use paths::{Root, RootKind, Roots};
 pub use remark::{Downgrade, Remark, RemarkKind};
 pub use scope::{Place, Scope};
-pub use section::{Coverage, Gap, Role, Section};
+pub use section::{Basis, Coverage, Gap, Role, Section};
 pub use step::{Outcome, PrintedFile, Step, StepId};
 
 /// What one build is known to have been. Every input becomes one, and every command works on them.

@@ -18,6 +18,7 @@ pub struct Section {
     pub gap: Option<Gap>,
     /// The version of Python under these packages, where it is known.
     pub python: Option<String>,
+    pub basis: Basis,
     /// Known absences included.
     pub facts: BTreeMap<String, Fact>,
 }
@@ -45,6 +46,17 @@ pub enum Coverage {
     Superset,
 }
 
+/// What a log's facts say of the packages that an environment came with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Basis {
+    /// It came with none, or the input is no log.
+    Own,
+    /// Only those that an install needed are shown.
+    Needs,
+    /// A listing shows them all.
+    Listing,
+}
+
 /// Why a log shows only part of an environment.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -65,7 +77,16 @@ pub enum Gap {
 
 impl Section {
     pub fn new(kind: Kind, scope: Scope, role: Role, coverage: Coverage) -> Self {
-        Section { kind, scope, role, coverage, gap: None, python: None, facts: BTreeMap::new() }
+        Section {
+            kind,
+            scope,
+            role,
+            coverage,
+            gap: None,
+            python: None,
+            basis: Basis::Own,
+            facts: BTreeMap::new(),
+        }
     }
 
     /// The facts that are not known absences.

@@ -157,3 +157,19 @@ fn an_environment_that_is_made_again_starts_empty() {
     let again = PLAN.replace("typing_extensions", "toml");
     assert_eq!(conda(&format!("{PLAN}{DONE}{again}{DONE}")), ["python 3.11.9", "toml 4.12.2"]);
 }
+
+#[test]
+fn another_programs_prefix_starts_no_plan() {
+    let log = format!(
+        "{}Prefix: /usr/local\n  zlib   1.2.11   found   system  yes\n",
+        pip_installs("six-1.16.0")
+    );
+    assert_eq!(show(log)["scopes"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn nox_names_a_conda_environment_by_its_folder() {
+    let log =
+        "nox > Creating conda env in .nox/tests with python=3.9\nnox > python -m pip install six\n";
+    assert_eq!(show(log)["scopes"][0]["name"], "tests");
+}

@@ -141,3 +141,24 @@ fn one_step_of_a_build_says_nothing_of_the_steps_before_it() {
     assert_eq!(claims(&old, &new), ["six"]);
     assert_eq!(claims(&new, &old), ["six"]);
 }
+
+#[test]
+fn what_the_machine_came_with_is_not_added_by_listing_it() {
+    let old = format!("$ pip install six\n{}", pip_installs("six-1.16.0"));
+    let new = format!(
+        "$ pip install six\n{}$ pip freeze\narrow==1.3.0\npipx==1.5.0\nsix==1.16.0\n",
+        pip_installs("arrow-1.3.0 six-1.16.0")
+    );
+    assert_eq!(claims(&old, &new), ["arrow"]);
+}
+
+#[test]
+fn an_unsorted_requirements_file_is_not_the_listing_that_follows_it() {
+    let script = "cat requirements.txt\npip install -r requirements.txt\npip freeze";
+    let file = "six==1.16.0\nrich>=13\narrow==1.3.0\n\nwincertstore==0.2 ; os_name == 'nt'\n";
+    let listing = "arrow==1.3.0\npipx==1.5.0\nsix==1.16.0\n";
+    let log = step(script, &format!("{file}{}{listing}", pip_installs("arrow-1.3.0 six-1.16.0")));
+    assert_eq!(packages(&log), ["arrow 1.3.0", "pipx 1.5.0", "six 1.16.0"]);
+    let failed = format!("{file}ERROR: No matching distribution found for rich>=13\n{FAILED}");
+    assert_eq!(packages(&step(script, &failed)), [""; 0]);
+}

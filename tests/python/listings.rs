@@ -53,3 +53,14 @@ fn pipenv_shows_versions_only_in_its_graph() {
 fn make_echoes_the_command_without_a_prompt() {
     assert_eq!(packages("pip freeze\nattrs==23.1.0\n"), ["attrs 23.1.0"]);
 }
+
+#[test]
+fn a_notice_within_a_listing_does_not_end_it() {
+    let notice = "\n[notice] To update, run: pip install --upgrade pip\n";
+    let table = format!(
+        "Package    Version\n---------- -------\narrow      1.3.0\n{notice}six        1.16.0\nuv 0.5.1\n"
+    );
+    for log in [table, format!("$ pip freeze\narrow==1.3.0\n{notice}six==1.16.0\n")] {
+        assert_eq!(packages(&log), ["arrow 1.3.0", "six 1.16.0"], "{log}");
+    }
+}

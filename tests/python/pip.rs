@@ -143,3 +143,23 @@ fn pip_10_has_its_own_words_for_what_it_leaves_alone() {
     let log = "Requirement not upgraded as not directly required: six in /usr/lib/python3/dist-packages (from arrow) (1.11.0)\n";
     assert_eq!(packages(log), ["six 1.11.0"]);
 }
+
+#[test]
+fn the_project_is_known_in_any_spelling_of_its_folder() {
+    for folder in ["$SRC_DIR", "%SRC_DIR%", r"c:\users\ci user\app", r"e:\a\app"] {
+        let log = format!(
+            "Processing {folder}\nInstalling collected packages: app\nSuccessfully installed app-0.1\n"
+        );
+        assert_eq!(field(&log, "app", "source"), "project", "{folder}");
+    }
+}
+
+#[test]
+fn a_user_install_shadows_the_systems_package() {
+    let log = format!(
+        "Requirement already satisfied: six in /usr/lib/python3/dist-packages (1.15.0)
+Defaulting to user installation because normal site-packages is not writeable\n{}",
+        pip_installs("six-1.16.0")
+    );
+    assert_eq!(packages(&log), ["six 1.16.0"]);
+}

@@ -8,8 +8,8 @@ use super::extent::{Extent, Facts, is_seed};
 use crate::extract::ledger::{FACT_BYTES, Ledger, Standing};
 use crate::readers::python::{Ending, Entry, Report, Wish};
 use crate::snapshot::{
-    Downgrade, Fact, Kind, Location, PackageSource, Requirement, Requirer, Scope, StepId, Value,
-    version,
+    Basis, Coverage, Downgrade, Fact, Kind, Location, PackageSource, Requirement, Requirer, Scope,
+    StepId, Value, version,
 };
 
 const MOST_REQUIREMENTS: usize = 24;
@@ -67,6 +67,11 @@ impl Environment {
         self.extent = Extent::default();
     }
 
+    /// Whether the log made it, apart from the machine's packages.
+    fn is_own(&self) -> bool {
+        self.created_at.is_some() && !self.sees_system
+    }
+
     /// Whether it was made again since it was filled, which may or may not have emptied it.
     pub fn is_remade(&self) -> bool {
         self.created_at > self.first_fact_at()
@@ -116,11 +121,7 @@ impl Environment {
 
     pub fn apply(&mut self, report: Report, ledger: &mut Ledger) {
         self.python = report.python.clone().or(self.python.take());
-        self.extent.note_start(
-            &report,
-            &self.facts,
-            self.created_at.is_some() && !self.sees_system,
-        );
+        self.extent.note_start(&report, &self.facts, self.is_own());
         for entry in &report.present {
             self.state(entry, ledger);
         }
@@ -254,12 +255,16 @@ impl Environment {
         has_failed: impl Fn(StepId) -> bool,
         ledger: &mut Ledger,
     ) -> Vec<Downgrade> {
+        let is_own = self.is_own();
         let (coverage, gap) = self.extent.finish(has_failed);
         if self.facts.is_empty() && gap.is_none() {
             return Vec::new();
         }
         if let Some(section) = ledger.section(Kind::PythonPackage, scope, self.standing) {
             section.coverage = coverage;
+            if !is_own && coverage == Coverage::Complete {
+                section.basis = if self.extent.is_listed { Basis::Listing } else { Basis::Needs };
+            }
             (section.gap, section.python, section.facts) = (gap, self.python, self.facts);
         }
         self.downgrades

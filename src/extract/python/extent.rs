@@ -11,7 +11,7 @@ pub type Facts = BTreeMap<String, Fact>;
 pub struct Extent {
     /// Whether an install or a listing has shown all that it needs.
     is_shown: bool,
-    is_listed: bool,
+    pub is_listed: bool,
     hidden: Option<Gap>,
     /// Whether an install was announced, and has printed nothing yet.
     is_awaited: bool,

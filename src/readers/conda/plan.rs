@@ -32,6 +32,8 @@ pub const READER: Registration = Registration {
 enum Table {
     #[default]
     None,
+    /// After `Prefix:`, which other programs print too.
+    Awaited,
     /// mamba's, where each row starts with `+` or `-`. It ends at the summary.
     Signed,
     Added,
@@ -91,12 +93,17 @@ impl Reader for Plan {
 impl Plan {
     /// Returns whether the line is a row of the open table.
     fn row(&mut self, line: &Line, events: &mut Events) -> bool {
+        if self.table == Table::Awaited
+            && (line.text.starts_with("Package ") || line.text.starts_with("+ "))
+        {
+            self.table = Table::Signed;
+        }
         let (old, new) = match self.table {
             Table::Signed => signed_row(line, self.is_removing),
             Table::Added => (None, record(line.text, None, line.at)),
             Table::Removed => (record(line.text, None, line.at), None),
             Table::Changed => changed_row(line),
-            Table::None | Table::Executing => (None, None),
+            Table::None | Table::Awaited | Table::Executing => (None, None),
         };
         let is_row = old.is_some() || new.is_some();
         old.into_iter().for_each(|record| self.plan.remove(record));
@@ -107,7 +114,7 @@ impl Plan {
                 line.text == "Remove:" || (self.is_removing && !line.text.ends_with(':'));
             self.other_lines += 1;
             // Some rows state nothing, such as one that gives only the channels.
-            let is_within = matches!(self.table, Table::Signed | Table::Executing)
+            let is_within = matches!(self.table, Table::Awaited | Table::Signed | Table::Executing)
                 || line.indent > 0
                 || line.text.contains(" --> ");
             if !is_within || line.text == "Summary:" {
@@ -129,7 +136,7 @@ impl Plan {
         if let Some(prefix) = classic.or(named) {
             self.close(Ending::Planned, events);
             self.plan.prefix = Some(prefix.trim_end_matches(':').to_owned());
-            self.table = if text.starts_with("Prefix") { Table::Signed } else { Table::None };
+            self.table = if text.starts_with("Prefix") { Table::Awaited } else { Table::None };
         } else if let Some((_, verb)) = text
             .strip_prefix("The following ")
             .and_then(|rest| rest.split_once("packages will be "))

@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 
 use super::commands::action;
-use super::requirement::{frozen, is_name, is_version};
+use super::requirement::{frozen, is_aside, is_name, is_version};
 use super::{Action, Effect, Ending, Entry, Program, PythonEvent, Report, Run, tox};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::snapshot::Location;
@@ -27,6 +27,8 @@ pub const READER: Registration = Registration {
 /// How many other lines may pass before a listing is no longer expected.
 const PATIENCE: usize = 20_000;
 
+const INSTALLING: [&str; 4] = ["Collecting ", "Requirement already ", "Resolved ", "ERROR: "];
+
 /// What a command prints that looks like a listing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Printer {
@@ -41,6 +43,8 @@ struct Freeze {
     expected: VecDeque<Printer>,
     block: Vec<Entry>,
     waited: usize,
+    /// Where a printed file comes first, its end cannot be seen. The longest block after it is the listing.
+    longest: Option<Vec<Entry>>,
 }
 
 impl Reader for Freeze {
@@ -60,7 +64,7 @@ impl Reader for Freeze {
                     && last.source.is_none()
                     && entry.name.as_bytes().first() < last.name.as_bytes().first()
             });
-            if restarts && self.expected.len() > 1 {
+            if restarts && (self.expected.len() > 1 || self.longest.is_some()) {
                 self.close(events);
             }
             if self.block.len() < super::MOST_ENTRIES {
@@ -71,9 +75,13 @@ impl Reader for Freeze {
             self.end(events);
             self.script(&shell::invocations(script), line.at, events);
         } else if !line.text.starts_with(['#', '-', '├', '│', '└'])
+            && !(is_aside(line.text) && self.expected.len() == 1)
             && !line.text.starts_with("WARNING")
         {
             self.close(events);
+            if INSTALLING.iter().any(|start| line.text.starts_with(start)) {
+                self.longest.iter_mut().for_each(Vec::clear);
+            }
             self.waited += 1;
             // A table with a header is read by its look.
             if line.text.starts_with("Package ") && self.expected.front() == Some(&Printer::Rows) {
@@ -87,6 +95,17 @@ impl Reader for Freeze {
         *self =
             Freeze { expected: commands.iter().filter_map(printer).collect(), ..Freeze::default() };
         while self.expected.pop_back_if(|printer| *printer == Printer::Decoy).is_some() {}
+        let last = commands.iter().rev().find_map(|command| match action(command) {
+            Some(Action::Run(run)) if run.effect != Effect::Uses => Some(run.effect),
+            _ => None,
+        });
+        let decoys = self.expected.iter().take_while(|printer| **printer == Printer::Decoy).count();
+        if decoys > 0
+            && decoys + 1 == self.expected.len()
+            && matches!(last, Some(Effect::Lists { as_pins: true, .. }))
+        {
+            self.longest = Some(Vec::new());
+        }
     }
 
     fn after_script(&self) -> Next {
@@ -96,16 +115,29 @@ impl Reader for Freeze {
     fn end(&mut self, events: &mut Events) {
         self.close(events);
         self.expected.clear();
+        report(self.longest.take().unwrap_or_default(), events);
     }
 }
 
 impl Freeze {
     fn close(&mut self, events: &mut Events) {
-        let Some(at) = self.block.last().map(|entry| entry.at) else { return };
-        let present = std::mem::take(&mut self.block);
-        if self.expected.pop_front().is_some_and(|printer| printer != Printer::Decoy) {
-            events.report(at, Report { present, ..Report::new(Program::Listing, Ending::Whole) });
+        let block = std::mem::take(&mut self.block);
+        match (self.expected.front(), &mut self.longest) {
+            _ if block.is_empty() => {}
+            (Some(Printer::Decoy) | None, _) => _ = self.expected.pop_front(),
+            (_, Some(longest)) if block.len() >= longest.len() => *longest = block,
+            (_, Some(_)) => {}
+            (_, None) => {
+                self.expected.pop_front();
+                report(block, events);
+            }
         }
+    }
+}
+
+fn report(present: Vec<Entry>, events: &mut Events) {
+    if let Some(at) = present.last().map(|entry| entry.at) {
+        events.report(at, Report { present, ..Report::new(Program::Listing, Ending::Whole) });
     }
 }
 
@@ -129,7 +161,7 @@ fn printer(command: &Invocation) -> Option<Printer> {
             let prints_pins = program == "pip-compile"
                 || (["uv", "poetry", "pdm", "pipenv"].contains(&program.as_str())
                     && command.has(&["compile", "export", "requirements"]))
-                || (program == "cat"
+                || (["cat", "type", "head", "tail"].contains(&program.as_str())
                     && command
                         .arguments()
                         .iter()

@@ -1,6 +1,6 @@
 //! Listings that are known by their look: the table of `pip list`, `pip show`, and dependency trees.
 
-use super::requirement::{self, is_name, is_version};
+use super::requirement::{self, is_aside, is_name, is_version};
 use super::{Ending, Entry, Program, PythonEvent, Report, Subject};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::pattern;
@@ -15,11 +15,7 @@ pub const READER: Registration = Registration {
 enum List {
     #[default]
     Idle,
-    /// After the header. `locations` says whether a third column gives editable projects' folders.
-    Table {
-        report: Report,
-        locations: bool,
-    },
+    Table(Table),
     Shown {
         name: String,
         entry: Option<Entry>,
@@ -27,11 +23,22 @@ enum List {
     },
 }
 
+/// The rows after a header.
+struct Table {
+    report: Report,
+    /// Whether a third column gives editable projects' folders.
+    locations: bool,
+    /// Where the header has `Version`.
+    column: usize,
+    /// Whether the rule under the header agrees with it, so that no space was lost in copying.
+    is_aligned: bool,
+}
+
 impl Reader for List {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
         let continues = match self {
             List::Idle => false,
-            List::Table { report, locations } => row(line, report, *locations, events),
+            List::Table(table) => row(line, table, events),
             List::Shown { name, entry, fields } => field(line, name, entry, fields, events),
         };
         if !continues {
@@ -42,7 +49,7 @@ impl Reader for List {
     }
 
     fn end(&mut self, events: &mut Events) {
-        if let List::Table { report, .. } = std::mem::take(self)
+        if let List::Table(Table { report, .. }) = std::mem::take(self)
             && let Some(at) = report.present.last().map(|entry| entry.at)
         {
             events.report(at, report);
@@ -70,26 +77,39 @@ fn start(line: &Line, events: &mut Events) -> List {
             return List::Idle;
         }
     };
-    List::Table { report: Report::new(Program::Listing, ending), locations }
+    let column = line.text.find("Version").unwrap_or_default();
+    List::Table(Table {
+        report: Report::new(Program::Listing, ending),
+        locations,
+        column,
+        is_aligned: false,
+    })
 }
 
 /// Returns whether the line belongs to the table.
-fn row(line: &Line, report: &mut Report, locations: bool, events: &mut Events) -> bool {
+fn row(line: &Line, table: &mut Table, events: &mut Events) -> bool {
+    let Table { report, locations, column, is_aligned } = table;
+    if is_aside(line.text) {
+        return *is_aligned;
+    }
     let mut cells = line.text.split_whitespace();
     let (Some(name), Some(version)) = (cells.next(), cells.next()) else { return false };
     if name.starts_with(['-', '~']) {
         // The rule under the header, or what a broken install left behind.
+        *is_aligned |= name.starts_with("--") && name.len() + 1 == *column;
         return name.starts_with("--") || is_version(version);
     }
     let folder = cells.find(|cell| cell.contains(['/', '\\']) && !cell.contains("-packages"));
-    let is_row = is_name(name) && is_version(version) && !report.is_full();
+    let is_in_column = line.text.get(*column..).is_some_and(|rest| rest.starts_with(version));
+    let is_row =
+        (is_in_column || !*is_aligned) && is_name(name) && is_version(version) && !report.is_full();
     // Rows are sorted, so a line of the same shape that is not, such as `Python 3.12.1`, is the next command's.
     let entry = Entry::new(name, Some(version), line.at);
     let in_order = report.present.last().is_none_or(|last| {
         line.text.contains("  ") || last.name.as_bytes().first() <= entry.name.as_bytes().first()
     });
     if is_row && in_order && name != "Python" && !line.text.contains(" from ") {
-        let source = folder.filter(|_| locations).and_then(requirement::source);
+        let source = folder.filter(|_| *locations).and_then(requirement::source);
         report.present.push(Entry { source, ..entry });
         events.python(line.at, PythonEvent::Cited);
         return true;

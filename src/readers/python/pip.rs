@@ -17,7 +17,10 @@ pub const READER: Registration = Registration {
         "Processing .",
         "Processing c:",
         "Processing d:",
+        "Processing e:",
         "Processing $",
+        "Processing %",
+        "Defaulting to user installation",
         "Obtaining ",
         "Resolved ",
         "Installing collected packages",
@@ -120,6 +123,7 @@ impl Pip {
             "Installing" if rest.starts_with("collected packages") => {
                 self.run(line, events).start_installing(rest)
             }
+            "Defaulting" => self.resolving_run(line, events).locate(Some("~/.local".to_owned())),
             "Successfully" => return self.succeeded(line, rest, events),
             "Would" if rest.starts_with("install ") && self.is_open(line) => {
                 self.close(Ending::Rehearsed, events)

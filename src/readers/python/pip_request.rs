@@ -30,6 +30,13 @@ impl Wanted {
                 Some(location) => (Some((name, String::new())), Some(location.to_owned())),
                 None => (Some((name, specifier)), None),
             },
+            // conda-build hides its work folder, and those of Windows often hold a space.
+            ("Processing", ..)
+                if ["$SRC_DIR", "%SRC_DIR%"].contains(&what)
+                    || (what.get(1..3) == Some(":\\") && archive(what).is_none()) =>
+            {
+                (None, Some(what.to_owned()))
+            }
             _ if what.contains(['/', '\\'])
                 && (verb == "Processing" || what.contains(":/"))
                 && !what.contains(' ') =>

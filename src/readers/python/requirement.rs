@@ -18,6 +18,14 @@ pub fn is_version(text: &str) -> bool {
         && text.bytes().all(|byte| is_name_byte(byte) || b"+!".contains(&byte))
 }
 
+/// Whether this is one of the notes that pip sends to standard error, which can land within a listing.
+pub fn is_aside(text: &str) -> bool {
+    text.is_empty()
+        || ["[notice] ", "WARNING", "DEPRECATION", "You should consider", "You are using pip"]
+            .iter()
+            .any(|start| text.starts_with(start))
+}
+
 /// `requests[socks]>=2; os_name == "nt"` as its name and specifier. A URL's specifier starts with `@`.
 pub fn split(text: &str) -> Option<(&str, String)> {
     let (name, rest) = text.split_at(text.bytes().take_while(|byte| is_name_byte(*byte)).count());

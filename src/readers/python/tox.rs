@@ -129,7 +129,7 @@ fn nox(message: &str, line: &Line, events: &mut Events) {
     let created = message
         .strip_prefix("Creating ")
         .and_then(|rest| rest.rsplit_once(" in "))
-        .map(|(_, prefix)| prefix);
+        .map(|(_, rest)| rest.split(" with python").next().unwrap_or(rest));
     let reused = ["Re-using existing ", "Reusing existing "]
         .iter()
         .find_map(|start| message.strip_prefix(start)?.rsplit_once(" at "));
