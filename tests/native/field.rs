@@ -226,3 +226,10 @@ fn a_path_that_is_wrapped_onto_its_own_line() {
         -- Found Cc:\nnothing\n";
     assert_eq!(facts(&configure("", output), "cmake-package"), ["Aa", "Bb 2.1"]);
 }
+
+#[test]
+fn what_a_later_configure_adds_is_unknown_to_a_build_that_stopped_before_it() {
+    let first = configure("-DA=1", "");
+    let both = format!("{first}$ cmake build -DB=1\n{}", written("/home/ci/project/build"));
+    assert_eq!(changes(&both, &first, "cmake-option"), ["B unknown"]);
+}
