@@ -1,7 +1,7 @@
 //! A change that no passing build has, and what speaks for and against it.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Breakage, History, Row};
 use crate::diff::{Change, Diff};
@@ -35,6 +35,10 @@ pub fn find<'a>(
     let reds =
         (0..history.builds.len()).filter(|build| history.outcome(*build) == Outcome::Failure);
     let reds: Vec<usize> = reds.filter(|build| !excused.contains(build)).collect();
+    let mut changes: BTreeMap<_, &Change> = BTreeMap::new();
+    for change in diff.known() {
+        changes.entry((change.kind, &change.name, change.new.value())).or_insert(change);
+    }
     let novel = history.rows.iter().enumerate().filter(|(_, row)| is_novel(row, red));
     let mut candidates: Vec<Candidate> = novel
         .filter_map(|(index, row)| {
@@ -46,7 +50,8 @@ pub fn find<'a>(
             let mut suspects = explanation.suspects.iter().enumerate();
             let evidence = suspects.find(|(_, suspect)| is_same(&suspect.change));
             let change = evidence.map(|(_, suspect)| &suspect.change);
-            let change = change.or_else(|| diff.known().find(|change| is_same(change)))?;
+            let change =
+                change.or_else(|| changes.get(&(row.kind, &row.name, Some(value))).copied())?;
             let separates =
                 reds.iter().filter_map(|red| row.variant(*red)).all(|it| it.passed == 0);
             Some(Candidate { index, row, change, evidence, separates })

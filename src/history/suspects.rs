@@ -1,5 +1,7 @@
 //! Ranks the changes of the last breakage: by which builds have them, then by the logs' evidence.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use super::candidate::{self, Candidate, is_novel};
@@ -16,8 +18,8 @@ pub struct Accusation {
     pub new: Snapshot,
     /// That of the two builds, with the suspects of the whole series.
     pub explanation: Explanation,
-    /// The row of each suspect.
-    pub rows: Vec<usize>,
+    /// For each row that is a suspect, its place among them.
+    pub ranks: BTreeMap<usize, usize>,
 }
 
 /// `whole` gives a build's full snapshot.
@@ -43,21 +45,21 @@ pub(super) fn accuse(
     }
     candidates.sort_by_cached_key(|candidate| (Some(candidate.index) != likely, candidate.rank()));
 
-    let suspects = candidates.iter().map(|it| {
+    let suspects = candidates.iter().enumerate().map(|(rank, it)| {
         let is_likely = Some(it.index) == likely;
         (
             it.suspect(history, if is_likely { Confidence::Likely } else { Confidence::Possible }),
-            it.index,
+            (it.index, rank),
         )
     });
-    let (suspects, rows): (Vec<_>, _) = suspects.unzip();
+    let (suspects, ranks): (Vec<_>, _) = suspects.unzip();
     let (conclusion, summary) = match explanation.conclusion {
         _ if likely.is_some() => (Conclusion::LikelyCause, None),
         Conclusion::NotEnvironment => (Conclusion::NotEnvironment, explanation.summary.clone()),
         _ => (Conclusion::Unclear, Some(Reason::plain(doubt(history, red, suspects.len())))),
     };
     let explanation = Explanation { conclusion, summary, suspects, ..explanation };
-    Ok(Some(Accusation { green, red, old, new, explanation, rows }))
+    Ok(Some(Accusation { green, red, old, new, explanation, ranks }))
 }
 
 /// The likely cause that the series shows, where its two builds alone do not.

@@ -109,7 +109,7 @@ fn mark(history: &History, step: &Move) -> Mark {
     let is_compared = history.count(Outcome::Success) > 0 && history.breakage.is_some();
     let case = history.accusation.as_ref().filter(|case| !row.differs(step.after, case.red));
     let confidence = case.and_then(|case| {
-        let rank = case.rows.iter().position(|accused| *accused == step.row)?;
+        let rank = *case.ranks.get(&step.row)?;
         Some(case.explanation.suspects[rank].confidence)
     });
     match row.variant(step.after).filter(|_| is_compared) {

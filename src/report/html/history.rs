@@ -49,8 +49,7 @@ pub fn history(history: &History) -> Result<String, minijinja::Error> {
         date: build.started.map(|time| time.strftime("%F %R").to_string()),
     });
     let accused = history.accusation.as_ref();
-    let rank =
-        |row: &usize| accused.and_then(|case| case.rows.iter().position(|accused| accused == row));
+    let rank = |row: &usize| accused.and_then(|case| case.ranks.get(row).copied());
     let mut order: Vec<usize> = (0..history.rows.len()).collect();
     order
         .sort_by_cached_key(|row| (rank(row).unwrap_or(usize::MAX), history.rows[*row].standing()));
