@@ -8,6 +8,7 @@ use crate::readers::{Event, Events, Readers};
 use crate::snapshot::{
     Excerpts, Kind, Location, Outcome, Place, PrintedFile, Root, RootKind, Scope, StepId, Value,
 };
+use crate::text::literals::Searched;
 use crate::text::shell::{self, Invocation};
 
 /// Commands that tidy up or look around, and say nothing of how a build ended.
@@ -82,7 +83,7 @@ impl Lane {
     }
 
     #[inline]
-    pub fn output(&mut self, text: &[u8], at: Location, replay: &mut Replay) {
+    pub fn output(&mut self, text: &[u8], searched: &Searched, at: Location, replay: &mut Replay) {
         if self.skipped {
             return;
         }
@@ -97,7 +98,7 @@ impl Lane {
             return printed::append(file, text);
         }
         self.recent.push(at, text);
-        self.readers.output(text, at, &mut self.events);
+        self.readers.output(text, searched, at, &mut self.events);
         if !self.events.0.is_empty() {
             self.flush(replay);
             if self.excerpt_lines == Excerpts::CONTEXT {

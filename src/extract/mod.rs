@@ -16,8 +16,12 @@ mod system;
 use std::io::{self, Read};
 
 use crate::framing::{self, LaneId, Signal, Sink};
+use crate::readers::Readers;
 use crate::snapshot::{Location, Outcome, Place, Snapshot};
-use crate::text;
+use crate::text::{
+    self,
+    literals::{Literals, Searched},
+};
 use lane::Lane;
 pub use recent::TAIL_LINES;
 use replay::Replay;
@@ -64,6 +68,10 @@ impl Extractor {
 }
 
 impl Sink for Extractor {
+    fn literals(&self) -> &'static Literals {
+        Readers::literals()
+    }
+
     fn open_lane(&mut self, mut place: Place, parent: Option<LaneId>) -> LaneId {
         let skipped = self.job.is_some() && place.job.is_some() && place.job != self.job;
         if let Some(job) = place.job.as_mut().filter(|job| !self.jobs_seen.contains(job)) {
@@ -94,10 +102,10 @@ impl Sink for Extractor {
     }
 
     #[inline]
-    fn output(&mut self, lane: LaneId, number: u64, text: &[u8]) {
+    fn output(&mut self, lane: LaneId, number: u64, text: &[u8], searched: &Searched) {
         let at = self.location(number);
         if let Some(Some(lane)) = self.lanes.get_mut(lane) {
-            lane.output(text, at, &mut self.replay);
+            lane.output(text, searched, at, &mut self.replay);
         }
     }
 

@@ -12,6 +12,7 @@ use super::stamps::{after_byte_order_mark, after_date_and_time};
 use super::stream::Stream;
 use super::terminal;
 use crate::snapshot::{Gap, Place};
+use crate::text::literals::Searched;
 
 pub struct Envelope<'a> {
     margin: Option<Margin>,
@@ -41,7 +42,8 @@ impl<'a> Envelope<'a> {
     }
 
     #[inline]
-    pub fn line(&mut self, mut line: RawLine) {
+    pub fn line(&mut self, mut line: RawLine, searched: Searched) {
+        self.cleaner.jobs.out.searched = searched;
         if let Some(margin) = &self.margin {
             line.text = margin.strip(line.number, line.text);
         }
@@ -56,6 +58,7 @@ impl<'a> Envelope<'a> {
 
     /// `overlong` is how many lines were too long to be read whole.
     pub fn finish(mut self, overlong: u64) {
+        self.cleaner.jobs.out.searched = Searched::default();
         if let Some(powershell) = &mut self.powershell {
             powershell.finish(&mut |line| self.cleaner.line(line));
         }

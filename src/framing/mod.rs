@@ -37,6 +37,7 @@ const HEAD: u64 = 64 << 10;
 pub fn read(mut log: impl Read, place: &Place, sink: &mut dyn Sink) -> io::Result<()> {
     let mut head = Vec::new();
     log.by_ref().take(HEAD).read_to_end(&mut head)?;
+    let literals = sink.literals();
     let mut envelope = Envelope::new(&head, place, sink);
     let mut log = head.chain(log);
     let log: &mut dyn Read = if saved::ends_lines_with_returns(&head) {
@@ -44,7 +45,7 @@ pub fn read(mut log: impl Read, place: &Place, sink: &mut dyn Sink) -> io::Resul
     } else {
         &mut log
     };
-    let overlong = lines::for_each(log, |line| envelope.line(line))?;
+    let overlong = lines::for_each(log, literals, |line, searched| envelope.line(line, searched))?;
     envelope.finish(overlong);
     Ok(())
 }

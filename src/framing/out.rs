@@ -2,6 +2,7 @@
 
 use super::signal::{LaneId, Signal, Sink};
 use crate::snapshot::Place;
+use crate::text::literals::Searched;
 
 /// How many streams are followed at once. Each keeps its last lines, so this bounds memory.
 pub const MOST_LANES: usize = 48;
@@ -14,12 +15,20 @@ pub struct Out<'a> {
     pub redrawn: bool,
     /// Whether it may hold `$`, `@` or a tab.
     pub has_signs: bool,
+    pub searched: Searched,
     open_lanes: usize,
 }
 
 impl<'a> Out<'a> {
     pub fn new(sink: &'a mut dyn Sink) -> Self {
-        Out { sink, number: 0, redrawn: false, has_signs: false, open_lanes: 0 }
+        Out {
+            sink,
+            number: 0,
+            redrawn: false,
+            has_signs: false,
+            searched: Searched::default(),
+            open_lanes: 0,
+        }
     }
 
     pub fn open(&mut self, place: Place, parent: Option<LaneId>) -> LaneId {
@@ -38,7 +47,7 @@ impl<'a> Out<'a> {
 
     #[inline]
     pub fn output(&mut self, lane: LaneId, text: &[u8]) {
-        self.sink.output(lane, self.number, text);
+        self.sink.output(lane, self.number, text, &self.searched);
     }
 
     pub fn signal(&mut self, lane: LaneId, signal: Signal) {

@@ -15,14 +15,24 @@ pub fn after_digits(text: &[u8]) -> Option<&[u8]> {
 }
 
 /// What follows a start with this shape, in which `0` is any digit.
-#[inline]
+#[inline(always)]
 pub fn after_shape<'a, const N: usize>(text: &'a [u8], shape: &[u8; N]) -> Option<&'a [u8]> {
     let (start, rest) = text.split_first_chunk::<N>()?;
-    // No early exit, so that the comparison is vectorised.
-    let fits = start.iter().zip(shape).fold(true, |fits, (byte, wanted)| {
-        fits & (byte.wrapping_sub(*wanted) <= if *wanted == b'0' { 9 } else { 0 })
-    });
-    fits.then_some(rest)
+    let word = |bytes: &[u8]| {
+        let mut word = [0; 8];
+        word[..bytes.len()].copy_from_slice(bytes);
+        u64::from_le_bytes(word)
+    };
+    // Eight bytes at once. XOR with the shape leaves at most 9 for a digit and 0 for any other
+    // byte that fits, and adding the headroom carries anything larger into a byte's top bit.
+    let headroom = shape.map(|wanted| if wanted == b'0' { 0x7f - 9 } else { 0x7f });
+    let mut misfits = 0;
+    for at in (0..N).step_by(8) {
+        let range = at..N.min(at + 8);
+        let difference = word(&start[range.clone()]) ^ word(&shape[range.clone()]);
+        misfits |= difference | difference.wrapping_add(word(&headroom[range]));
+    }
+    (misfits & 0x8080_8080_8080_8080 == 0).then_some(rest)
 }
 
 /// What follows a number with a decimal point.

@@ -1,18 +1,21 @@
 //! What framing tells the next stage.
 
 use crate::snapshot::{Gap, Outcome, Place};
+use crate::text::literals::{Literals, Searched};
 
 /// One stream of output. Jobs, BuildKit steps and subprojects interleave, so each has its own.
 pub type LaneId = usize;
 
 /// Receives a log with its framing removed.
-pub trait Sink {
+pub trait Sink: Send {
+    /// What it looks for within lines, which is cheapest to find in whole buffers.
+    fn literals(&self) -> &'static Literals;
     /// `parent` is the lane whose running command prints this one. A log or a job has none.
     fn open_lane(&mut self, place: Place, parent: Option<LaneId>) -> LaneId;
     /// Nothing more comes in this lane, and its id may be used again.
     fn close_lane(&mut self, lane: LaneId);
     /// A line that a program printed. Called for nearly every line, so it must be cheap.
-    fn output(&mut self, lane: LaneId, number: u64, text: &[u8]);
+    fn output(&mut self, lane: LaneId, number: u64, text: &[u8], searched: &Searched);
     fn signal(&mut self, lane: LaneId, number: u64, signal: Signal);
 }
 

@@ -2,72 +2,69 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, Input, MatchKind};
-
 use super::{Events, FAMILIES, Line, Next, Reader, Registration};
 use crate::snapshot::Location;
+use crate::text::literals::{Literals, Owners, Searched};
 use crate::text::{shell::Invocation, tidy};
 
 /// One bit for each reader, in the order of [`registrations`].
-type ReaderSet = u64;
+type ReaderSet = Owners;
 
 fn registrations() -> impl Iterator<Item = &'static Registration> {
     FAMILIES.iter().copied().flatten()
 }
 
+/// How many repeated passages are remembered.
+const MOST_REPEATS: usize = 16;
+const LONGEST_REPEAT: usize = 2048;
+
 struct Triggers {
     /// The `starts` literals, by their first byte.
     starts: [Vec<(&'static [u8], ReaderSet)>; 256],
-    contains: AhoCorasick,
-    /// The readers that each `contains` literal wakes.
-    woken: Vec<ReaderSet>,
+    /// A bit for each value of [`opening`] that one of them allows. It rules out most lines.
+    openings: [u64; 1 << 10],
+    contains: Literals,
 }
 
 static TRIGGERS: LazyLock<Triggers> = LazyLock::new(Triggers::new);
 
+/// The first two bytes of a line or literal, as an index and a bit.
+#[inline]
+fn opening(first: u8, second: u8) -> (usize, u64) {
+    (usize::from(first) << 2 | usize::from(second >> 6), 1 << (second & 63))
+}
+
 impl Triggers {
     fn new() -> Self {
-        let mut starts = [const { Vec::new() }; 256];
-        let mut contains: Vec<(&str, ReaderSet)> = Vec::new();
+        let (mut starts, mut openings) = ([const { Vec::new() }; 256], [0; 1 << 10]);
+        let mut contains = Vec::new();
         for (index, reader) in registrations().enumerate() {
             for literal in reader.starts.iter().map(|literal| literal.as_bytes()) {
                 starts[usize::from(literal[0])].push((literal, 1 << index));
+                for second in literal.get(1).map_or(0..=u8::MAX, |second| *second..=*second) {
+                    let (word, bit) = opening(literal[0], second);
+                    openings[word] |= bit;
+                }
             }
             contains.extend(reader.contains.iter().map(|literal| (*literal, 1 << index)));
         }
-        let mut literals: Vec<&str> = contains.iter().map(|(literal, _)| *literal).collect();
-        literals.sort_unstable();
-        literals.dedup();
-        // The search reports the longest literal at a position, which stands for its prefixes too.
-        let woken = literals.iter().map(|literal| {
-            contains
-                .iter()
-                .filter(|(prefix, _)| literal.starts_with(prefix))
-                .fold(0, |set, (_, reader)| set | reader)
-        });
-        let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&literals);
-        Triggers {
-            starts,
-            woken: woken.collect(),
-            contains: search.expect("a few short literals fit the automaton"),
-        }
+        Triggers { starts, openings, contains: Literals::new(contains) }
     }
 
     #[inline]
-    fn readers_of(&self, text: &[u8]) -> ReaderSet {
+    fn started(&self, text: &[u8]) -> ReaderSet {
         let Some(&first) = text.first() else { return 0 };
-        let mut set = 0;
-        for (literal, reader) in &self.starts[usize::from(first)] {
-            if text.get(literal.len() - 1) == literal.last() && text.starts_with(literal) {
-                set |= reader;
-            }
+        let (word, bit) = opening(first, text.get(1).copied().unwrap_or(0));
+        if self.openings[word] & bit == 0 {
+            return 0;
         }
-        let mut from = 0;
-        while let Some(found) = self.contains.find(Input::new(text).range(from..)) {
-            set |= self.woken[found.pattern().as_usize()];
-            from = found.start() + 1;
-        }
-        set
+        let is_start = |literal: &[u8]| {
+            text.get(literal.len() - 1) == literal.last() && text.starts_with(literal)
+        };
+        self.starts[usize::from(first)]
+            .iter()
+            .filter(|(literal, _)| is_start(literal))
+            .fold(0, |set, (_, reader)| set | reader)
     }
 }
 
@@ -76,6 +73,8 @@ pub struct Readers {
     triggers: &'static Triggers,
     readers: Vec<Box<dyn Reader>>,
     holding: ReaderSet,
+    /// Passages that a reader has answered with [`Next::Unrepeated`].
+    repeats: Vec<(ReaderSet, Vec<u8>)>,
 }
 
 impl Default for Readers {
@@ -84,26 +83,60 @@ impl Default for Readers {
             triggers: &TRIGGERS,
             readers: registrations().map(|reader| (reader.new)()).collect(),
             holding: 0,
+            repeats: Vec::new(),
         }
     }
 }
 
 impl Readers {
+    pub fn literals() -> &'static Literals {
+        &TRIGGERS.contains
+    }
+
     #[inline]
-    pub fn output(&mut self, bytes: &[u8], at: Location, events: &mut Events) {
-        let trimmed = bytes.trim_ascii_start();
-        let mut wanted = self.holding | self.triggers.readers_of(trimmed);
-        if wanted == 0 {
+    pub fn output(&mut self, bytes: &[u8], searched: &Searched, at: Location, events: &mut Events) {
+        let text = bytes.trim_ascii_start();
+        let hits = searched.hits_in(text).unwrap_or_else(|| self.triggers.contains.all(text));
+        debug_assert_eq!(
+            hits,
+            self.triggers.contains.all(text),
+            "the search of the buffer is the search of the line"
+        );
+        let others = self.holding | self.triggers.started(text);
+        if others | hits.owners == 0 {
             return;
         }
-        let text = tidy(trimmed.trim_ascii_end());
-        let line = Line { text: &text, indent: bytes.len() - trimmed.len(), at };
+        let word_end = memchr::memchr(b' ', &text[hits.span.end..])
+            .map_or(text.len(), |at| hits.span.end + at);
+        let passage = if others == 0 { &text[hits.span.start..word_end] } else { &[] };
+        if !self.repeats.iter().any(|(reader, known)| *reader == hits.owners && known == passage) {
+            let line =
+                Line { text: &tidy(text.trim_ascii_end()), indent: bytes.len() - text.len(), at };
+            self.hand_over(&line, others | hits.owners, passage, events);
+        }
+    }
+
+    fn hand_over(
+        &mut self,
+        line: &Line,
+        mut wanted: ReaderSet,
+        passage: &[u8],
+        events: &mut Events,
+    ) {
+        let may_repeat = wanted.is_power_of_two() && (1..LONGEST_REPEAT).contains(&passage.len());
         self.holding = 0;
         while wanted != 0 {
             let index = wanted.trailing_zeros();
             wanted &= wanted - 1;
-            if self.readers[index as usize].output(&line, events) == Next::Line {
-                self.holding |= 1 << index;
+            match self.readers[index as usize].output(line, events) {
+                Next::Unrepeated if may_repeat && self.repeats.len() < MOST_REPEATS => {
+                    self.repeats.push((1 << index, passage.to_vec()));
+                }
+                Next::Unrepeated => {}
+                next => {
+                    self.holding |= ReaderSet::from(next == Next::Line) << index;
+                    self.repeats.retain(|(reader, _)| *reader != 1 << index);
+                }
             }
         }
     }
@@ -117,6 +150,7 @@ impl Readers {
 
     pub fn end(&mut self, events: &mut Events) {
         self.holding = 0;
+        self.repeats.clear();
         for reader in &mut self.readers {
             reader.end(events);
         }
@@ -130,11 +164,9 @@ mod tests {
     #[test]
     fn the_readers_fit_the_dispatcher() {
         assert!(registrations().count() <= ReaderSet::BITS as usize);
-        assert!(
-            TRIGGERS.woken.len() <= 64,
-            "{} literals are too many to vectorise",
-            TRIGGERS.woken.len()
-        );
+        let literals: std::collections::BTreeSet<_> =
+            registrations().flat_map(|reader| reader.contains).collect();
+        assert!(literals.len() <= 64, "{} literals are too many to vectorise", literals.len());
         for reader in registrations() {
             assert!(reader.starts.iter().all(|literal| !literal.is_empty()));
             assert!(

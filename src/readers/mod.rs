@@ -42,7 +42,7 @@ pub fn fresh<R: Reader + Default + 'static>() -> Box<dyn Reader> {
 }
 
 /// Reads the output of one tool. Each lane of a log has its own.
-pub trait Reader {
+pub trait Reader: Send {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next;
 
     /// An echoed script, which is about to run. `at` is its first line.
@@ -63,6 +63,9 @@ pub trait Reader {
 pub enum Next {
     /// Those with one of its literals.
     Triggered,
+    /// The same, but none that repeats this one from its first literal to the word of its last.
+    /// That holds until the reader answers otherwise. A verbose build repeats its flags a million times.
+    Unrepeated,
     /// The next one, whatever it holds: a block is open.
     Line,
 }

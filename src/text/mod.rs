@@ -3,6 +3,7 @@
 //! Everything that a snapshot holds has passed through [`tidy`], so no later stage can leak a
 //! credential or send a control character to a terminal.
 
+pub mod literals;
 mod secrets;
 pub mod shell;
 

@@ -1,8 +1,8 @@
 //! The Python environments of one job or stage, and which of them a command would reach.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::address::Address;
 use super::environment::Environment;
@@ -15,7 +15,7 @@ const MOST_ENVIRONMENTS: usize = 1000;
 const MOST_IN_ALL: usize = 5000;
 
 /// How many environments all machines have added.
-pub type Census = Rc<Cell<usize>>;
+pub type Census = Arc<AtomicUsize>;
 
 /// An index into [`Machine::environments`].
 pub type EnvironmentId = usize;
@@ -42,7 +42,7 @@ impl Machine {
             presumed: None,
             project: None,
             last_used: SYSTEM,
-            census: Rc::clone(census),
+            census: Arc::clone(census),
             passed_limit: None,
         }
     }
@@ -114,10 +114,10 @@ impl Machine {
 
     pub fn add(&mut self, environment: Environment) -> EnvironmentId {
         if self.passed_limit.is_none() {
-            self.census.set(self.census.get() + 1);
+            let in_all = self.census.fetch_add(1, Ordering::Relaxed) + 1;
             self.passed_limit = (self.environments.len() > MOST_ENVIRONMENTS)
                 .then_some(MOST_ENVIRONMENTS)
-                .or((self.census.get() > MOST_IN_ALL).then_some(MOST_IN_ALL));
+                .or((in_all > MOST_IN_ALL).then_some(MOST_IN_ALL));
             let rest = || Environment::new(Some("other environments".into()), Standing::Throwaway);
             self.environments.push(self.passed_limit.map_or(environment, |_| rest()));
         }

@@ -84,12 +84,17 @@ impl Reader for Flags {
         } else if line.text.starts_with(CMAKE_ERROR) {
             self.in_trial = line.text.contains("CMakeDetermine") || line.text.contains("CMakeTest");
         }
-        if self.in_trial || self.read_flags(line.text, line.at, events) {
+        if self.in_trial {
             return Next::Triggered;
         }
-        if line.text.contains(COMPILER_MESSAGE) {
+        if let Some(next) = self.read_flags(line.text, line.at, events) {
+            return next;
+        }
+        if line.text.contains(COMPILER_MESSAGE) && line.text.contains(" generated ") {
             self.read_message(line, events);
-        } else if line.text.contains(' ')
+            return Next::Unrepeated;
+        }
+        if line.text.contains(' ')
             && !line.text.starts_with("-- ")
             && let Some(list) = TargetList::of_statement(line.text)
         {
@@ -127,8 +132,8 @@ impl Reader for Flags {
 }
 
 impl Flags {
-    /// Returns whether `text` has a flag that selects targets.
-    fn read_flags(&mut self, text: &str, at: Location, events: &mut Events) -> bool {
+    /// `None` unless `text` has a flag that selects targets.
+    fn read_flags(&mut self, text: &str, at: Location, events: &mut Events) -> Option<Next> {
         let mut is_build = None;
         let mut has_flag = false;
         for value in flags::values(text) {
@@ -137,20 +142,20 @@ impl Flags {
                 continue;
             }
             if !*is_build.get_or_insert_with(|| builds(text)) {
-                break;
+                return Some(Next::Triggered);
             }
             self.remember(value);
             for target in flags::targets(value) {
                 emit(events, at, NativeEvent::CompiledFor(target));
             }
         }
-        has_flag
+        has_flag.then_some(Next::Unrepeated)
     }
 
     /// `1 warning generated when compiling for gfx90a.`
     fn read_message(&mut self, line: &Line, events: &mut Events) {
         let Some((_, sentence_end)) = line.text.rsplit_once(' ') else { return };
-        if self.seen.iter().any(|seen| seen == sentence_end) || !line.text.contains(" generated ") {
+        if self.seen.iter().any(|seen| seen == sentence_end) {
             return;
         }
         self.remember(sentence_end);
