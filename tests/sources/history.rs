@@ -258,7 +258,7 @@ fn a_long_series_may_have_its_first_red_build_on_a_pipe() {
     let names = series.names.iter().map(|name| if name == "21.log" { "-" } else { name });
     let args: Vec<&str> = ["history"].into_iter().chain(names).collect();
     let text = piped(&series.scratch, &args, series.scratch.read("21.log").as_bytes()).stdout;
-    assert!(text.contains("Likely cause") && text.contains("20.log:17  stdin:17"), "{text}");
+    assert!(text.contains("Likely cause") && text.contains("20.log:17 stdin:17"), "{text}");
     assert!(text.contains("… 18 more the same"), "{text}");
 }
 
