@@ -144,11 +144,10 @@ fn one_step_of_a_build_says_nothing_of_the_steps_before_it() {
 
 #[test]
 fn what_the_machine_came_with_is_not_added_by_listing_it() {
-    let old = format!("$ pip install six\n{}", pip_installs("six-1.16.0"));
-    let new = format!(
-        "$ pip install six\n{}$ pip freeze\narrow==1.3.0\npipx==1.5.0\nsix==1.16.0\n",
-        pip_installs("arrow-1.3.0 six-1.16.0")
-    );
+    let old = step("pip install six", &pip_installs("six-1.16.0"));
+    let output =
+        pip_installs("arrow-1.3.0 six-1.16.0") + "arrow==1.3.0\npipx==1.5.0\nsix==1.16.0\n";
+    let new = step("pip install six\npip freeze", &output);
     assert_eq!(claims(&old, &new), ["arrow"]);
 }
 

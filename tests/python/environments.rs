@@ -137,3 +137,21 @@ fn the_copy_that_tox_makes_of_itself_is_never_main() {
     let log = ".tox create: /src/.tox/.tox\n.tox installed: pluggy==1.0.0,tox==3.28.0\npy39 installed: six==1.16.0\n";
     assert_eq!(packages(log), ["six 1.16.0", "tox: pluggy 1.0.0", "tox: tox 3.28.0"]);
 }
+
+#[test]
+fn a_folder_names_the_environment_whose_versions_it_holds() {
+    let log = pip_installs("attrs-23.1.0 six-1.16.0")
+        + &pip_installs("idna-3.7 six-1.15.0")
+        + "Requirement already satisfied: six in ./api/lib/python3.12/site-packages (1.16.0)\n";
+    assert_eq!(
+        packages(&log),
+        ["attrs 23.1.0", "six 1.16.0", "environment: idna 3.7", "environment: six 1.15.0"]
+    );
+}
+
+#[test]
+fn a_listing_belongs_to_the_tox_environment_that_it_ends() {
+    let log = "py38 create: /src/.tox/py38\npy38 run-test: commands[0] | pip freeze\nidna==3.7\nsix==1.16.0
+py39 create: /src/.tox/py39\npy39 installed: six==1.15.0\n";
+    assert_eq!(packages(log), ["idna 3.7", "six 1.16.0", "py39: six 1.15.0"]);
+}

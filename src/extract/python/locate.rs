@@ -101,10 +101,12 @@ fn shown_at(
     machine: &mut Machine,
 ) -> EnvironmentId {
     let actual = if Address::new(prefix).is_unknown() { guess } else { machine.at(prefix) };
-    let (guessed, shown) = (&machine.environments[guess], &machine.environments[actual]);
-    if actual == SYSTEM && guessed.sees_system {
+    if actual == SYSTEM && machine.environments[guess].sees_system {
         return guess;
     }
+    let guess =
+        if actual == guess { guess } else { holder(report, guess, machine).unwrap_or(actual) };
+    let (guessed, shown) = (&machine.environments[guess], &machine.environments[actual]);
     let is_unused = || {
         shown.is_empty()
             && shown.created_at.is_none_or(|created| Some(created) < guessed.first_fact_at())
@@ -122,6 +124,28 @@ fn shown_at(
         machine.activate(actual);
     }
     actual
+}
+
+/// The environment that can hold the versions that an installer found in place: the guess, or else
+/// one whose folder is not known and that has some of them.
+fn holder(report: &Report, guess: EnvironmentId, machine: &Machine) -> Option<EnvironmentId> {
+    let likeness = |id: EnvironmentId| {
+        let environment = &machine.environments[id];
+        let versions = report.present.iter().filter(|entry| !is_seed(&entry.name));
+        versions.filter_map(move |entry| {
+            Some(environment.version_of(&entry.name)? == entry.version.as_deref()?)
+        })
+    };
+    let agrees = |id| likeness(id).all(|same| same);
+    if agrees(guess) || machine.environments[guess].extent.is_quiet() {
+        return Some(guess);
+    }
+    (0..machine.environments.len()).find(|id| {
+        machine.environments[*id].address.is_none()
+            && machine.environments[*id].standing >= Standing::Found
+            && likeness(*id).next().is_some()
+            && agrees(*id)
+    })
 }
 
 /// The environment that pytest ran in: the guess, unless another is known to hold that very version.

@@ -165,7 +165,7 @@ fn printer(command: &Invocation) -> Option<Printer> {
                     && command
                         .arguments()
                         .iter()
-                        .any(|file| file.contains("require") || file.contains("constraint")));
+                        .any(|file| file.contains("req") || file.contains("constraint")));
             (prints_pins && !command.redirected).then_some(Printer::Decoy)
         }
     }

@@ -26,13 +26,14 @@ use crate::snapshot::{Location, PackageSource, Requirement, python_name};
 
 pub const READERS: &[Registration] = &[
     commands::READER,
+    // The line that ends a listing may start another environment, so these come before those.
+    list::READER,
+    freeze::READER,
     virtualenv::READER,
     tox::READER,
     pip::READER,
     conflicts::READER,
     easy_install::READER,
-    list::READER,
-    freeze::READER,
     uv::READER,
     poetry::READER,
     pdm::READER,
