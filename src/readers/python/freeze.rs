@@ -74,10 +74,7 @@ impl Reader for Freeze {
         } else if let Some(script) = tox::echoed_command(line.text).or(bare_echo(line)) {
             self.end(events);
             self.script(&shell::invocations(script), line.at, events);
-        } else if !line.text.starts_with(['#', '-', '├', '│', '└'])
-            && !(is_aside(line.text) && self.expected.len() == 1)
-            && !line.text.starts_with("WARNING")
-        {
+        } else if !self.is_within_block(line.text) {
             self.close(events);
             if INSTALLING.iter().any(|start| line.text.starts_with(start)) {
                 self.longest.iter_mut().for_each(Vec::clear);
@@ -120,6 +117,13 @@ impl Reader for Freeze {
 }
 
 impl Freeze {
+    /// An empty line may be all that parts two commands' pins, so it is passed over only in the last.
+    fn is_within_block(&self, text: &str) -> bool {
+        text.starts_with(['#', '-', '├', '│', '└'])
+            || text.starts_with("WARNING")
+            || (is_aside(text) && self.expected.len() == 1)
+    }
+
     fn close(&mut self, events: &mut Events) {
         let block = std::mem::take(&mut self.block);
         match (self.expected.front(), &mut self.longest) {
