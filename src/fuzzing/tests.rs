@@ -7,7 +7,8 @@ use proptest::test_runner::{Config, RngSeed};
 
 #[test]
 fn each_target_passes_its_seeds() {
-    let targets: [(&str, fn(&[u8])); 4] = [
+    type Target = fn(&[u8]);
+    let targets: [(&str, Target); 4] = [
         ("logs", super::logs),
         ("locks", super::locks),
         ("archives", super::archives),

@@ -71,6 +71,7 @@ const ORDINARY: &[&str] = &[
     "git+https://git.example:8443/a.git@v1",
     "[\"https://a.example\",\"ci@a.example\"]",
     "docker login -u ci && mkdir -p build",
+    "give --token via a file",
     "unexpected token: brace",
     "sorted(rows, sort_key=name)",
     "login(token=self.token)",

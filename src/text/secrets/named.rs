@@ -122,7 +122,8 @@ impl Name<'_> {
         }
         if self.text.starts_with("--") {
             let rest = after.strip_prefix(' ')?.trim_start_matches([' ', '\\', '\n']);
-            return Some(rest).filter(|rest| !rest.starts_with(['-', '<', '[']));
+            let is_prose = ["via ", "is ", "or ", "to "].iter().any(|word| rest.starts_with(word));
+            return Some(rest).filter(|rest| !is_prose && !rest.starts_with(['-', '<', '[']));
         }
         // In a sentence, as in `unexpected token: foo`, the word names nothing.
         let is_quoted = unquoted.len() < after.len();
