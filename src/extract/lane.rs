@@ -254,6 +254,7 @@ impl Lane {
         }
     }
 
+    #[inline(never)]
     fn flush(&mut self, replay: &mut Replay) {
         let mut events = std::mem::take(&mut self.events);
         for (at, event) in events.0.drain(..) {

@@ -85,7 +85,7 @@ struct Cleaner<'a> {
 }
 
 impl Cleaner<'_> {
-    #[inline]
+    #[inline(always)]
     fn line(&mut self, line: RawLine) {
         let mut line = match &mut self.repair {
             Some(repair) => RawLine { text: repair.line(line.text), has_controls: true, ..line },

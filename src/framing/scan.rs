@@ -18,21 +18,26 @@ pub fn after_digits(text: &[u8]) -> Option<&[u8]> {
 #[inline(always)]
 pub fn after_shape<'a, const N: usize>(text: &'a [u8], shape: &[u8; N]) -> Option<&'a [u8]> {
     let (start, rest) = text.split_first_chunk::<N>()?;
-    let word = |bytes: &[u8]| {
-        let mut word = [0; 8];
-        word[..bytes.len()].copy_from_slice(bytes);
-        u64::from_le_bytes(word)
-    };
     // Eight bytes at once. XOR with the shape leaves at most 9 for a digit and 0 for any other
     // byte that fits, and adding the headroom carries anything larger into a byte's top bit.
-    let headroom = shape.map(|wanted| if wanted == b'0' { 0x7f - 9 } else { 0x7f });
-    let mut misfits = 0;
-    for at in (0..N).step_by(8) {
-        let range = at..N.min(at + 8);
-        let difference = word(&start[range.clone()]) ^ word(&shape[range.clone()]);
-        misfits |= difference | difference.wrapping_add(word(&headroom[range]));
+    const TOPS: u64 = 0x8080_8080_8080_8080;
+    let (mut misfits, mut at) = (0, 0);
+    while at < N {
+        let (found, wanted) = (word(&start[at..]), word(&shape[at..]));
+        let digits = !((wanted ^ 0x3030_3030_3030_3030) + !TOPS) & TOPS;
+        let headroom = !TOPS - (digits >> 7) * 9;
+        misfits |= (found ^ wanted) | (found ^ wanted).wrapping_add(headroom);
+        at += 8;
     }
-    (misfits & 0x8080_8080_8080_8080 == 0).then_some(rest)
+    (misfits & TOPS == 0).then_some(rest)
+}
+
+/// The first eight bytes, padded with zeros.
+#[inline(always)]
+fn word(bytes: &[u8]) -> u64 {
+    let (mut word, length) = ([0; 8], bytes.len().min(8));
+    word[..length].copy_from_slice(&bytes[..length]);
+    u64::from_le_bytes(word)
 }
 
 /// What follows a number with a decimal point.

@@ -57,12 +57,16 @@ pub fn after_byte_order_mark(text: &[u8]) -> Option<&[u8]> {
 }
 
 /// What follows `2026-01-02T03:04:05.678Z` and its usual variations.
-#[inline]
+#[inline(always)]
 pub fn after_date_and_time(text: &[u8]) -> Option<&[u8]> {
     // GitHub's and Azure's form is by far the most common.
     if let Some(rest) = after_shape(text, b"0000-00-00T00:00:00.0000000Z") {
         return Some(rest);
     }
+    after_other_date_and_time(text)
+}
+
+fn after_other_date_and_time(text: &[u8]) -> Option<&[u8]> {
     let [b'T' | b' ', time @ ..] = after_shape(text, b"0000-00-00")? else { return None };
     Some(match after_clock(time)? {
         [b'Z', rest @ ..] => rest,

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::{Events, FAMILIES, Line, Next, Reader, Registration};
 use crate::snapshot::Location;
-use crate::text::literals::{Literals, Owners, Searched};
+use crate::text::literals::{Hits, Literals, Owners, Searched};
 use crate::text::{shell::Invocation, tidy};
 
 /// One bit for each reader, in the order of [`registrations`].
@@ -103,9 +103,22 @@ impl Readers {
             "the search of the buffer is the search of the line"
         );
         let others = self.holding | self.triggers.started(text);
-        if others | hits.owners == 0 {
-            return;
+        if others | hits.owners != 0 {
+            self.wake(bytes, others, hits, at, events);
         }
+    }
+
+    /// `others` are the readers that want the line for any reason but its `hits`.
+    #[inline(never)]
+    fn wake(
+        &mut self,
+        bytes: &[u8],
+        others: ReaderSet,
+        hits: Hits,
+        at: Location,
+        events: &mut Events,
+    ) {
+        let text = bytes.trim_ascii_start();
         let word_end = memchr::memchr(b' ', &text[hits.span.end..])
             .map_or(text.len(), |at| hits.span.end + at);
         let passage = if others == 0 { &text[hits.span.start..word_end] } else { &[] };

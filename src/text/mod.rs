@@ -42,8 +42,20 @@ pub fn tidy_option(name: &str, value: &str) -> String {
     if is_secret { secrets::MASK.to_owned() } else { tidy_string(value) }
 }
 
+/// [`str::split_once`] for paths that many lines take. That one first builds a searcher, which
+/// costs more than searching a line does.
+pub fn split_at_first<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &'a str)> {
+    let (&first, bytes) = (mark.as_bytes().first()?, text.as_bytes());
+    let mut starts = text.contains(mark).then(|| memchr::memchr_iter(first, bytes))?;
+    let at = starts.find(|at| bytes[*at..].starts_with(mark.as_bytes()))?;
+    Some((&text[..at], &text[at + mark.len()..]))
+}
+
 /// The first `most` characters of `text`, ending in `…` if that is not all of it.
 pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most {
+        return Cow::Borrowed(text);
+    }
     let mut ends = text.char_indices().map(|(at, _)| at).skip(most.saturating_sub(1));
     match (ends.next(), ends.next()) {
         (Some(end), Some(_)) => Cow::Owned(format!("{}…", &text[..end])),

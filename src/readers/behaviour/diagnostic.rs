@@ -3,7 +3,7 @@
 use super::{draft, traceback};
 use crate::readers::Line;
 use crate::snapshot::{Severity, Speaker, Symptom};
-use crate::text::{pattern, shell::program_name};
+use crate::text::{pattern, shell::program_name, split_at_first};
 
 /// What every run of some tool prints, or what the installers' readers already report.
 const ROUTINE: &[&str] = &[
@@ -77,8 +77,9 @@ fn placed(line: &Line) -> Option<Symptom> {
         Some((origin, label, &text[end + 1..], label_severity(label)?))
     })?;
     // Sphinx prints a warning in the middle of its progress line.
-    let origin = origin.rsplit_once("... ").map_or(origin, |(_, origin)| origin);
-    let (path, number) = draft::place(origin.split(":docstring of ").next()?);
+    let origin = if origin.contains("... ") { origin.rsplit("... ").next()? } else { origin };
+    let (path, number) =
+        draft::place(split_at_first(origin, ":docstring of ").map_or(origin, |(file, _)| file));
     if path.contains(['"', '\'', '`', '=']) || (number.is_none() && path.contains(' ')) {
         return None;
     }
@@ -142,8 +143,9 @@ fn linker(line: &Line) -> Option<Symptom> {
     if !line.text.contains(':') {
         return None;
     }
-    let start = complaints.iter().find_map(|complaint| line.text.find(complaint))?;
-    let (before, message) = line.text.split_at(start);
+    let (before, _) =
+        complaints.iter().find_map(|complaint| split_at_first(line.text, complaint))?;
+    let message = &line.text[before.len()..];
     (before.is_empty() || before.ends_with(": "))
         .then(|| draft::symptom(Severity::Error, Speaker::Linker, "ld", message, line.at))
 }
@@ -177,7 +179,7 @@ fn crash(line: &Line) -> Option<Symptom> {
         || text == "Killed"
         || text.starts_with("terminate called ")
         || text.contains("Segmentation fault")
-        || text.contains(": error while loading shared libraries")
+        || text.contains(": error while loading shared lib")
         || (text.ends_with("' failed.") && text.contains(": Assertion "))
         || (text.trim_start_matches('g').starts_with("make") && text.contains(": *** "));
     is_crash.then(|| other_error("", text, line))?

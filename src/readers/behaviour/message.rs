@@ -3,6 +3,7 @@
 use super::draft::{self, MOST_DETAIL};
 use crate::readers::{Events, Line};
 use crate::snapshot::{Speaker, Symptom};
+use crate::text::split_at_first;
 
 /// How many lines after a message are looked at.
 const MOST_LINES: usize = 40;
@@ -51,11 +52,12 @@ impl Message {
             if text.contains(" when compiling for ") || text.starts_with("argument types") {
                 draft::push_detail(symptom, text);
             } else if let Some(place) = symptom.frames.last_mut().filter(|_| self.lines == 1) {
-                place.source = draft::kept(text.split_once(" | ").map_or(text, |(_, code)| code));
+                place.source =
+                    draft::kept(split_at_first(text, " | ").map_or(text, |(_, code)| code));
             }
             return true;
         }
-        if let Some((place, note)) = text.split_once(": note: ") {
+        if let Some((place, note)) = split_at_first(text, ": note: ") {
             if symptom.detail.len() < MOST_DETAIL {
                 let (path, number) = draft::place(place);
                 symptom.frames.insert(0, draft::frame(path, number, line.at));
