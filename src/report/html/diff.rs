@@ -38,7 +38,7 @@ pub fn diff(comparison: &Comparison, key_tools: &KeyTools) -> Result<String, min
     let parts = outline::key_tools(comparison, key_tools)
         .into_iter()
         .chain(outline::changes(comparison, key_tools));
-    let topics = contrast.topics().into_iter().map(|topic| List {
+    let topics = explanation.topics().into_iter().map(|topic| List {
         title: topic.title.to_owned(),
         summary: topic.summary,
         items: topic.lines.iter().map(|line| logs.sentence(line)).collect(),
