@@ -8,7 +8,7 @@ pub use folder::of_folder;
 
 use crate::lockfile::{self, Format, ReadError};
 use crate::snapshot::Snapshot;
-use crate::text::{self, pattern};
+use crate::text::{self, base_name, pattern};
 
 /// A lockfile is parsed whole, so its size is capped.
 const MOST_MIB: u64 = 16;
@@ -35,8 +35,7 @@ pub fn of_file(name: &str, head: &[u8], rest: &mut dyn Read) -> Result<Option<Sn
         Some((lines, _)) if head.len() >= HEAD_BYTES => lines,
         _ => &start,
     };
-    let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    let Some(format) = Format::of(file_name, whole_lines) else { return Ok(None) };
+    let Some(format) = Format::of(base_name(name), whole_lines) else { return Ok(None) };
     Ok(Some(lockfile::read(format, &read_text(head.chain(rest))?)?))
 }
 

@@ -1,7 +1,7 @@
 //! Decides whether a Python package can be asked for again, so that no pin installs something else.
 
 use crate::snapshot::{Fact, PackageSource, Requirer};
-use crate::text::pattern;
+use crate::text::{base_name, pattern};
 
 /// How to fetch the very package that a build had.
 #[derive(Debug, PartialEq)]
@@ -82,7 +82,7 @@ pub fn requirers(fact: &Fact) -> Vec<String> {
     let named = fact.package.required_by.iter().filter_map(|requirement| match &requirement.by {
         Requirer::Lockfile | Requirer::Unstated => None,
         Requirer::File(path) if path.starts_with('/') || path.contains(':') => {
-            path.rsplit(['/', '\\']).next().map(|name| format!("-r {name}"))
+            Some(format!("-r {}", base_name(path)))
         }
         Requirer::File(path) => Some(format!("-r {path}")),
         other => Some(other.to_string()),

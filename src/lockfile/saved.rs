@@ -10,7 +10,7 @@ use crate::snapshot::{
     Coverage, Downgrade, Fact, Gap, Kind, Location, LogLine, Origin, Outcome, Package, Requirement,
     Requirer, Role, Root, Roots, Scope, Section, Snapshot, Value,
 };
-use crate::text::{pattern, tidy_string};
+use crate::text::{base_name, pattern, tidy_string};
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -199,7 +199,7 @@ impl Builder {
 
     fn locate(&mut self, Citation { line, file }: Citation) -> Option<Location> {
         let line = line?.into();
-        let log = self.log.rsplit(['/', '\\']).next().unwrap_or_default();
+        let log = base_name(&self.log);
         let name = file.unwrap_or_else(|| crate::text::clip(log, 100).into_owned());
         let next = self.files.len();
         Some(Location { file: *self.files.entry(name).or_insert(next), line })

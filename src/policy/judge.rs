@@ -6,7 +6,7 @@ use super::pattern::codes;
 use super::{Allowance, Judged, Level, Pattern, Policy, Rule, Subject, Verdict, noise};
 use crate::diff::{Change, ChangeKind, Diff, Side};
 use crate::findings::{self, Code, Finding};
-use crate::snapshot::{Kind, Role, Snapshot, Value};
+use crate::snapshot::{Kind, Role, SEED_PACKAGES, Snapshot, Value};
 use crate::text::tidy_string;
 
 impl Policy {
@@ -71,9 +71,7 @@ impl Policy {
         let is_pinned = |side: &Side| side.fact().and_then(|fact| fact.is_pinned()) == Some(true);
         let is_the_hosts = match change.kind {
             Kind::Tool => true,
-            Kind::PythonPackage
-                if ["pip", "setuptools", "wheel"].contains(&change.name.as_str()) =>
-            {
+            Kind::PythonPackage if SEED_PACKAGES.contains(&change.name.as_str()) => {
                 let breaks_pin = is_pinned(&change.old) && change.new.fact().is_some();
                 !is_pinned(&change.new) && !breaks_pin
             }

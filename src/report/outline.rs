@@ -2,6 +2,7 @@
 
 use crate::report::page::{self, Page};
 use crate::snapshot::{Location, Snapshot};
+use crate::text::base_name;
 
 /// A titled list.
 pub struct Part<'a> {
@@ -85,9 +86,7 @@ impl<'a> Citation<'a> {
 /// The two builds' file names, if they are short and tell them apart.
 pub fn file_names<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Option<[&'a str; 2]> {
     const LONGEST: usize = 14;
-    let names = [old, new].map(|build| {
-        build.name.trim_end_matches('/').rsplit(['/', '\\']).next().unwrap_or_default()
-    });
+    let names = [old, new].map(|build| base_name(build.name.trim_end_matches('/')));
     (names[0] != names[1] && names.iter().all(|name| name.len() <= LONGEST && !name.contains(' ')))
         .then_some(names)
 }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Location, StepId};
+use crate::text::base_name;
 
 /// The warnings, errors and test results of one build.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -136,7 +137,7 @@ impl Symptom {
 
 impl Frame {
     pub fn file_name(&self) -> &str {
-        self.path.rsplit(['/', '\\']).next().unwrap_or_default()
+        base_name(&self.path)
     }
 
     pub fn extension(&self) -> &str {

@@ -63,7 +63,7 @@ impl Invocation {
 
 /// A path's file name in lower case, without `.exe`.
 pub fn program_name(path: &str) -> String {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
+    let name = super::base_name(path).to_ascii_lowercase();
     name.strip_suffix(".exe").map_or(name.clone(), str::to_owned)
 }
 

@@ -10,7 +10,7 @@ use super::mask;
 use crate::explain::knowledge::programs;
 use crate::extract::TAIL_LINES;
 use crate::snapshot::{Location, LogLine, Outcome, Snapshot, Step, StepId};
-use crate::text::pattern;
+use crate::text::{base_name, pattern};
 
 /// After this, a text diff settles for a longer but still correct answer.
 const DIFF_TIME: Duration = Duration::from_millis(200);
@@ -127,10 +127,7 @@ impl Told {
 }
 
 pub fn files(builds: &Builds) -> Vec<FileChange> {
-    let name = |path: &str| {
-        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-        name.replace(".yml", ".yaml")
-    };
+    let name = |path: &str| base_name(path).replace(".yml", ".yaml");
     let mut old_files: Vec<_> = builds.old.printed_files.iter().collect();
     let changes = builds.new.printed_files.iter().filter_map(|new| {
         let same_path = old_files.iter().position(|old| old.path == new.path);

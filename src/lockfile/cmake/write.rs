@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{AMD_LISTS, GENERATOR, NVIDIA_LIST, is_compiler};
 use crate::lockfile::export::Export;
 use crate::snapshot::{Kind, Role, RootKind, Section, Snapshot};
-use crate::text::pattern;
+use crate::text::{base_name, pattern};
 
 pub fn write(snapshot: &Snapshot) -> Export {
     let sections = snapshot.portable_sections();
@@ -46,7 +46,7 @@ fn add_targets(options: &mut BTreeMap<&str, String>, targets: &Section, is_hip_l
 }
 
 fn set(export: &mut Export, name: &str, value: &str) {
-    let program = value.rsplit(['/', '\\']).next().unwrap_or(value);
+    let program = base_name(value);
     let value = if value.contains("****") {
         return export.leave_out(name, "its value is a credential");
     } else if !holds_path(name, value) {

@@ -3,6 +3,7 @@
 use super::Entry;
 use super::requirement::{self, archive, is_version, prefix_of_site};
 use crate::snapshot::{Location, PackageSource, Requirement, Requirer, python_name};
+use crate::text::base_name;
 
 /// A `Collecting`, `Processing` or `Obtaining` line.
 pub struct Wanted {
@@ -55,7 +56,7 @@ impl Wanted {
             .as_deref()
             .is_some_and(|path| !path.contains("://") && archive(path).is_some());
         // Other programs say `Processing /some/file` too.
-        let is_folder = |path: &str| !path.rsplit(['/', '\\']).next().is_some_and(has_file_ending);
+        let is_folder = |path: &str| !has_file_ending(base_name(path));
         if verb == "Processing" && named.is_none() && !is_folder(what) {
             return None;
         }

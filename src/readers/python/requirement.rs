@@ -2,6 +2,7 @@
 
 use super::Entry;
 use crate::snapshot::{Location, PackageSource};
+use crate::text::base_name;
 
 const ARCHIVES: [&str; 5] = [".whl", ".tar.gz", ".zip", ".tar.bz2", ".tgz"];
 
@@ -54,7 +55,7 @@ pub fn split_dashed(text: &str) -> Option<(&str, &str)> {
 
 /// The name and version in the path of a wheel or a source archive.
 pub fn archive(path: &str) -> Option<(&str, &str)> {
-    let file = path.split(['#', '?']).next()?.rsplit(['/', '\\']).next()?;
+    let file = base_name(path.split(['#', '?']).next()?);
     let stem = ARCHIVES.iter().find_map(|ending| file.strip_suffix(ending))?;
     if !file.ends_with(".whl") {
         return split_dashed(stem);
