@@ -1,18 +1,12 @@
 //! A lock round-trips, for every fixture and for any text.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::support::logs_under;
 use crate::*;
-
-fn logs_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let logs = paths.flat_map(|path| if path.is_dir() { logs_under(&path) } else { vec![path] });
-    logs.filter(|path| path.extension().is_some_and(|extension| extension == "log")).collect()
-}
 
 /// `new` passes its own lock, differs from it in nothing, and the lock's lock is the lock.
 fn assert_round_trip(scratch: &Scratch, what: &str) {

@@ -1,3 +1,5 @@
+//! Tools that state their version.
+
 use crate::{COMPILER, NONE, facts};
 
 #[test]
@@ -72,4 +74,23 @@ fn bare_versions_go_to_their_commands_in_order() {
     let log = format!("$ {script}\ncmake version 3.27.1\n\nsh: meson: not found\n1.10.2\n1.3.1\n");
     assert_eq!(facts(&log, "tool"), ["cmake 3.27.1", "ninja 1.10.2"]);
     assert_eq!(facts(&log, "cmake-package"), ["zlib 1.3.1"]);
+}
+
+#[test]
+fn banners_and_their_look_alikes() {
+    let cases: [(&str, &[&str]); 10] = [
+        ("Successfully set up CPython (3.15.0-rc.2)", &["python 3.15.0-rc.2"]),
+        ("Running Sphinx v9.1.0+/0a1b2c3", &["sphinx 9.1.0+"]),
+        ("CMake version: version 3.26.1", &["cmake 3.26.1"]),
+        ("-- Engine: CUDA detected: 11.3", &["cuda 11.3"]),
+        ("Android (1234, based on r5678) clang version 17.0.2", &["clang 17.0.2"]),
+        ("-- HIP version: 6.3.42131\n-- HIP version: 6.3", &["hip 6.3.42131"]),
+        ("Minimum clang version 16.0.0\nclang version 12.0.1 is too old", &[]),
+        ("Python 3.7.2 at /bin/python is too old\nPython 3.6.1 for x64 was not found", &[]),
+        ("$ python -c 'print(x.__version__)'; ninja --version\n2.5.1\n1.12.0", &[]),
+        ("$ git --version; ninja --version\n1.12.0", &["ninja 1.12.0"]),
+    ];
+    for (lines, tools) in cases {
+        assert_eq!(facts(&format!("{COMPILER}{lines}\n"), "tool"), tools, "{lines}");
+    }
 }

@@ -1,3 +1,5 @@
+//! What a configure prints: compilers, packages, checks and subprojects.
+
 use crate::{COMPILER, configure, facts, support, written};
 
 #[test]
@@ -133,4 +135,43 @@ Build targets in project: 2
     assert_eq!(facts(log, "tool"), ["meson 1.5.0"]);
     assert_eq!(facts(log, "compiler"), ["CUDA NVIDIA 12.2.140", "CXX AppleClang 15.0.0"]);
     assert_eq!(facts(log, "cmake-package"), ["Boost 1.83.0"]);
+}
+
+#[test]
+fn a_trial_of_the_generator_is_no_project() {
+    let log = format!(
+        "$ pip install -v .\n{COMPILER}-- The CXX compiler identification is GNU 13.1.0\n{}\
+         cmake /p -DA=1\n{COMPILER}{}",
+        written("/p/_cmake_test_compile/build"),
+        written("/p/_skbuild/cmake-build")
+    );
+    assert_eq!(facts(&log, "compiler"), ["C GNU 13.1.0", "CXX GNU 13.1.0"]);
+    assert_eq!(facts(&log, "cmake-option"), ["A 1"]);
+}
+
+#[test]
+fn status_lines_that_another_program_shows() {
+    for start in ["", "DEBUG -- ", "1> [CMake] -- ", "C/C++: -- "] {
+        let log = format!(
+            "{start}The C compiler identification is MSVC 19.36.1\n\
+             {start}Found GIF: C:/gif.lib (found version \"5.1.9\")\n\
+             {start}Configuring done (1.0s)\nFound 3.2 errors\nFound typo: teh\n"
+        );
+        assert_eq!(facts(&log, "compiler"), ["C MSVC 19.36.1"], "{start}");
+        assert_eq!(facts(&log, "cmake-package"), ["GIF 5.1.9"], "{start}");
+    }
+}
+
+#[test]
+fn versions_in_the_words_of_other_find_modules() {
+    let output = "-- Found Aa: v2.0.1  (include: /inc)\n-- Found Bb: /inc (found version 3.1)\n\
+        -- Found architecture: arm64\n-- Found package: x\n";
+    assert_eq!(facts(&configure("", output), "cmake-package"), ["Aa 2.0.1", "Bb 3.1"]);
+}
+
+#[test]
+fn a_path_that_is_wrapped_onto_its_own_line() {
+    let output = "-- Found Aa:\n/opt/lib/a.so\n-- Found Bb:\n/opt/inc (found version \"2.1\")\n\
+        -- Found Cc:\nnothing\n";
+    assert_eq!(facts(&configure("", output), "cmake-package"), ["Aa", "Bb 2.1"]);
 }

@@ -1,4 +1,6 @@
-use crate::{COMPILER, NONE, changes, configure, written};
+//! What `diff` calls changed, removed or unknown in a native build.
+
+use crate::{COMPILER, FAILED, NONE, changes, configure, written};
 
 #[test]
 fn an_option_is_removed_only_when_the_whole_command_is_shown() {
@@ -87,4 +89,29 @@ fn a_path_that_only_resembles_a_root_is_drift() {
         let new = configure(&format!("-DP={other}"), "").replace("project/build", "other/build");
         assert_eq!(changes(&old, &new, "cmake-option"), ["P changed"], "{one}");
     }
+}
+
+#[test]
+fn a_failed_configure_does_not_move_the_paths_in_its_options() {
+    let option = |folder: &str| format!("-DP='{folder}/stage;/opt/x'");
+    let good = configure(&option("/home/ci/project"), "");
+    let bad = |folder| format!("$ cmake -S . -B build {}\n{COMPILER}{FAILED}", option(folder));
+    assert_eq!(changes(&good, &bad("/home/ci/project"), "cmake-option"), ["P unknown"]);
+    assert_eq!(changes(&bad("/srv/other"), &good, "cmake-option"), ["P unknown"]);
+    let other = bad("/home/ci/project").replace("stage", "dist");
+    assert_eq!(changes(&good, &other, "cmake-option"), ["P changed"]);
+}
+
+#[test]
+fn an_option_may_live_on_in_an_older_cache_or_past_a_cut() {
+    let how = |new: &str| changes(&configure("-DA=1 -DB=1", ""), new, "cmake-option");
+    assert_eq!(how(&configure("-DB=1", "").replace(COMPILER, "")), ["A unknown"]);
+    assert_eq!(how("$ cmake --preset ci\nPreset CMake variables:\n\n  B=\"1\"\n"), ["A unknown"]);
+}
+
+#[test]
+fn what_a_later_configure_adds_is_unknown_to_a_build_that_stopped_before_it() {
+    let first = configure("-DA=1", "");
+    let both = format!("{first}$ cmake build -DB=1\n{}", written("/home/ci/project/build"));
+    assert_eq!(changes(&both, &first, "cmake-option"), ["B unknown"]);
 }

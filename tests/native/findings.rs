@@ -1,3 +1,5 @@
+//! Features that the build system switched off.
+
 use crate::{NONE, configure, support, written};
 
 fn switched_off(log: &str) -> Vec<String> {

@@ -1,4 +1,6 @@
-use crate::{NONE, configure, facts, github_step, written};
+//! GPU targets that are built, and those that are only spoken of.
+
+use crate::{COMPILER, FAILED, NONE, configure, facts, github_step, written};
 
 fn targets(arguments: &str, output: &str) -> Vec<String> {
     facts(&configure(arguments, output), "gpu-target")
@@ -110,4 +112,64 @@ fn the_list_of_a_part_or_a_bundled_library_does_not_replace_the_projects() {
     let output = "-- GPU_TARGETS: gfx908;gfx1030\n-- Building the fast path for targets gfx908\n\
         -- CUDA Compilation Architectures: 70;72\n";
     assert_eq!(targets("", output), ["gfx1030", "gfx908"]);
+}
+
+#[test]
+fn targets_that_are_only_spoken_of() {
+    for line in [
+        "-- CUDA Toolkit target: 11.6",
+        "-- Target CUDA: 11.6",
+        "-- CUDA target architecture bits: 64",
+        "-- CUDA architecture must be at least 60",
+        "-- Fast attention requires GPU arch sm_75",
+        "-- Cannot build for GPU target gfx802",
+        "-- Omitting CUDA architectures 35;37",
+        "-- Found GPU architecture: gfx1103",
+        "  - NVCC architecture flags: -gencode;arch=compute_37,code=sm_37",
+        "   7 | // nvcc -arch=sm_60 -o demo demo.cu",
+        "#error \"compile with -arch=sm_60\"",
+        "fatal: Try again with -arch=sm_60",
+        "clang++ --no-offload-arch=gfx900 -c a.hip",
+    ] {
+        assert_eq!(facts(&configure("", &format!("{line}\n")), "gpu-target"), NONE, "{line}");
+    }
+}
+
+#[test]
+fn more_ways_to_announce_targets() {
+    for (line, target) in [
+        ("-- Autodetected CUDA architecture(s):  8.7 8.7", "sm_87"),
+        ("-- CUDA capabilities selected: 72", "sm_72"),
+        ("-- Solver_ARCHITECTURE: gfx908", "gfx908"),
+        ("-- Setting GPU_TARGETS to gfx908", "gfx908"),
+        ("-- codec -- AMD GPU_TARGETS: gfx908", "gfx908"),
+    ] {
+        assert_eq!(facts(&format!("{line}\n"), "gpu-target"), [target], "{line}");
+    }
+}
+
+#[test]
+fn the_flags_that_a_configure_prints_are_its_list() {
+    let flags =
+        |number| format!("-- NVCC flags: -gencode;arch=compute_{number},code=sm_{number}\n");
+    let bundled = flags(86) + "-- CUDA Compilation Architectures: 70;86\n";
+    assert_eq!(facts(&configure("", &bundled), "gpu-target"), ["sm_86"]);
+    let again = configure("", &flags(60)) + &configure("", &flags(70)).replace(COMPILER, "");
+    assert_eq!(facts(&again, "gpu-target"), ["sm_70"]);
+}
+
+#[test]
+fn a_script_that_chooses_between_lists_asks_for_neither() {
+    let script = "if [ -n \"$OLD\" ]; then\n  export CUDAARCHS=60\nelse\n  export CUDAARCHS=90\nfi";
+    assert_eq!(facts(&github_step(script, &[], ""), "gpu-target"), NONE);
+}
+
+#[test]
+fn a_failed_trial_of_the_compiler_names_no_target() {
+    let log = format!(
+        "{COMPILER}CMake Error at C:/cmake/Modules/CMakeDetermineCompilerId.cmake:9 (message):\n  \
+         nvcc.exe\n  -gencode=arch=compute_52,code=sm_52 --use-local-env\n{FAILED}\
+         nvcc -arch=sm_61 -allow-unsupported-compiler --default-stream per-thread a.cu\n"
+    );
+    assert_eq!(facts(&log, "gpu-target"), ["sm_61"]);
 }

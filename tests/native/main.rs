@@ -3,7 +3,6 @@
 mod banners;
 mod configure;
 mod drift;
-mod field;
 mod findings;
 mod gpu;
 mod options;
@@ -30,6 +29,7 @@ fn changes(old: &str, new: &str, kind: &str) -> Vec<String> {
 
 const NONE: [&str; 0] = [];
 const COMPILER: &str = "-- The C compiler identification is GNU 13.1.0\n";
+const FAILED: &str = "-- Configuring incomplete, errors occurred!\n";
 
 fn written(folder: &str) -> String {
     format!(

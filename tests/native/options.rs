@@ -1,4 +1,6 @@
-use crate::{COMPILER, NONE, configure, facts, github_step, written};
+//! CMake options, from commands, scripts and variables.
+
+use crate::{COMPILER, FAILED, NONE, configure, facts, github_step, written};
 
 fn options(log: &str) -> Vec<String> {
     facts(log, "cmake-option")
@@ -97,4 +99,50 @@ fn python_names_the_command_after_it_has_failed() {
          Command '['cmake', '/src', '-DA=1']' returned non-zero exit status 1.\n"
     );
     assert_eq!(options(&log), ["A 1"]);
+}
+
+#[test]
+fn a_retry_keeps_the_options_only_with_the_cache() {
+    let first = |output| format!("$ cmake -S . -B build -DA=1\n{COMPILER}{output}{FAILED}");
+    let retry = configure("-DB=1", "");
+    let late = first("-- Could NOT find GIF (missing: GIF_LIBRARY)\n");
+    assert_eq!(facts(&format!("{late}$ rm -r build\n{retry}"), "cmake-option"), ["B 1"]);
+    assert_eq!(facts(&(late + &retry.replace(COMPILER, "")), "cmake-option"), ["A 1", "B 1"]);
+    // The compiler itself failed, so it is identified again.
+    assert_eq!(facts(&(first("") + &retry), "cmake-option"), ["A 1", "B 1"]);
+}
+
+#[test]
+fn a_value_that_a_command_computes_stays_whole() {
+    for value in ["`python -c 'import t; print(t.p)'`", "$(python -c \"import t; print(t.p)\")"] {
+        let quote = if value.starts_with('$') { "\"" } else { "" };
+        let log = configure(&format!("-DP={quote}{value}{quote} -DZ=1"), "");
+        assert_eq!(facts(&log, "cmake-option"), [format!("P {value}"), "Z 1".into()]);
+    }
+}
+
+#[test]
+fn variables_as_windows_sets_them() {
+    for (prompt, set) in [
+        ("C:\\p>", "set NAME=VALUE"),
+        ("PS C:\\p> ", "$env:NAME = \"VALUE\""),
+        ("PS C:\\p> ", "$env:NAME=\"VALUE\""),
+    ] {
+        let log = |name, value| {
+            let set = set.replace("NAME", name).replace("VALUE", value);
+            format!("{prompt}{set}\n{prompt}pip install .\n{COMPILER}{FAILED}")
+        };
+        assert_eq!(facts(&log("CMAKE_ARGS", "-DA=1 -DB=2"), "cmake-option"), ["A 1", "B 2"]);
+        let targets = facts(&log("TORCH_CUDA_ARCH_LIST", "7.5 8.9"), "gpu-target");
+        assert_eq!(targets, ["sm_75", "sm_89"]);
+    }
+}
+
+#[test]
+fn a_steps_variables_are_known_whatever_its_script_tests() {
+    let script = "cmake -B build -DT=$KIND\nif [ -f x ]; then ls; fi";
+    assert_eq!(
+        facts(&github_step(script, &["KIND: Debug"], COMPILER), "cmake-option"),
+        ["T Debug"]
+    );
 }

@@ -1,3 +1,5 @@
+//! Damaged lines, and too many projects.
+
 use crate::{configure, support};
 
 const LINES: &str = r#"$ X=é; cd é && cmake -Sé -B C:\é -Dé:é=é$X -U[é -G é --preset=é

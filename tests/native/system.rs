@@ -1,4 +1,6 @@
-use crate::{changes, facts};
+//! apt, apk and dnf.
+
+use crate::{COMPILER, changes, facts};
 
 fn packages(log: &str) -> Vec<String> {
     facts(log, "system-package")
@@ -94,4 +96,45 @@ fn a_package_is_removed_only_after_an_install_that_is_seen_to_finish() {
     assert_eq!(how(&format!("{}E: Unable to locate package b\n", apt(&["a"]))), ["b unknown"]);
     assert_eq!(how(&quiet), ["b unknown"]);
     assert_eq!(how(&format!("{quiet}$ dpkg -l\nii  a  1.0-1  all  text\n")), ["b removed"]);
+}
+
+#[test]
+fn an_install_that_is_seen_in_part_removes_nothing() {
+    let (plan, a, b) = (
+        "0 upgraded, 2 newly installed, 0 to remove and 0 not upgraded.\n",
+        "Setting up a (1.0-1) ...\n",
+        "Setting up b (1.0-1) ...\n",
+    );
+    let how = |new: &str| changes(&format!("{plan}{a}{b}"), new, "system-package");
+    assert_eq!(how(b), ["a unknown"]);
+    assert_eq!(how(&format!("Unpacking b (from .../b_1.0-1_all.deb) ...\n{b}")), ["a removed"]);
+    let unversioned = format!("a is already the newest version.\n{}{b}", plan.replace('2', "1"));
+    assert_eq!(how(&unversioned), ["a unknown"]);
+
+    let rest = "(2/2) Installing b (1.0-r0)\nOK: 9 MiB in 9 packages\n";
+    let whole = format!("(1/2) Installing a (1.0-r0)\n{rest}");
+    assert_eq!(changes(&whole, rest, "system-package"), ["a unknown"]);
+}
+
+#[test]
+fn more_listings_and_decoys_of_system_packages() {
+    let cases: [(&str, &[&str]); 7] = [
+        (
+            "$ rpm -qa | sort\nfoo-libs-1.2-3.el9.x86_64\ngpg-pubkey-0a1b-2c3d",
+            &["foo-libs 1.2-3.el9"],
+        ),
+        ("$ apk info -v\nWARNING: no cache\nfoo-dev-1.2-r3", &["foo-dev 1.2-r3"]),
+        ("$ ls\nfoo-dev-1.2-r3", &[]),
+        ("Dependency Installed:\n  a.noarch 0:1-2.el7   b.x86_64 3:4-5", &["a 1-2.el7", "b 3:4-5"]),
+        (
+            "Installing:\n a x86_64 1-2 base 1 M\n\nTransaction Summary\n\
+             DNF will only download packages for the transaction.\nComplete!",
+            &[],
+        ),
+        ("Setting up Python (3.11) ...", &[]),
+        ("Setting up a:amd64 (1.0) ...\nRemoving a:i386 (1.0) ...", &["a 1.0"]),
+    ];
+    for (lines, packages) in cases {
+        assert_eq!(facts(&format!("{COMPILER}{lines}\n"), "system-package"), packages, "{lines}");
+    }
 }

@@ -61,6 +61,18 @@ pub fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
 }
 
+/// Every `*.log` in a folder and its subfolders, in order.
+pub fn logs_under(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let logs = |path: PathBuf| match path.extension() {
+        _ if path.is_dir() => logs_under(&path),
+        Some(extension) if extension == "log" => vec![path],
+        _ => Vec::new(),
+    };
+    paths.into_iter().flat_map(logs).collect()
+}
+
 /// A folder that is deleted at the end of the test. Commands run inside it.
 pub struct Scratch(tempfile::TempDir);
 

@@ -8,22 +8,11 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
-use crate::support::{Scratch, fixture};
-
-fn logs_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let logs = |path: PathBuf| match path.extension() {
-        _ if path.is_dir() => logs_in(&path),
-        Some(extension) if extension == "log" => vec![path],
-        _ => Vec::new(),
-    };
-    paths.into_iter().flat_map(logs).collect()
-}
+use crate::support::{Scratch, fixture, logs_under};
 
 /// Two logs of one folder, so that they have facts in common.
 fn pairs() -> impl Strategy<Value = (PathBuf, PathBuf)> {
-    let logs = logs_in(&fixture(""));
+    let logs = logs_under(&fixture(""));
     let pairs = logs.windows(2).map(|pair| (pair[0].clone(), pair[1].clone()));
     select(pairs.collect::<Vec<_>>())
 }
