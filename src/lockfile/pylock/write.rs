@@ -17,7 +17,7 @@ pub struct File {
     pub sha256: String,
 }
 
-/// The names and versions whose files [`write`] needs.
+/// The names and versions whose files [`write()`] needs.
 pub fn releases(snapshot: &Snapshot) -> Vec<(&str, &str)> {
     let packages = snapshot.main(Kind::PythonPackage).into_iter().flat_map(|main| main.present());
     let release = |(name, fact)| match Pin::of(name, fact) {
