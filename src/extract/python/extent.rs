@@ -50,17 +50,17 @@ impl Extent {
         let is_unseen = |name: &String| !is_seed(name) && !facts.contains_key(name);
         let held_more = match report.ending {
             Ending::Changed { needed } => {
-                let known = facts.iter().filter(|(_, fact)| fact.is_present());
+                let known = || facts.values().filter(|fact| fact.is_present());
                 let added = report.installed.iter().filter(|new| !facts.contains_key(&new.name));
-                let count = known.count() + added.count();
+                let count = || known().count() + added.clone().count();
                 let is_unexplained = match needed {
                     None if report.installed.is_empty() => !self.is_shown,
                     None => !is_created && !self.is_shown,
                     // A lock counts other platforms' packages too, but an audit does not.
                     Some(needed) if is_created => {
-                        report.installed.is_empty() && needed > count + SEED_PACKAGES.len()
+                        report.installed.is_empty() && needed > count() + SEED_PACKAGES.len()
                     }
-                    Some(needed) => needed > count,
+                    Some(needed) => needed > count(),
                 };
                 is_unexplained || report.removed.iter().any(|entry| is_unseen(&entry.name))
             }
