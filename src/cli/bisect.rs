@@ -86,7 +86,7 @@ enum Format {
 
 pub fn run(args: Args) -> Result<Exit> {
     let options = args.options()?;
-    let (old, new) = args.input.load_pair(&args.old, &args.new)?;
+    let (old, new) = args.input.load_comparable(&args.old, &args.new)?;
     let diff = Diff::between(&old, &new);
     let suspects = explain::explain(&old, &new, &diff).suspects;
     let pythons = Pythons::choose(&old, &new, args.python.as_deref())?;

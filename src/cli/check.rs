@@ -1,8 +1,8 @@
 //! `builddrift check`.
 
 use std::fs::File;
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -10,10 +10,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
 use super::{Exit, policy};
+use crate::lockfile::Export;
 use crate::policy::file;
 use crate::policy::{Allowance, Pattern, Policy, Status};
-use crate::report::check::{Check, github, json::CheckJson, junit, markdown, text};
+use crate::report::check::{Check, LockFile, github, json::CheckJson, junit, markdown, text};
 use crate::report::json;
+use crate::snapshot::{Origin, Snapshot};
 
 const EXAMPLES: &str = "Examples:
   builddrift check build.log --lock builddrift.lock
@@ -79,8 +81,14 @@ pub fn run(args: Args) -> Result<Exit> {
     let verdict = policy.judge(lock.as_ref(), &build);
     verdict.unused.iter().for_each(output::warning);
     let selection = args.input.selection();
-    let check =
-        Check { lock: lock.as_ref(), build: &build, verdict: &verdict, selection: &selection };
+    let lock_file = lock.as_ref().map_or(LockFile::Other, |lock| lock_file(lock, &build));
+    let check = Check {
+        lock: lock.as_ref(),
+        lock_file,
+        build: &build,
+        verdict: &verdict,
+        selection: &selection,
+    };
     output::print(&match args.format {
         Format::Text => text::render(&check, args.screen.screen()),
         Format::Json => json::to_string(&CheckJson::new(&check)),
@@ -103,6 +111,20 @@ impl Args {
         policy.allow_unverified |= self.allow_unverified;
         (policy.ignore, policy.only) = (self.ignore.clone(), self.only.clone());
         Ok((policy, self.lock.clone().or(named)))
+    }
+}
+
+fn lock_file(lock: &Snapshot, build: &Snapshot) -> LockFile {
+    let is_file = |input: &Snapshot| Path::new(&input.name).is_file();
+    let is_export = || {
+        let mut head = Vec::new();
+        let read = File::open(&lock.name).and_then(|file| file.take(100).read_to_end(&mut head));
+        read.is_ok() && String::from_utf8_lossy(&head).contains(Export::SIGNATURE)
+    };
+    match lock.origin {
+        Origin::Log if build.origin != Origin::Log && is_file(build) => LockFile::Swapped,
+        Origin::Inventory(_) if is_file(lock) && is_export() => LockFile::Export,
+        _ => LockFile::Other,
     }
 }
 

@@ -52,7 +52,7 @@ enum Format {
 pub fn run(args: Args) -> Result<Exit> {
     let index = args.index_url.as_deref().map(Index::new).transpose()?;
     let (old, new) = match &args.new {
-        Some(new) => args.input.load_pair(&args.old, new)?,
+        Some(new) => args.input.load_comparable(&args.old, new)?,
         None => args.input.load_with_last_green(&args.old)?,
     };
     let diff = Diff::between(&old, &new);

@@ -38,6 +38,51 @@ impl InputArgs {
         self.both(|| options.read(old), || options.read(new))
     }
 
+    /// Reads two builds. If only one has several jobs, it is read again for the job to compare.
+    pub fn load_comparable(&self, old: &str, new: &str) -> Result<(Snapshot, Snapshot)> {
+        let (mut before, mut after) = self.load_pair(old, new)?;
+        if self.scope.is_none() {
+            self.keep_one_job(new, &mut after, &before, true)?;
+            self.keep_one_job(old, &mut before, &after, false)?;
+        }
+        Ok((before, after))
+    }
+
+    fn keep_one_job(
+        &self,
+        argument: &str,
+        build: &mut Snapshot,
+        other: &Snapshot,
+        is_new: bool,
+    ) -> Result<()> {
+        let Some(job) = super::job::choose(build, other, is_new) else { return Ok(()) };
+        let options = Options { job: Some(job.name.clone()), ..self.options() };
+        let input = Input::named(argument, &options)?;
+        if !input.is_lasting() && input.page().is_none() {
+            bail!(
+                "{} holds several jobs, and {} only one; give --job, such as --job '{}'",
+                build.name,
+                other.name,
+                job.name
+            );
+        }
+        // A job that shows nothing of a build cannot stand for it.
+        match input.load(&options) {
+            Ok(alone) => {
+                output::note(format_args!(
+                    "comparing the job `{}` of {}; --job picks another",
+                    job.name, build.name
+                ));
+                *build = Snapshot { chosen_job: Some(job), ..alone };
+            }
+            Err(error) => output::warning(format_args!(
+                "only the main environment of {} is compared; --job picks a job ({error:#})",
+                build.name
+            )),
+        }
+        Ok(())
+    }
+
     /// Reads a build on a CI service, and the last one before it that passed: `(old, new)`.
     pub fn load_with_last_green(&self, build: &str) -> Result<(Snapshot, Snapshot)> {
         let options = self.options();

@@ -9,7 +9,7 @@ use super::input::InputArgs;
 use super::{Exit, atomic, output};
 use crate::index::{self, Index};
 use crate::lockfile::{Export, Target, cmake, conda, native, pylock, requirements};
-use crate::snapshot::{Kind, Role, Snapshot};
+use crate::snapshot::{Kind, Outcome, Role, Snapshot};
 use crate::text::tidy_string;
 
 const EXAMPLES: &str = "Examples:
@@ -62,6 +62,12 @@ pub fn run(args: Args) -> Result<Exit> {
             snapshot.name,
             target.needs()
         );
+    }
+    if snapshot.outcome == Outcome::Failure {
+        output::warning(format_args!(
+            "{} is a build that failed; to lock an environment that works, give one that passed",
+            snapshot.name
+        ));
     }
     note_other_scopes(&snapshot, target);
     match path {

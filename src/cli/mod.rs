@@ -7,6 +7,7 @@ mod diff;
 mod generate;
 mod history;
 mod input;
+mod job;
 mod lock;
 mod output;
 mod policy;

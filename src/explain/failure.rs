@@ -1,8 +1,9 @@
 //! Finds the step that failed, and its first real error.
 
 use super::contrast::{Builds, full_text, new_lines};
+use super::knowledge::programs;
 use crate::snapshot::{Chain, Location, LogLine, Outcome, Speaker, Step, StepId, Symptom};
-use crate::text::pattern;
+use crate::text::{pattern, shell};
 
 /// How many lines before a traceback a logged error still belongs to it.
 const NEAR: u64 = 5;
@@ -148,7 +149,7 @@ fn failing_step(builds: &Builds) -> Option<StepId> {
         .or_else(|| steps.iter().rposition(|step| !step.tail.is_empty()))
 }
 
-/// A script is named after its first line, which need not be the one that failed.
+/// A script is named after its first line, or after its program if that line only prepares for it.
 fn title(step: &Step) -> String {
     let name = step.name.strip_prefix("Run ").unwrap_or(&step.name);
     let goes_on = step.commands.iter().any(|script| {
@@ -157,7 +158,14 @@ fn title(step: &Step) -> String {
             .strip_prefix(name)
             .is_some_and(|rest| rest.starts_with('\n') && !rest.trim().is_empty())
     });
-    if goes_on { format!("{name} …") } else { name.to_owned() }
+    let only_prepares = || shell::invocations(name).iter().all(|it| programs::run_by(it).is_none());
+    match goes_on {
+        true if only_prepares() && !programs::of(step).is_empty() => {
+            format!("{} …", programs::signature(step))
+        }
+        true => format!("{name} …"),
+        false => name.to_owned(),
+    }
 }
 
 fn quote(symptom: &Symptom) -> LogLine {

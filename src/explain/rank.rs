@@ -88,6 +88,10 @@ fn nothing_to_explain(case: &Case) -> Option<(Conclusion, &'static str)> {
             Conclusion::NotCompared,
             "The new build was cancelled, so its later steps cannot be compared",
         ),
+        (Outcome::Failure, Outcome::Unknown) if !is_weighty => (
+            Conclusion::NothingNew,
+            "The new log does not show the old build's failure. To see which change explains it, swap the two builds",
+        ),
         (Outcome::Failure, Outcome::Success) => (
             Conclusion::NothingNew,
             "The old build's failure is gone. To see which change explains it, swap the two builds",

@@ -136,7 +136,13 @@ fn every_command(old: &Snapshot, new: &Snapshot) {
 
 fn judge(policy: &Policy, lock: &Snapshot, build: &Snapshot) {
     let verdict = policy.judge(Some(lock), build);
-    let gate = check::Check { lock: Some(lock), build, verdict: &verdict, selection: &[] };
+    let gate = check::Check {
+        lock: Some(lock),
+        lock_file: check::LockFile::Other,
+        build,
+        verdict: &verdict,
+        selection: &[],
+    };
     assert_printable(&unstyled(&check::text::render(&gate, TERMINAL)));
     assert_printable(&json::to_string(&check::json::CheckJson::new(&gate)));
     for render in [check::markdown::render, check::junit::render, check::github::render] {

@@ -19,10 +19,13 @@ pub struct Export {
 }
 
 impl Export {
+    /// How every export begins.
+    pub const SIGNATURE: &str = "Written by `builddrift lock`.";
+
     /// Starts a file with how to use it, and with what the input does not show of these sections.
     pub(super) fn new(usage: &str, snapshot: &Snapshot, sections: &[&Section]) -> Self {
         let mut export = Export::default();
-        export.comment(&format!("Written by `builddrift lock`. {usage}"));
+        export.comment(&format!("{} {usage}", Self::SIGNATURE));
         let has_packages = sections.iter().any(|section| section.kind.is_package());
         if let Some(python) = snapshot.python().filter(|_| has_packages) {
             export.comment(&format!("{PYTHON}{python}"));

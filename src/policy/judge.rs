@@ -6,7 +6,7 @@ use super::pattern::codes;
 use super::{Allowance, Judged, Level, Pattern, Policy, Rule, Subject, Verdict, noise};
 use crate::diff::{Change, ChangeKind, Diff, Side};
 use crate::findings::{self, Code, Finding};
-use crate::snapshot::{Kind, Role, SEED_PACKAGES, Snapshot, Value};
+use crate::snapshot::{Kind, Role, SEED_PACKAGES, Scope, Snapshot, Value};
 use crate::text::tidy_string;
 
 impl Policy {
@@ -14,11 +14,12 @@ impl Policy {
     pub fn judge(&self, lock: Option<&Snapshot>, build: &Snapshot) -> Verdict {
         let mut verdict = Verdict::default();
         if let Some(lock) = lock {
-            self.judge_changes(&mut verdict, lock, build);
+            self.judge_jobs(&mut verdict, lock, build);
         }
         let found = findings::of(build);
         verdict.unused = self.unused(lock.into_iter().chain([build]).collect(), &found);
         found.into_iter().for_each(|finding| self.judge_finding(&mut verdict, finding));
+        verdict.selects_nothing = lock.is_some_and(|lock| self.selects_nothing([lock, build]));
         if verdict.violations.is_empty()
             && let Some(why) = self.blindness(&verdict, lock, build)
         {
@@ -27,11 +28,34 @@ impl Policy {
         verdict
     }
 
-    fn judge_changes(&self, verdict: &mut Verdict, lock: &Snapshot, build: &Snapshot) {
+    /// A lock without jobs holds for every job that installs or configures what it lists.
+    fn judge_jobs(&self, verdict: &mut Verdict, lock: &Snapshot, build: &Snapshot) {
+        let is_locked =
+            |kind| !matches!(kind, Kind::Tool | Kind::Platform) && lock.main(kind).is_some();
+        let locks_only_tools = !Kind::ALL.into_iter().any(is_locked);
+        for job in build.jobs_unknown_to(lock) {
+            let environment = build.environment_of(job);
+            if environment.sections.iter().any(|it| locks_only_tools || is_locked(it.kind)) {
+                self.judge_changes(verdict, lock, &environment, Some(job));
+                verdict.jobs.push(job.to_owned());
+            }
+        }
+        if verdict.jobs.is_empty() {
+            self.judge_changes(verdict, lock, build, None);
+        }
+    }
+
+    fn judge_changes(
+        &self,
+        verdict: &mut Verdict,
+        lock: &Snapshot,
+        build: &Snapshot,
+        job: Option<&str>,
+    ) {
         let Diff { mut changes, skipped, .. } = Diff::between(lock, build);
         verdict.skipped = skipped;
         let (locked, built) = (names(lock), names(build));
-        verdict.compared =
+        verdict.compared +=
             locked.intersection(&built).filter(|(kind, name)| self.selects(*kind, name)).count();
         changes.splice(0..0, noise::python_change(&changes, lock, build));
         for change in changes {
@@ -40,7 +64,7 @@ impl Policy {
                 && self.selects(change.kind, &change.name)
                 && !noise::is_noise(&change, lock, build)
             {
-                self.judge_change(verdict, change);
+                self.judge_change(verdict, within(job, change));
             }
         }
     }
@@ -126,6 +150,11 @@ impl Policy {
         self.only.is_empty() || self.only.iter().any(|glob| glob.matches(kind, name))
     }
 
+    fn selects_nothing(&self, inputs: [&Snapshot; 2]) -> bool {
+        let mut known = inputs.into_iter().flat_map(names);
+        !self.only.is_empty() && !known.any(|(kind, name)| self.selects(kind, &name))
+    }
+
     /// Why a check that found nothing wrong has not earned a pass.
     fn blindness(
         &self,
@@ -140,6 +169,10 @@ impl Policy {
         let saw_nothing =
             verdict.compared == 0 && verdict.allowed.is_empty() && verdict.warnings.is_empty();
         match lock {
+            Some(_) if saw_nothing && verdict.selects_nothing => {
+                let globs: Vec<String> = self.only.iter().map(|glob| format!("`{glob}`")).collect();
+                Some(format!("--only {} matches nothing; check its spelling", globs.join(", ")))
+            }
             Some(lock) if saw_nothing => {
                 let selected = if self.only.is_empty() { "" } else { " and --only selects" };
                 Some(format!("{} shows nothing that {} holds{selected}", build.name, lock.name))
@@ -167,6 +200,18 @@ impl Policy {
             .map(|(what, glob)| format!("{what} `{glob}` matches nothing in the lock or the build"))
             .collect()
     }
+}
+
+/// A change of one job, named as the whole build knows it.
+fn within(job: Option<&str>, mut change: Change) -> Change {
+    let Some(job) = job.map(Scope::named) else { return change };
+    for scope in &mut change.scopes {
+        *scope = if *scope == Scope::default() { job.clone() } else { job.child(scope.name()) };
+    }
+    if change.role == Role::Main {
+        change.role = Role::Other;
+    }
+    change
 }
 
 fn names(snapshot: &Snapshot) -> BTreeSet<(Kind, String)> {

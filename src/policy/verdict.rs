@@ -31,6 +31,10 @@ pub struct Verdict {
     pub unlocked: usize,
     /// The lock's kinds that the build cannot know, and the reverse.
     pub skipped: Vec<Kind>,
+    /// The jobs that were each held against a lock that has none.
+    pub jobs: Vec<String>,
+    /// Whether `--only` matches no fact of the lock or the build.
+    pub selects_nothing: bool,
     /// A sentence for each rule and flag that matches nothing.
     pub unused: Vec<String>,
 }

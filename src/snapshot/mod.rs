@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod fact;
+mod jobs;
 mod key_tools;
 mod kind;
 mod location;
@@ -16,6 +17,7 @@ pub use behaviour::*;
 pub use fact::{
     Fact, Package, PackageSource, Requirement, Requirer, SEED_PACKAGES, Value, python_name,
 };
+pub use jobs::ChosenJob;
 pub use key_tools::KeyTools;
 pub use kind::Kind;
 pub use location::{Excerpts, Location, LogLine};
@@ -33,6 +35,7 @@ pub struct Snapshot {
     pub origin: Origin,
     /// The files that [`Location::file`] counts. Empty when the input is one file.
     pub files: Vec<String>,
+    pub chosen_job: Option<ChosenJob>,
     pub outcome: Outcome,
     pub started: Option<jiff::Timestamp>,
     /// The commit of the project's source, perhaps abbreviated.

@@ -49,6 +49,14 @@ impl Scope {
             || (other.0 == DEFAULT && self.is_top_level())
     }
 
+    /// This scope's name as seen from inside `outer`, if it is there.
+    pub fn relative_to(&self, outer: &Scope) -> Option<Scope> {
+        match self.0.strip_prefix(&outer.0)? {
+            "" => Some(Scope::default()),
+            rest => rest.strip_prefix(SEPARATOR).map(Scope::named),
+        }
+    }
+
     pub fn is_top_level(&self) -> bool {
         !self.0.contains(SEPARATOR)
     }

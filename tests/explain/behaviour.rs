@@ -140,3 +140,26 @@ fn a_credential_in_an_error_is_masked() {
     let text = text(&passed(&step("make", "")), &new);
     assert!(text.contains("cannot fetch") && !text.contains("hunter2"), "{text}");
 }
+
+fn script(lines: &str) -> String {
+    let first = lines.lines().next().unwrap();
+    format!("##[group]Run {first}\n{lines}\nshell: /usr/bin/bash -e {{0}}\n##[endgroup]\nran\n")
+}
+
+#[test]
+fn a_program_is_given_only_its_own_arguments() {
+    let report = |old, new| text(&passed(&script(old)), &passed(&script(new)));
+    let guarded = report("mypy src", "set +e\nmypy src\nset -e");
+    assert!(!guarded.contains("now with"), "{guarded}");
+    let second = report("make\nmypy src", "make\nmypy --strict src");
+    assert!(second.contains("  mypy: now with `--strict`"), "{second}");
+    let longer = report("make\nmypy src", "make\nmypy src\nruff check");
+    assert!(longer.contains("the step that runs make: now with `ruff check`"), "{longer}");
+}
+
+#[test]
+fn a_failed_script_is_named_by_its_program() {
+    let script = script("conda activate kiln\ncd app\nmypy src");
+    let text = text(&passed(&script), &failed(&script));
+    assert!(text.contains("failed in `mypy …`"), "{text}");
+}

@@ -9,6 +9,7 @@ mod exports;
 mod frozen;
 mod gate;
 mod inputs;
+mod jobs;
 mod policy;
 mod properties;
 mod pylock;

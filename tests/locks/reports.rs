@@ -148,3 +148,37 @@ fn diff_in_markdown_leads_with_the_cause() {
     in_order.iter().for_each(|part| assert_has(&markdown, part));
     assert!(in_order.map(|part| markdown.find(part)).is_sorted(), "{markdown}");
 }
+
+#[test]
+fn only_an_export_is_overwritten_to_accept_a_change() {
+    let scratch = pair(pip_log("kiln-1.0"), pip_log("kiln-2.0"));
+    scratch.write("mine.txt", "# By hand\nkiln==1.0\n").run(["lock", "old", "-o", "made.txt"]);
+    let advice = |lock| scratch.run(["check", "new", "--lock", lock]).stdout;
+    assert_has(&advice("made.txt"), "builddrift lock new -o made.txt");
+    assert_has(&advice("mine.txt"), "builddrift lock new -o builddrift.lock");
+}
+
+#[test]
+fn a_slip_in_the_arguments_is_named() {
+    let scratch = pair(pip_log("kiln-1.0"), pip_log("kiln-2.0"));
+    scratch.run(["lock", "old", "-o", "a.lock"]);
+    let swapped = scratch.run(["check", "a.lock", "--lock", "new"]).stdout;
+    assert!(swapped.contains("look swapped") && !swapped.contains("To accept"), "{swapped}");
+    let misspelt = scratch.run(["check", "new", "--lock", "a.lock", "--only", "klin"]);
+    assert_eq!(misspelt.code, 1);
+    assert_has(&misspelt.stdout, "--only `klin` matches nothing");
+    assert!(!misspelt.stdout.contains("whole log"), "{misspelt:?}");
+}
+
+#[test]
+fn locking_a_failed_build_warns() {
+    let failed = pip_log("kiln-2.0") + "##[error]Process completed with exit code 1.\n";
+    let scratch = pair(pip_log("kiln-1.0"), failed);
+    assert_has(&scratch.run(["lock", "new"]).stderr, "new is a build that failed");
+    assert_eq!(scratch.run(["lock", "old"]).stderr, "");
+    assert_has(&scratch.run(["diff", "new", "old"]).stdout, "swap the two builds");
+    assert_has(
+        &scratch.run(["lock", "old", "--format", "requirements"]).stdout,
+        "`python --version`",
+    );
+}

@@ -9,6 +9,7 @@ use super::builds::{Builds, View};
 use super::mask;
 use crate::explain::knowledge::programs;
 use crate::snapshot::{Location, Outcome, Snapshot, Step};
+use crate::text::shell;
 
 /// A step is much slower when it takes this many times as long, and this many seconds more.
 const SLOWER: (f64, f64) = (2.0, 30.0);
@@ -25,6 +26,8 @@ pub struct StepChange {
     /// The words that only the old command has, and those that only the new one has.
     pub removed_arguments: Vec<String>,
     pub added_arguments: Vec<String>,
+    /// The program that those words belong to, if it is one, and both builds ran it.
+    pub changed_program: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -67,14 +70,23 @@ pub fn changes(builds: &Builds) -> Vec<StepChange> {
         // These name another commit or cache key on every run.
         let is_volatile = program.starts_with("git") || program == "tar";
         let (old_words, new_words) = words.filter(|_| !is_volatile).unwrap_or_default();
+        let (removed, added) = (lacking(&old_words, &new_words), lacking(&new_words, &old_words));
+        let shown = |words: &[&Word]| words.iter().map(|word| word.shown.clone()).collect();
+        let changed_program = added.iter().chain(&removed).next().and_then(|first| {
+            let is_its = |word: &Word| word.program == first.program;
+            let is_shared = old_words.iter().any(is_its) && new_words.iter().any(is_its);
+            let is_alone = added.iter().chain(&removed).all(|word| is_its(word));
+            first.program.clone().filter(|_| is_shared && is_alone)
+        });
         StepChange {
+            changed_program,
             name: step.name.clone(),
             program,
             status,
             old: old.map(run),
             new: new.map(run),
-            removed_arguments: lacking(&old_words, &new_words),
-            added_arguments: lacking(&new_words, &old_words),
+            removed_arguments: shown(&removed),
+            added_arguments: shown(&added),
         }
     };
     let new = statuses(&builds.forward, StepStatus::Added)
@@ -110,27 +122,47 @@ fn statuses<'a>(
     })
 }
 
-/// Each argument of a step's commands: as it is compared, and as it is shown.
-fn words(build: &Snapshot, step: &Step) -> Vec<(String, String)> {
-    let mut words: Vec<String> = Vec::new();
-    for word in step.commands.iter().flat_map(|command| command.text.split_whitespace()) {
-        let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
-        match words.last_mut().filter(|last| is_number && last.starts_with('-')) {
-            // A number means nothing without its option.
-            Some(option) => option.extend([" ", word]),
-            None => words.extend((word != "\\").then(|| word.to_owned())),
-        }
-    }
+/// One word of a step's commands.
+struct Word {
+    /// `None` for a variable that the script sets.
+    program: Option<String>,
+    compared: String,
+    shown: String,
+}
+
+/// The words of a step's programs and variables, without the shell's housekeeping around them.
+fn words(build: &Snapshot, step: &Step) -> Vec<Word> {
     let compared = |word: &str| {
         let word = build.roots.portable(word);
         let is_folder = word.starts_with('<') && word.contains('>');
         if is_folder { "#".to_owned() } else { mask::places(&word) }
     };
-    words.into_iter().map(|word| (compared(&word), word)).collect()
+    let mut all = Vec::new();
+    for command in step.commands.iter().flat_map(|script| shell::invocations(&script.text)) {
+        let program = programs::run_by(&command);
+        if program.is_none() && !command.words.is_empty() && command.program() != "export" {
+            continue;
+        }
+        let mut words: Vec<String> = Vec::new();
+        let parts = command.assignments.iter().chain(&command.words);
+        for word in parts.flat_map(|word| word.split_whitespace()) {
+            let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
+            match words.last_mut().filter(|last| is_number && last.starts_with('-')) {
+                // A number means nothing without its option.
+                Some(option) => option.extend([" ", word]),
+                None => words.push(word.to_owned()),
+            }
+        }
+        all.extend(words.into_iter().map(|shown| Word {
+            program: program.clone(),
+            compared: compared(&shown),
+            shown,
+        }));
+    }
+    all
 }
 
-fn lacking(these: &[(String, String)], others: &[(String, String)]) -> Vec<String> {
-    let mut seen: HashSet<&String> = others.iter().map(|(compared, _)| compared).collect();
-    let only = these.iter().filter(|(compared, _)| seen.insert(compared));
-    only.map(|(_, word)| word.clone()).collect()
+fn lacking<'a>(these: &'a [Word], others: &[Word]) -> Vec<&'a Word> {
+    let mut seen: HashSet<&String> = others.iter().map(|word| &word.compared).collect();
+    these.iter().filter(|word| seen.insert(&word.compared)).collect()
 }

@@ -147,7 +147,10 @@ fn arguments(step: &StepChange) -> String {
         (_, true) => format!("now without {}", quoted(removed)),
         _ => format!("{} → {}", quoted(removed), quoted(added)),
     };
-    format!("{}: {change}", clip(&step.program, NAME_WIDTH))
+    match &step.changed_program {
+        Some(program) => format!("{}: {change}", clip(program, NAME_WIDTH)),
+        None => format!("the step that runs {}: {change}", clip(&step.program, NAME_WIDTH)),
+    }
 }
 
 fn sided(text: String, presence: Presence, at: Location) -> Reason {

@@ -24,7 +24,7 @@ pub const PACKAGERS: &str =
     "build twine pip uv setup.py hatch flit auditwheel check-wheel-contents";
 
 const SHELL: &str = "cd echo export set source . cat ls mkdir rm cp mv chmod pwd env which printf \
-    test [ true fi done date tee nproc df";
+    test [ true fi done date tee nproc df exit";
 const SETUP: &str = "pip uv poetry pdm pipenv conda mamba micromamba apt apt-get dnf yum apk git \
     asdf pyenv venv virtualenv curl wget tar docker brew";
 const HAS_SUBCOMMANDS: &str = "pip uv poetry pdm pipenv conda mamba micromamba apt apt-get dnf yum \
@@ -50,6 +50,16 @@ pub fn signature(step: &Step) -> String {
     let Some((program, arguments)) = command else {
         return step.name.split('@').next().unwrap_or_default().to_owned();
     };
+    with_mode(program, arguments)
+}
+
+/// What one command runs, as [`signature`] names it. `None` for the shell's housekeeping.
+pub fn run_by(invocation: &Invocation) -> Option<String> {
+    let (program, arguments) = unwrapped(invocation)?;
+    (!lists(SHELL, &program)).then(|| with_mode(&program, &arguments))
+}
+
+fn with_mode(program: &str, arguments: &[String]) -> String {
     let is_mode = |word: &&String| lists("--version --build --install -E", word);
     let operand = || {
         let takes_one = lists(HAS_SUBCOMMANDS, program) || program == "cat";
@@ -57,7 +67,7 @@ pub fn signature(step: &Step) -> String {
     };
     match arguments.iter().find(is_mode).or_else(operand) {
         Some(word) => format!("{program} {}", word.rsplit('/').next().unwrap_or_default()),
-        None => program.clone(),
+        None => program.to_owned(),
     }
 }
 

@@ -9,7 +9,7 @@ pub fn write(snapshot: &Snapshot) -> Export {
     let usage = "Install with `pip install -r FILE`, or constrain with `-c FILE`.";
     let mut export = Export::new(usage, snapshot, &[section]);
     if snapshot.python().is_none() {
-        export.comment("The input does not show its Python version.");
+        export.comment("The input does not show its Python version. To record it, run `python --version` in the build.");
     }
     export.line("");
     for (name, fact) in section.present() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::Check;
+use super::{Check, LockFile};
 use crate::diff::Change;
 use crate::lockfile::{Pin, Target};
 use crate::policy::{Subject, file};
@@ -29,7 +29,9 @@ impl Check<'_> {
             );
             say(title, Vec::new());
         }
-        if has(|subject| matches!(subject, Subject::Unverified(_) | Subject::Blind(_))) {
+        if !self.verdict.selects_nothing
+            && has(|subject| matches!(subject, Subject::Unverified(_) | Subject::Blind(_)))
+        {
             let title = "To verify it, check a whole log of an install that is neither quiet nor cached, or the environment's folder. To pass without, add --allow-unverified.";
             say(title.to_owned(), Vec::new());
         }
@@ -70,7 +72,7 @@ impl Check<'_> {
 
     /// `None` where a new lock would mend nothing, or would be made from a build that stopped short.
     pub(super) fn accept_command(&self) -> Option<String> {
-        let lock = self.lock?;
+        let lock = self.lock.filter(|_| self.lock_file != LockFile::Swapped)?;
         let is_gone = self
             .verdict
             .violations
@@ -103,6 +105,8 @@ impl Check<'_> {
             _ if path.ends_with("uv.lock") => self.uv_command(),
             // One build's export would drop the other platforms' packages.
             _ if lock.sections.iter().any(|section| section.coverage == Coverage::Superset) => None,
+            // An export would replace what its author wrote, and holds one job only.
+            _ if self.lock_file != LockFile::Export || !self.verdict.jobs.is_empty() => None,
             (_, Some(Target::Requirements | Target::Pylock | Target::Conda)) => {
                 Some(self.command("lock", &["-o", &lock.name]))
             }

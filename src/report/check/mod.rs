@@ -10,11 +10,25 @@ pub mod text;
 
 use crate::policy::{Status, Subject, Verdict};
 use crate::snapshot::{Outcome, Snapshot};
-use crate::text::count;
+use crate::text::{clip, count};
+
+/// How many characters of the list of jobs are shown.
+const JOBS_WIDTH: usize = 200;
+
+/// What the file after `--lock` is, which decides how a change is accepted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LockFile {
+    /// `builddrift lock` wrote it, and may write it again.
+    Export,
+    /// A log, while the build is a lock.
+    Swapped,
+    Other,
+}
 
 /// Everything that a report on one check says.
 pub struct Check<'a> {
     pub lock: Option<&'a Snapshot>,
+    pub lock_file: LockFile,
     pub build: &'a Snapshot,
     pub verdict: &'a Verdict,
     /// The flags that chose which part of the build was read, for a command to repeat.
@@ -52,6 +66,9 @@ impl Check<'_> {
                     count(*compared, "fact")
                 )
             }
+            (Status::Unverified, ..) if self.verdict.selects_nothing => {
+                format!("--only selects nothing in {build} or {lock}")
+            }
             (Status::Unverified, ..) => {
                 format!("{build} does not show enough to be checked against {lock}")
             }
@@ -69,6 +86,19 @@ impl Check<'_> {
     fn notes(&self) -> Vec<String> {
         let Some(lock) = self.lock else { return Vec::new() };
         let mut notes = Vec::new();
+        if self.lock_file == LockFile::Swapped {
+            notes.push(format!(
+                "The arguments look swapped: {} is a lock and {} is a log. The build comes first, and the lock after --lock.",
+                self.build.name, lock.name
+            ));
+        }
+        if !self.verdict.jobs.is_empty() {
+            notes.push(format!(
+                "{} has no jobs, so each of these was checked against it: {}. --job picks one.",
+                lock.name,
+                clip(&self.verdict.jobs.join(", "), JOBS_WIDTH)
+            ));
+        }
         let ending = match self.build.outcome {
             Outcome::Cancelled => Some("was cancelled"),
             Outcome::Failure => Some("failed"),

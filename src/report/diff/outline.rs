@@ -114,7 +114,12 @@ pub fn not_compared(comparison: &Comparison) -> Option<String> {
         comparison.diff.skipped.iter().map(|kind| format!("{}s", kind.noun())).collect();
     let skipped = (!skipped.is_empty())
         .then(|| format!("{}, which one input cannot know", skipped.join(", ")));
-    let clauses: Vec<String> = clauses.chain(skipped).collect();
+    let jobs = [comparison.old, comparison.new].into_iter().filter_map(|build| {
+        let job = build.chosen_job.as_ref()?;
+        let others = count(job.others, "other job");
+        Some(format!("{others} of {} besides `{}` (--job picks one)", build.name, job.name))
+    });
+    let clauses: Vec<String> = jobs.chain(clauses).chain(skipped).collect();
     (!clauses.is_empty()).then(|| format!("Not compared: {}.", clauses.join("; ")))
 }
 
@@ -202,7 +207,7 @@ fn downgrades<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Part<'a>
         })
     });
     let summary = format!(
-        "{} in the old build, {} in the new",
+        "{} in the old build, {} in the new; only differences are listed",
         comparison.old.downgrades.len(),
         comparison.new.downgrades.len()
     );

@@ -19,7 +19,9 @@ pub fn verdict(page: &mut Page, explanation: &Explanation, old: &Snapshot, new: 
     for (side, (build, place)) in sides.into_iter().zip([(old, None), (new, place)]) {
         if build.origin == Origin::Log {
             let outcome = page::outcome(build.outcome);
-            page.line(format!("{side}{}: {outcome}{}", build.name, place.unwrap_or_default()));
+            let job = build.chosen_job.as_ref().map(|job| format!(" (job `{}`)", job.name));
+            let (job, place) = (job.unwrap_or_default(), place.unwrap_or_default());
+            page.line(format!("{side}{}{job}: {outcome}{place}", build.name));
         }
     }
     if let Some(failure) = &explanation.failure {
