@@ -55,7 +55,7 @@ pub struct Lane {
     /// How the last step that did any work ended.
     ending: Option<Outcome>,
     last_signal: Location,
-    recent: Recent,
+    pub recent: Recent,
     printing: Option<PrintedFile>,
     /// How many more lines belong to the excerpt of the last event.
     excerpt_lines: u64,
@@ -82,7 +82,7 @@ impl Lane {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn output(&mut self, text: &[u8], searched: &Searched, at: Location, replay: &mut Replay) {
         if self.skipped {
             return;

@@ -14,6 +14,7 @@ mod steps;
 mod system;
 
 use std::io::{self, Read};
+use std::sync::Arc;
 
 use crate::framing::{self, LaneId, Signal, Sink};
 use crate::readers::Readers;
@@ -107,6 +108,10 @@ impl Sink for Extractor {
         if let Some(Some(lane)) = self.lanes.get_mut(lane) {
             lane.output(text, searched, at, &mut self.replay);
         }
+    }
+
+    fn buffer(&mut self, buffer: Option<&Arc<Vec<u8>>>) {
+        self.lanes.iter_mut().flatten().for_each(|lane| lane.recent.borrow_from(buffer));
     }
 
     fn signal(&mut self, lane: LaneId, number: u64, signal: Signal) {

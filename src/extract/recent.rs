@@ -1,5 +1,8 @@
 //! The last lines of a stream, kept without allocating for each.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use crate::snapshot::{Location, LogLine};
 use crate::text::{clip, tidy};
 
@@ -12,22 +15,47 @@ const RAW_WIDTH: usize = 4 * KEPT_WIDTH;
 
 #[derive(Default)]
 pub struct Recent {
-    slots: Vec<(Location, Vec<u8>)>,
+    slots: Vec<Slot>,
+    /// The buffer being read. Most lines are dropped before it is, and so are never copied.
+    buffer: Option<Arc<Vec<u8>>>,
     next: usize,
     /// Whether every slot holds a line of this step, rather than only those before `next`.
     is_full: bool,
 }
 
+#[derive(Default)]
+struct Slot {
+    at: Location,
+    /// Its place in the buffer, or `None` if its text is in `copy`.
+    borrowed: Option<Range<usize>>,
+    copy: Vec<u8>,
+}
+
 impl Recent {
-    #[inline]
+    /// Copies what is still wanted from the last buffer, and takes up the next.
+    pub fn borrow_from(&mut self, next: Option<&Arc<Vec<u8>>>) {
+        let Some(buffer) = std::mem::replace(&mut self.buffer, next.cloned()) else { return };
+        for slot in &mut self.slots {
+            if let Some(range) = slot.borrowed.take() {
+                buffer[range].clone_into(&mut slot.copy);
+            }
+        }
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, at: Location, text: &[u8]) {
         if self.next == self.slots.len() {
-            self.slots.push(Default::default());
+            self.slots.push(Slot::default());
         }
-        let slot = &mut self.slots[self.next];
-        slot.0 = at;
-        slot.1.clear();
-        slot.1.extend_from_slice(&text[..text.len().min(RAW_WIDTH)]);
+        let (slot, text) = (&mut self.slots[self.next], &text[..text.len().min(RAW_WIDTH)]);
+        slot.at = at;
+        slot.borrowed = self.buffer.as_ref().and_then(|buffer| {
+            let start = text.as_ptr().addr().checked_sub(buffer.as_ptr().addr())?;
+            (start + text.len() <= buffer.len()).then_some(start..start + text.len())
+        });
+        if slot.borrowed.is_none() {
+            text.clone_into(&mut slot.copy);
+        }
         self.next += 1;
         if self.next == TAIL_LINES {
             (self.next, self.is_full) = (0, true);
@@ -38,7 +66,10 @@ impl Recent {
     pub fn lines(&self) -> impl DoubleEndedIterator<Item = (Location, &[u8])> {
         let (newer, older) = self.slots.split_at(self.next);
         let older = if self.is_full { older } else { &[] };
-        older.iter().chain(newer).map(|(at, text)| (*at, text.as_slice()))
+        older.iter().chain(newer).map(|slot| match (&slot.borrowed, &self.buffer) {
+            (Some(range), Some(buffer)) => (slot.at, &buffer[range.clone()]),
+            _ => (slot.at, slot.copy.as_slice()),
+        })
     }
 
     pub fn take(&mut self) -> Tail {

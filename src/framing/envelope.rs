@@ -1,5 +1,6 @@
 //! Undoes how a log was saved or fetched: colour, a pasted margin, split lines, `gh`'s job names.
 
+use super::chunk::Chunk;
 use super::lines::{LONGEST_LINE, RawLine};
 use super::margin::Margin;
 use super::out::Out;
@@ -12,7 +13,6 @@ use super::stamps::{after_byte_order_mark, after_date_and_time};
 use super::stream::Stream;
 use super::terminal;
 use crate::snapshot::{Gap, Place};
-use crate::text::literals::Searched;
 
 pub struct Envelope<'a> {
     margin: Option<Margin>,
@@ -41,9 +41,31 @@ impl<'a> Envelope<'a> {
         }
     }
 
-    #[inline]
-    pub fn line(&mut self, mut line: RawLine, searched: Searched) {
-        self.cleaner.jobs.out.searched = searched;
+    pub fn chunk(&mut self, chunk: &Chunk) {
+        self.cleaner.jobs.out.enter(Some(&chunk.bytes));
+        let is_as_printed = self.margin.is_none()
+            && self.spacing.is_none()
+            && self.powershell.is_none()
+            && self.cleaner.repair.is_none();
+        chunk.each_line(|line, searched| {
+            let Cleaner { held, jobs: Jobs { out, root, .. }, .. } = &mut self.cleaner;
+            if is_as_printed
+                && !line.has_controls
+                && !line.has_signs
+                && held.line.is_none()
+                && let Some(text) = root.ordinary(line.text)
+            {
+                out.ordinary(root.current_lane(), line.number, text, searched);
+            } else {
+                out.searched = searched.clone();
+                self.line(line);
+            }
+        });
+        self.cleaner.jobs.out.enter(None);
+    }
+
+    #[inline(never)]
+    fn line(&mut self, mut line: RawLine) {
         if let Some(margin) = &self.margin {
             line.text = margin.strip(line.number, line.text);
         }
@@ -58,7 +80,6 @@ impl<'a> Envelope<'a> {
 
     /// `overlong` is how many lines were too long to be read whole.
     pub fn finish(mut self, overlong: u64) {
-        self.cleaner.jobs.out.searched = Searched::default();
         if let Some(powershell) = &mut self.powershell {
             powershell.finish(&mut |line| self.cleaner.line(line));
         }

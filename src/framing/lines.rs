@@ -1,12 +1,13 @@
-//! Splits a stream into numbered lines.
+//! Reads a stream as chunks of whole lines.
 //!
-//! The caller's thread reads a buffer and runs every search over the whole of it, while a second
-//! thread goes through the lines of the buffer before.
+//! The caller's thread reads a chunk and runs every search over the whole of it, while a second
+//! thread goes through the lines of the chunk before.
 
 use std::io::{self, Read};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
-use crate::text::literals::{Hits, Literals, Searched};
+use super::chunk::Chunk;
+use crate::text::literals::Literals;
 
 /// The longest line that is read whole. The rest of a longer one is skipped.
 pub const LONGEST_LINE: usize = 1 << 20;
@@ -26,30 +27,11 @@ pub struct RawLine<'a> {
     pub has_signs: bool,
 }
 
-/// Whole lines, and what is in them.
-#[derive(Default)]
-struct Chunk {
-    /// The first `length` are in use. The rest stay, so that they need not be zeroed again.
-    bytes: Vec<u8>,
-    length: usize,
-    lines: Vec<Bounds>,
-    /// For each line with a literal, in order: its index, and its hits counted from its start.
-    hits: Vec<(usize, Hits)>,
-}
-
-/// Where a line's text lies in its chunk, which is never as long as 4 GiB.
-struct Bounds {
-    start: u32,
-    end: u32,
-    has_controls: bool,
-    has_signs: bool,
-}
-
-/// Calls `each` with every line. Returns how many lines were longer than [`LONGEST_LINE`].
+/// Calls `each` with every chunk. Returns how many lines were longer than [`LONGEST_LINE`].
 pub fn for_each(
     input: impl Read,
     literals: &Literals,
-    each: impl FnMut(RawLine, Searched) + Send,
+    each: impl FnMut(&Chunk) + Send,
 ) -> io::Result<u64> {
     split(input, CHUNK, literals, each)
 }
@@ -58,14 +40,13 @@ fn split(
     input: impl Read,
     size: usize,
     literals: &Literals,
-    mut each: impl FnMut(RawLine, Searched) + Send,
+    mut each: impl FnMut(&Chunk) + Send,
 ) -> io::Result<u64> {
     let mut source = Source { input, size, carried: Vec::new(), has_ended: false };
-    let (mut number, mut overlong) = (0, 0);
-    let mut first = Chunk::default();
+    let (mut lines, mut first) = (0, Chunk::default());
     source.fill(&mut first)?;
-    overlong += first.search(literals);
-    first.deliver(&mut number, &mut each);
+    let mut overlong = first.search(literals, &mut lines);
+    each(&first);
     if source.has_ended {
         return Ok(overlong);
     }
@@ -73,7 +54,7 @@ fn split(
         let ((send_full, full), (send_empty, empty)) = (mpsc::channel::<Chunk>(), mpsc::channel());
         std::thread::Builder::new().spawn_scoped(threads, move || {
             for chunk in full {
-                chunk.deliver(&mut number, &mut each);
+                each(&chunk);
                 // Once reading has stopped, nobody wants it back.
                 let _ = send_empty.send(chunk);
             }
@@ -81,7 +62,7 @@ fn split(
         let fresh = std::iter::repeat_with(Chunk::default).take(CHUNKS_IN_FLIGHT - 1);
         for mut chunk in std::iter::once(first).chain(fresh).chain(empty) {
             source.fill(&mut chunk)?;
-            overlong += chunk.search(literals);
+            overlong += chunk.search(literals, &mut lines);
             if send_full.send(chunk).is_err() || source.has_ended {
                 break;
             }
@@ -101,19 +82,19 @@ struct Source<Input> {
 impl<Input: Read> Source<Input> {
     /// Reads until the chunk holds a whole line or more.
     fn fill(&mut self, chunk: &mut Chunk) -> io::Result<()> {
+        let bytes = Arc::make_mut(&mut chunk.bytes);
         let mut length = self.carried.len();
-        chunk.bytes.resize(chunk.bytes.len().max(length), 0);
-        chunk.bytes[..length].copy_from_slice(&self.carried);
+        bytes.resize(bytes.len().max(length), 0);
+        bytes[..length].copy_from_slice(&self.carried);
         self.carried.clear();
         loop {
             // One byte past the limit stays, to show that the line is too long.
             let start = length.min(LONGEST_LINE + 1);
-            chunk.bytes.resize(chunk.bytes.len().max(start + self.size), 0);
-            length = start + self.read(&mut chunk.bytes[start..start + self.size])?;
-            let last_end =
-                memchr::memrchr(b'\n', &chunk.bytes[start..length]).map(|at| start + at + 1);
+            bytes.resize(bytes.len().max(start + self.size), 0);
+            length = start + self.read(&mut bytes[start..start + self.size])?;
+            let last_end = memchr::memrchr(b'\n', &bytes[start..length]).map(|at| start + at + 1);
             if let Some(end) = if self.has_ended { Some(length) } else { last_end } {
-                self.carried.extend_from_slice(&chunk.bytes[end..length]);
+                self.carried.extend_from_slice(&bytes[end..length]);
                 chunk.length = end;
                 return Ok(());
             }
@@ -130,93 +111,6 @@ impl<Input: Read> Source<Input> {
             }
         }
         Ok(length)
-    }
-}
-
-impl Chunk {
-    /// Finds the lines and what they hold. Returns how many are too long.
-    fn search(&mut self, literals: &Literals) -> u64 {
-        let bytes = &self.bytes[..self.length];
-        let (mut controls, mut signs) =
-            (Lookout::new(*b"\x1b\r\x08", bytes), Lookout::new(*b"$@\t", bytes));
-        let (mut start, mut overlong) = (0, 0);
-        self.lines.clear();
-        while start < bytes.len() {
-            let line_feed =
-                memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |at| start + at);
-            let mut end = line_feed.min(start + LONGEST_LINE);
-            overlong += u64::from(end < line_feed);
-            while end > start && bytes[end - 1] == b'\r' {
-                end -= 1;
-            }
-            let (has_controls, has_signs) = (controls.sees(start, end), signs.sees(start, end));
-            self.lines.push(Bounds {
-                start: start as u32,
-                end: end as u32,
-                has_controls,
-                has_signs,
-            });
-            start = line_feed + 1;
-        }
-        self.hits.clear();
-        let mut line = 0;
-        literals.each(bytes, |Hits { owners, span }| {
-            line += self.lines[line + 1..]
-                .iter()
-                .take_while(|next| next.start as usize <= span.start)
-                .count();
-            let start = self.lines[line].start as usize;
-            let hit = Hits { owners, span: span.start - start..span.end - start };
-            match self.hits.last_mut() {
-                Some((last, hits)) if *last == line => hits.add(hit),
-                _ => self.hits.push((line, hit)),
-            }
-        });
-        overlong
-    }
-
-    fn deliver(&self, number: &mut u64, each: &mut impl FnMut(RawLine, Searched)) {
-        let mut hits = self.hits.iter().peekable();
-        for (index, &Bounds { start, end, has_controls, has_signs }) in
-            self.lines.iter().enumerate()
-        {
-            *number += 1;
-            let text = &self.bytes[start as usize..end as usize];
-            let found = hits.next_if(|(line, _)| *line == index).map(|(_, hits)| hits.clone());
-            each(
-                RawLine { number: *number, text, has_controls, has_signs },
-                Searched::new(text, found.unwrap_or_default()),
-            );
-        }
-    }
-}
-
-/// The next place in a buffer that holds one of three bytes. One search serves many lines.
-struct Lookout<'a> {
-    wanted: [u8; 3],
-    buffer: &'a [u8],
-    next: usize,
-}
-
-impl<'a> Lookout<'a> {
-    fn new(wanted: [u8; 3], buffer: &'a [u8]) -> Self {
-        let mut lookout = Lookout { wanted, buffer, next: 0 };
-        lookout.look_from(0);
-        lookout
-    }
-
-    #[inline]
-    fn sees(&mut self, start: usize, end: usize) -> bool {
-        if self.next < start {
-            self.look_from(start);
-        }
-        self.next < end
-    }
-
-    fn look_from(&mut self, start: usize) {
-        let [a, b, c] = self.wanted;
-        self.next =
-            memchr::memchr3(a, b, c, &self.buffer[start..]).map_or(usize::MAX, |at| start + at);
     }
 }
 
@@ -242,16 +136,16 @@ mod tests {
 
         #[test]
         fn lines_and_their_flags_are_the_same_wherever_reads_end(
-            log in "[ab \n\r\t$@\x1b\x08é]{0,200}",
-            chunk in 1..64_usize,
+            log in "[ab \n\r\t$@\x1b\x08é]{0,400}",
+            size in 1..200_usize,
             sizes in prop::collection::vec(1..40_usize, 1..8),
         ) {
             let mut read = Vec::new();
             let literals = Literals::new(vec![("a b", 1)]);
-            split(Trickle(log.as_bytes(), sizes.into_iter().cycle()), chunk, &literals, |line, searched| {
+            split(Trickle(log.as_bytes(), sizes.into_iter().cycle()), size, &literals, |chunk| chunk.each_line(|line, searched| {
                 assert_eq!(searched.hits_in(line.text), Some(literals.all(line.text)));
                 read.push((line.number, line.text.to_vec(), line.has_controls, line.has_signs));
-            })?;
+            }))?;
             let plain = (1..).zip(log.split_terminator('\n')).map(|(number, line)| {
                 let line = line.trim_end_matches('\r');
                 let has = |bytes: [char; 3]| line.contains(bytes);

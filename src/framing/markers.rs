@@ -59,11 +59,17 @@ static FAMILIES_BY_BYTE: [[u16; 256]; 4] = {
 /// Whether the line is a marker, which has then been acted on.
 #[inline]
 pub fn read(stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
-    let allowed = |position: usize| {
-        FAMILIES_BY_BYTE[position][usize::from(text.get(position).copied().unwrap_or(0))]
-    };
-    let families = allowed(0) & allowed(1) & allowed(2) & allowed(3);
+    let families = families_of(text);
     families != 0 && read_in(families, stream, out, text)
+}
+
+/// A bit for each family with a marker that the line may start with.
+#[inline(always)]
+pub fn families_of(text: &[u8]) -> u16 {
+    let padded = || std::array::from_fn(|position| text.get(position).copied().unwrap_or(0));
+    let start: [u8; 4] = text.first_chunk().copied().unwrap_or_else(padded);
+    let allowed = |position: usize| FAMILIES_BY_BYTE[position][usize::from(start[position])];
+    allowed(0) & allowed(1) & allowed(2) & allowed(3)
 }
 
 fn read_in(families: u16, stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {

@@ -4,6 +4,7 @@
 //! `envelope` (how the file was saved), then a `stream`, which takes off stamps, hands labelled
 //! lines to the streams nested in it, and looks the rest up in `markers`.
 
+mod chunk;
 mod command;
 mod containers;
 mod envelope;
@@ -45,7 +46,7 @@ pub fn read(mut log: impl Read, place: &Place, sink: &mut dyn Sink) -> io::Resul
     } else {
         &mut log
     };
-    let overlong = lines::for_each(log, literals, |line, searched| envelope.line(line, searched))?;
+    let overlong = lines::for_each(log, literals, |chunk| envelope.chunk(chunk))?;
     envelope.finish(overlong);
     Ok(())
 }

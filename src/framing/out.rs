@@ -1,5 +1,7 @@
 //! The sink, and what is known of the line on its way there.
 
+use std::sync::Arc;
+
 use super::signal::{LaneId, Signal, Sink};
 use crate::snapshot::Place;
 use crate::text::literals::Searched;
@@ -48,6 +50,19 @@ impl<'a> Out<'a> {
     #[inline]
     pub fn output(&mut self, lane: LaneId, text: &[u8]) {
         self.sink.output(lane, self.number, text, &self.searched);
+    }
+
+    /// A line that no framing had to look at.
+    #[inline]
+    pub fn ordinary(&mut self, lane: LaneId, number: u64, text: &[u8], searched: &Searched) {
+        self.number = number;
+        self.sink.output(lane, number, text, searched);
+    }
+
+    /// The buffer that the next lines come from, or `None` when it is about to be reused.
+    pub fn enter(&mut self, buffer: Option<&Arc<Vec<u8>>>) {
+        self.searched = Searched::default();
+        self.sink.buffer(buffer);
     }
 
     pub fn signal(&mut self, lane: LaneId, signal: Signal) {

@@ -1,5 +1,7 @@
 //! What framing tells the next stage.
 
+use std::sync::Arc;
+
 use crate::snapshot::{Gap, Outcome, Place};
 use crate::text::literals::{Literals, Searched};
 
@@ -16,6 +18,8 @@ pub trait Sink: Send {
     fn close_lane(&mut self, lane: LaneId);
     /// A line that a program printed. Called for nearly every line, so it must be cheap.
     fn output(&mut self, lane: LaneId, number: u64, text: &[u8], searched: &Searched);
+    /// Lines may be slices of this buffer until the next call, and can be kept that long without a copy.
+    fn buffer(&mut self, buffer: Option<&Arc<Vec<u8>>>);
     fn signal(&mut self, lane: LaneId, number: u64, signal: Signal);
 }
 

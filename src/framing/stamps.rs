@@ -17,7 +17,7 @@ pub struct Stamps {
 
 impl Stamps {
     /// What follows the stamp or byte order mark that `text` starts with.
-    #[inline]
+    #[inline(always)]
     pub fn strip<'a>(&mut self, text: &'a [u8]) -> Option<&'a [u8]> {
         match text {
             [b'0'..=b'9', b':', ..] => after_half_day(after_shape(text, b"0:00:00")?),
@@ -57,7 +57,7 @@ pub fn after_byte_order_mark(text: &[u8]) -> Option<&[u8]> {
 }
 
 /// What follows `2026-01-02T03:04:05.678Z` and its usual variations.
-#[inline(always)]
+#[inline]
 pub fn after_date_and_time(text: &[u8]) -> Option<&[u8]> {
     // GitHub's and Azure's form is by far the most common.
     if let Some(rest) = after_shape(text, b"0000-00-00T00:00:00.0000000Z") {

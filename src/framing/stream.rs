@@ -4,6 +4,7 @@
 
 use super::containers::{Containers, buildkit, summary};
 use super::out::{MOST_LANES, Out};
+use super::scan::after_shape;
 use super::script::Script;
 use super::services::{Job, azure, github_groups, readthedocs, therock};
 use super::signal::{LaneId, Signal};
@@ -67,6 +68,19 @@ impl Stream {
             has_start: depth > 0,
             depth,
         }
+    }
+
+    /// The text of a line with no controls or signs, if [`Self::line`] would only pass it on.
+    #[inline(always)]
+    pub fn ordinary<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
+        let text = after_shape(line, b"0000-00-00T00:00:00.0000000Z ")
+            .filter(|_| self.has_start)
+            .unwrap_or(line);
+        let is_framed = self.block.is_some()
+            || matches!(text, [b'#', ..] | [b'[', b'A'..=b'Z' | b'a'..=b'z', ..])
+            || markers::families_of(text) != 0
+            || Stamps::default().strip(text).is_some();
+        (!is_framed).then_some(text)
     }
 
     pub fn line(&mut self, out: &mut Out, mut text: &[u8]) {

@@ -93,7 +93,7 @@ impl Readers {
         &TRIGGERS.contains
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn output(&mut self, bytes: &[u8], searched: &Searched, at: Location, events: &mut Events) {
         let text = bytes.trim_ascii_start();
         let hits = searched.hits_in(text).unwrap_or_else(|| self.triggers.contains.all(text));

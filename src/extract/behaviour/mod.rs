@@ -5,11 +5,9 @@ use std::hash::BuildHasher;
 
 use super::ledger::Ledger;
 use super::replay::Context;
-use crate::readers::behaviour::BehaviourEvent;
+use crate::readers::behaviour::{BehaviourEvent, MOST_SYMPTOMS};
 use crate::snapshot::{Behaviour, FailedTest, Frame, StepId, Symptom, TestRun};
 
-/// How many distinct warnings are kept, and as many errors, failed tests and test runs.
-const MOST_KEPT: usize = 5000;
 /// How much memory the warnings may take, and as much the errors.
 const MOST_BYTES: usize = 3 << 20;
 /// Each step may keep this many, up to twice the limits, so that a flood in one step does not
@@ -41,7 +39,7 @@ impl Budget {
     fn admit(&mut self, step: StepId, bytes: usize) -> bool {
         let reserved = self.by_step.get(&step).is_none_or(|kept| *kept < RESERVED_FOR_A_STEP);
         let stretch = if reserved { 2 } else { 1 };
-        let fits = self.count < MOST_KEPT * stretch && self.bytes < MOST_BYTES * stretch;
+        let fits = self.count < MOST_SYMPTOMS * stretch && self.bytes < MOST_BYTES * stretch;
         if fits {
             self.count += 1;
             self.bytes += bytes;
@@ -61,12 +59,12 @@ impl BehaviourReplay {
         match event {
             BehaviourEvent::Symptom(symptom) => return self.symptom(*symptom, step),
             BehaviourEvent::TestFailed(name) if self.failed.contains(&name) => return false,
-            BehaviourEvent::TestFailed(name) if self.failed.len() < MOST_KEPT => {
+            BehaviourEvent::TestFailed(name) if self.failed.len() < MOST_SYMPTOMS => {
                 self.failed.insert(name.clone());
                 self.behaviour.failed_tests.push(FailedTest { name, at, step });
             }
             BehaviourEvent::Totals(runner, totals)
-                if self.behaviour.test_runs.len() < MOST_KEPT =>
+                if self.behaviour.test_runs.len() < MOST_SYMPTOMS =>
             {
                 self.behaviour.test_runs.push(TestRun { runner, totals, at, step });
             }

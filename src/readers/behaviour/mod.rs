@@ -11,8 +11,14 @@ mod pytest;
 mod results;
 mod traceback;
 
-use super::{Events, Line, Next, Reader, Registration, fresh};
+use std::collections::HashSet;
+use std::hash::BuildHasher;
+
+use super::{Event, Events, Line, Next, Reader, Registration, fresh};
 use crate::snapshot::{Chain, Symptom, Totals};
+
+/// How many distinct warnings are kept, and as many errors, failed tests and test runs.
+pub const MOST_SYMPTOMS: usize = 5000;
 
 pub const READERS: &[Registration] = &[
     Registration {
@@ -70,6 +76,8 @@ pub const READERS: &[Registration] = &[
 #[derive(Debug, Clone, PartialEq)]
 pub enum BehaviourEvent {
     Symptom(Box<Symptom>),
+    /// A warning past the limit, which was not read.
+    LeftOut,
     TestFailed(String),
     /// A test runner's name and its totals.
     Totals(&'static str, Totals),
@@ -90,6 +98,8 @@ struct Symptoms {
     chain: Option<Chain>,
     /// Whether pytest has printed its failures in full, which its summary then only repeats.
     reported: bool,
+    /// A hash of each compiler warning of this step. A build repeats a header's for every file.
+    warnings: HashSet<u64>,
 }
 
 impl Reader for Symptoms {
@@ -121,6 +131,9 @@ impl Symptoms {
             self.open = Some(Block::Message(message::Message::new(exception, line)));
             return;
         }
+        if self.is_spare_warning(line, events) {
+            return self.close(events);
+        }
         let (opened, chain) = (self.opened_by(line), traceback::chain(line.text));
         if let (None, None, Some(Block::Message(message))) = (&opened, chain, &mut self.open)
             && message.take(line)
@@ -131,6 +144,22 @@ impl Symptoms {
         self.chain = chain.or(self.chain);
         self.reported |= matches!(opened, Some(Block::Pytest(_)));
         self.open = opened;
+    }
+
+    /// Whether the line is a warning that need not be read: a repeat, or one past the limit.
+    fn is_spare_warning(&mut self, line: &Line, events: &mut Events) -> bool {
+        let text = line.text;
+        if !text.contains(": warning: ") || text.ends_with(':') || text.contains("error") {
+            return false;
+        }
+        let hash = self.warnings.hasher().hash_one(text);
+        if self.warnings.len() <= MOST_SYMPTOMS {
+            return !self.warnings.insert(hash);
+        }
+        if !self.warnings.contains(&hash) {
+            events.emit(line.at, Event::Behaviour(BehaviourEvent::LeftOut));
+        }
+        true
     }
 
     fn opened_by(&self, line: &Line) -> Option<Block> {
