@@ -44,6 +44,16 @@ pub enum Side {
 }
 
 impl Change {
+    /// How telling it is, for a list that cannot show every change.
+    pub fn weight(&self) -> u8 {
+        match (self.how, self.bump()) {
+            (ChangeKind::Unknown, _) => 0,
+            (ChangeKind::Downgraded | ChangeKind::Removed, _) | (_, Some(Bump::Major)) => 3,
+            (_, Some(Bump::Minor) | None) => 2,
+            _ => 1,
+        }
+    }
+
     /// `None` when the two sides agree.
     pub fn new(section: &Section, name: &str, old: Side, new: Side) -> Option<Change> {
         let kind = section.kind;

@@ -1,6 +1,6 @@
 //! The lists of a report, apart from any format: text and HTML lay out the same parts.
 
-use crate::report::page::{self, Page};
+use crate::report::page::{self, List, Page};
 use crate::snapshot::{Location, Snapshot};
 use crate::text::base_name;
 
@@ -11,6 +11,8 @@ pub struct Part<'a> {
     pub rows: Vec<Row<'a>>,
     /// Whether it is the answer, which a short screen must not fold.
     pub is_essential: bool,
+    /// Whether it is the first to fold.
+    pub is_minor: bool,
 }
 
 #[derive(Default)]
@@ -19,6 +21,8 @@ pub struct Row<'a> {
     pub value: String,
     pub note: String,
     pub tone: Tone,
+    /// Of rows with one tone, the heavier are the last to fold.
+    pub weight: u8,
     pub citations: Vec<Citation<'a>>,
 }
 
@@ -41,7 +45,13 @@ pub struct Citation<'a> {
 
 impl<'a> Part<'a> {
     pub fn new(title: impl Into<String>, summary: impl Into<String>, rows: Vec<Row<'a>>) -> Self {
-        Part { title: title.into(), summary: summary.into(), rows, is_essential: false }
+        Part {
+            title: title.into(),
+            summary: summary.into(),
+            rows,
+            is_essential: false,
+            is_minor: false,
+        }
     }
 
     pub fn write(&self, page: &mut Page) {
@@ -61,7 +71,11 @@ impl<'a> Part<'a> {
                 row.note.clone(),
             ]
         });
-        if self.is_essential { page.whole_table(rows) } else { page.table(rows) }
+        if self.is_essential {
+            return page.whole_table(rows);
+        }
+        let rank = |at: usize| (self.rows[at].tone == Tone::Notable, self.rows[at].weight);
+        page.add(List::table(rows).keep_by(rank).minor(self.is_minor));
     }
 }
 

@@ -11,6 +11,8 @@ use crate::text::{clip, count};
 /// How many of the facts that a build does not show are named in one row.
 const MOST_NAMES: usize = 8;
 
+pub const ALLOWED: &str = "Allowed";
+
 pub struct Row {
     /// The kind of fact or the finding's code, as a rule would name it.
     pub group: &'static str,
@@ -20,6 +22,8 @@ pub struct Row {
     /// What the policy allows, and its reason.
     pub rule: String,
     pub is_unverified: bool,
+    /// The heavier rows are the last to fold.
+    pub weight: u8,
 }
 
 impl Row {
@@ -46,7 +50,7 @@ impl Check<'_> {
             ("Fails the check", denied),
             ("Unverified", unverified),
             ("Warnings", self.rows(&self.verdict.warnings)),
-            ("Allowed", self.rows(&self.verdict.allowed)),
+            (ALLOWED, self.rows(&self.verdict.allowed)),
         ];
         lists.into_iter().filter(|(_, rows)| !rows.is_empty()).collect()
     }
@@ -98,7 +102,11 @@ impl Check<'_> {
         let limit = has_limit.then(|| format!("allowed: {}", judged.allowance));
         let rule = limit.into_iter().chain(judged.reason.clone()).collect::<Vec<_>>().join("; ");
         let is_unverified = matches!(judged.subject, Subject::Unverified(_) | Subject::Blind(_));
-        Row { group, name, detail, citation, rule, is_unverified }
+        let weight = match &judged.subject {
+            Subject::Drift(change) => change.weight(),
+            _ => u8::MAX,
+        };
+        Row { group, name, detail, citation, rule, is_unverified, weight }
     }
 }
 
@@ -133,5 +141,6 @@ fn unshown_row(kind: Kind, scope: Option<&Scope>, gap: Option<Gap>, names: &[&st
         citation: String::new(),
         rule: String::new(),
         is_unverified: true,
+        weight: 0,
     }
 }

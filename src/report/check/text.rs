@@ -1,8 +1,8 @@
 //! `check` for a terminal or a CI log.
 
-use super::Check;
+use super::{Check, rows::ALLOWED};
 use crate::policy::Status;
-use crate::report::page::{self, Page, Screen, styled};
+use crate::report::page::{self, List, Page, Screen, styled};
 
 pub fn render(check: &Check, screen: Screen) -> String {
     let mut page = Page::new(screen);
@@ -13,16 +13,18 @@ pub fn render(check: &Check, screen: Screen) -> String {
     }
     for (title, rows) in check.lists() {
         page.heading(title, "");
-        page.table(rows.iter().map(|row| {
+        let table = List::table(rows.iter().map(|row| {
             let [group, name, detail, citation, rule] =
                 row.cells().map(|cell| cell.replace('\n', " "));
             vec![styled(page::DIM, group), name, detail, styled(page::DIM, citation), rule]
         }));
+        let is_minor = title == ALLOWED;
+        page.add(table.keep_by(|at| rows[at].weight).minor(is_minor));
     }
     for step in check.advice() {
         page.line("");
         page.line(step.title);
-        step.lines.iter().for_each(|line| page.verbatim(format_args!("  {line}")));
+        page.verbatim_list(step.lines.iter().map(|line| format!("  {line}")));
     }
     page.finish()
 }

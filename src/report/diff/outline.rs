@@ -154,6 +154,7 @@ fn row<'a>(comparison: &Comparison<'a>, change: &Change) -> Row<'a> {
         value: change.transition(),
         note: words.join(" "),
         tone,
+        weight: change.weight(),
         citations: citations(comparison, change.old.at(), change.new.at()),
     }
 }
@@ -211,5 +212,5 @@ fn downgrades<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Part<'a>
         comparison.old.downgrades.len(),
         comparison.new.downgrades.len()
     );
-    Part::new("Downgrades during the install", summary, rows.collect())
+    Part { is_minor: true, ..Part::new("Downgrades during the install", summary, rows.collect()) }
 }

@@ -34,6 +34,7 @@ pub fn verdict(page: &mut Page, explanation: &Explanation, old: &Snapshot, new: 
     if let Some(commits) = explanation.contrast.commit_sentence() {
         page.line(logs.sentence("", &commits));
     }
+    page.end_of_answer();
     conclusion(page, explanation, &logs);
 }
 
@@ -54,7 +55,7 @@ pub fn printed_files(page: &mut Page, explanation: &Explanation, old: &Snapshot,
     for file in &explanation.contrast.files {
         let summary = Logs { old, new }.cited(file.summary(), Some(file.old_at), Some(file.new_at));
         page.heading(&file.path, &summary);
-        page.list(file.diff.lines().map(|line| {
+        page.minor_list(file.diff.lines().map(|line| {
             let style = match line.bytes().next() {
                 Some(b'+') => GOOD,
                 Some(b'-') => BAD,
@@ -75,17 +76,21 @@ fn conclusion(page: &mut Page, explanation: &Explanation, logs: &Logs) {
     }
     let (likely, possible): (Vec<_>, Vec<_>) =
         explanation.suspects.iter().partition(|suspect| suspect.confidence == Confidence::Likely);
-    likely.iter().for_each(|suspect| page.line(logs.suspect(suspect)));
+    likely.iter().for_each(|suspect| logs.write_suspect(page, suspect));
+    page.end_of_answer();
     if possible.is_empty() {
         return;
     }
     let is_open = explanation.conclusion == Conclusion::Unclear;
     page.heading(if is_open { "Possible causes" } else { "Less likely" }, "");
-    page.list(possible.iter().enumerate().map(|(rank, suspect)| {
-        let has_evidence =
-            suspect.reasons.iter().any(|reason| reason.strength >= Some(Strength::Medium));
-        if is_open && (rank == 0 || has_evidence) {
-            logs.suspect(suspect)
+    let (first, others) = possible.split_at(usize::from(is_open));
+    for suspect in first {
+        logs.write_suspect(page, suspect);
+        page.end_of_answer();
+    }
+    page.list(others.iter().map(|suspect| {
+        if is_open && suspect.has(Strength::Medium) {
+            logs.suspect(suspect).join("\n")
         } else {
             logs.in_brief(suspect)
         }
@@ -98,13 +103,21 @@ struct Logs<'a> {
 }
 
 impl Logs<'_> {
-    fn suspect(&self, suspect: &Suspect) -> String {
+    /// A short screen keeps the change, its strongest reason and what to try.
+    fn write_suspect(&self, page: &mut Page, suspect: &Suspect) {
+        let minor = 2..=suspect.reasons.len() + suspect.origin.len();
+        for (at, line) in self.suspect(suspect).into_iter().enumerate() {
+            if minor.contains(&at) { page.aside(line) } else { page.line(line) }
+        }
+    }
+
+    fn suspect(&self, suspect: &Suspect) -> Vec<String> {
         let title = format!("  {}", styled(HEADING, suspect.title()));
         let mut lines = vec![self.cited(title, suspect.change.old.at(), suspect.change.new.at())];
         let reasons = suspect.reasons.iter().chain(&suspect.origin);
         lines.extend(reasons.map(|reason| self.sentence("    ", reason)));
         lines.extend(suspect.remedy.iter().map(|remedy| format!("    try: {remedy}")));
-        lines.join("\n")
+        lines
     }
 
     /// On one line, for a suspect that is not worth trying first.

@@ -109,7 +109,14 @@ fn fact_row<'a>(build: &'a Snapshot, kind: Kind, name: &str, fact: &Fact) -> Row
         PackageSource::Url(url) => url.clone(),
         PackageSource::Index => fact.package.build.clone().unwrap_or_else(|| requirers(fact)),
     };
-    Row { name: name.to_owned(), value, note, tone, citations: Citation::within(build, fact.at) }
+    Row {
+        name: name.to_owned(),
+        value,
+        note,
+        tone,
+        weight: 0,
+        citations: Citation::within(build, fact.at),
+    }
 }
 
 /// `pinned by requirements.txt`, or `via sphinx, myst-parser`.

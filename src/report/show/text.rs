@@ -14,6 +14,7 @@ pub fn render(build: &Snapshot, key_tools: &KeyTools, screen: Screen) -> String 
     for hint in outline::hints(build) {
         page.line(page::styled(page::NOTICE, hint));
     }
+    page.end_of_answer();
     let parts = outline::parts(build, key_tools);
     if parts.is_empty() {
         page.line("The log states nothing about its environment.");
