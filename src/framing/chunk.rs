@@ -12,11 +12,18 @@ pub struct Chunk {
     /// The first `length` are in use. The rest stay, so that they need not be zeroed again.
     pub bytes: Arc<Vec<u8>>,
     pub length: usize,
-    /// How many lines came before it.
-    lines_before: u64,
+    /// Empty until [`Chunk::find_lines`].
     lines: Vec<Bounds>,
-    /// For each line with a literal, in order: its index, and its hits counted from its start.
-    hits: Vec<(usize, Hits)>,
+    /// How many of them are longer than [`LONGEST_LINE`].
+    overlong: u64,
+    hits: Vec<Hits>,
+}
+
+/// How many lines have been read, and how many of them were too long.
+#[derive(Default)]
+pub struct Count {
+    lines: u64,
+    pub overlong: u64,
 }
 
 /// Where a line's text lies in its chunk, which is never as long as 4 GiB.
@@ -28,40 +35,47 @@ struct Bounds {
 }
 
 impl Chunk {
-    /// Finds the lines and what they hold, and adds them to `count`. Returns how many are too long.
-    pub fn search(&mut self, literals: &Literals, count: &mut u64) -> u64 {
-        let overlong = self.find_lines();
-        self.find_literals(literals);
-        self.lines_before = std::mem::replace(count, *count + self.lines.len() as u64);
-        overlong
+    /// Starts on new bytes.
+    pub fn find_literals(&mut self, literals: &Literals) {
+        self.lines.clear();
+        self.hits.clear();
+        literals.each(&self.bytes[..self.length], |hit| self.hits.push(hit));
     }
 
     #[inline(always)]
-    pub fn each_line(&self, mut each: impl FnMut(RawLine, &Searched)) {
+    pub fn each_line(&self, count: &mut Count, mut each: impl FnMut(RawLine, &Searched)) {
         let (bytes, mut hits) = (self.bytes.as_slice(), self.hits.as_slice());
-        for (index, &Bounds { start, end, has_controls, has_signs }) in
-            self.lines.iter().enumerate()
+        for (number, &Bounds { start, end, has_controls, has_signs }) in
+            (count.lines + 1..).zip(&self.lines)
         {
-            let (number, text) =
-                (self.lines_before + 1 + index as u64, &bytes[start as usize..end as usize]);
-            let found = match hits {
-                [(line, found), later @ ..] if *line == index => {
-                    hits = later;
-                    found.clone()
+            let (start, end) = (start as usize, end as usize);
+            let mut found = Hits::default();
+            while let [Hits { owners, span }, later @ ..] = hits
+                && span.start < end
+            {
+                // One that lies before the line was in the skipped part of an overlong one.
+                if span.start >= start {
+                    found.add(Hits { owners: *owners, span: span.start - start..span.end - start });
                 }
-                _ => Hits::default(),
-            };
+                hits = later;
+            }
+            let text = &bytes[start..end];
             each(RawLine { number, text, has_controls, has_signs }, &Searched::new(text, found));
         }
+        count.lines += self.lines.len() as u64;
+        count.overlong += self.overlong;
     }
 
-    fn find_lines(&mut self) -> u64 {
+    /// Does nothing the second time.
+    pub fn find_lines(&mut self) {
+        if !self.lines.is_empty() {
+            return;
+        }
         let bytes = &self.bytes[..self.length];
         let (mut controls, mut signs) =
             (Lookout::new(*b"\x1b\r\x08", bytes), Lookout::new(*b"$@\t", bytes));
         let (mut start, mut overlong) = (0, 0);
         let lines = &mut self.lines;
-        lines.clear();
         each_line_end(bytes, |line_feed| {
             let mut end = line_feed.min(start + LONGEST_LINE);
             overlong += u64::from(end < line_feed);
@@ -72,24 +86,7 @@ impl Chunk {
             lines.push(Bounds { start: start as u32, end: end as u32, has_controls, has_signs });
             start = line_feed + 1;
         });
-        overlong
-    }
-
-    fn find_literals(&mut self, literals: &Literals) {
-        self.hits.clear();
-        let mut line = 0;
-        literals.each(&self.bytes[..self.length], |Hits { owners, span }| {
-            line += self.lines[line + 1..]
-                .iter()
-                .take_while(|next| next.start as usize <= span.start)
-                .count();
-            let start = self.lines[line].start as usize;
-            let hit = Hits { owners, span: span.start - start..span.end - start };
-            match self.hits.last_mut() {
-                Some((last, hits)) if *last == line => hits.add(hit),
-                _ => self.hits.push((line, hit)),
-            }
-        });
+        self.overlong = overlong;
     }
 }
 

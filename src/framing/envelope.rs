@@ -1,6 +1,6 @@
 //! Undoes how a log was saved or fetched: colour, a pasted margin, split lines, `gh`'s job names.
 
-use super::chunk::Chunk;
+use super::chunk::{Chunk, Count};
 use super::lines::{LONGEST_LINE, RawLine};
 use super::margin::Margin;
 use super::out::Out;
@@ -19,6 +19,7 @@ pub struct Envelope<'a> {
     spacing: Option<Spacing>,
     powershell: Option<PowerShell>,
     cleaner: Cleaner<'a>,
+    count: Count,
 }
 
 impl<'a> Envelope<'a> {
@@ -29,6 +30,7 @@ impl<'a> Envelope<'a> {
             root.job.service = Service::Buildkite;
         }
         Envelope {
+            count: Count::default(),
             margin: Margin::of(head),
             spacing: Spacing::of(head),
             powershell: PowerShell::of(head),
@@ -47,7 +49,8 @@ impl<'a> Envelope<'a> {
             && self.spacing.is_none()
             && self.powershell.is_none()
             && self.cleaner.repair.is_none();
-        chunk.each_line(|line, searched| {
+        let mut count = std::mem::take(&mut self.count);
+        chunk.each_line(&mut count, |line, searched| {
             let Cleaner { held, jobs: Jobs { out, root, .. }, .. } = &mut self.cleaner;
             if is_as_printed
                 && !line.has_controls
@@ -61,6 +64,7 @@ impl<'a> Envelope<'a> {
                 self.line(line);
             }
         });
+        self.count = count;
         self.cleaner.jobs.out.enter(None);
     }
 
@@ -78,8 +82,8 @@ impl<'a> Envelope<'a> {
         }
     }
 
-    /// `overlong` is how many lines were too long to be read whole.
-    pub fn finish(mut self, overlong: u64) {
+    pub fn finish(mut self) {
+        let overlong = self.count.overlong;
         if let Some(powershell) = &mut self.powershell {
             powershell.finish(&mut |line| self.cleaner.line(line));
         }

@@ -1,7 +1,7 @@
 //! Reads a stream as chunks of whole lines.
 //!
-//! The caller's thread reads a chunk and runs every search over the whole of it, while a second
-//! thread goes through the lines of the chunk before.
+//! The caller's thread reads a chunk and searches it for literals, while a second thread goes through
+//! the lines of the chunk before. Whichever of them has time to spare finds where the lines end.
 
 use std::io::{self, Read};
 use std::sync::{Arc, mpsc};
@@ -14,7 +14,7 @@ pub const LONGEST_LINE: usize = 1 << 20;
 
 /// Small enough to stay in the processor's cache between the read and the searches.
 const CHUNK: usize = 256 << 10;
-const CHUNKS_IN_FLIGHT: usize = 4;
+const SPARE_CHUNKS: usize = 6;
 
 /// A line without its ending, and what a scan of the whole buffer found in it.
 #[derive(Clone, Copy)]
@@ -27,12 +27,12 @@ pub struct RawLine<'a> {
     pub has_signs: bool,
 }
 
-/// Calls `each` with every chunk. Returns how many lines were longer than [`LONGEST_LINE`].
+/// Calls `each` with every chunk.
 pub fn for_each(
     input: impl Read,
     literals: &Literals,
     each: impl FnMut(&Chunk) + Send,
-) -> io::Result<u64> {
+) -> io::Result<()> {
     split(input, CHUNK, literals, each)
 }
 
@@ -41,33 +41,42 @@ fn split(
     size: usize,
     literals: &Literals,
     mut each: impl FnMut(&Chunk) + Send,
-) -> io::Result<u64> {
+) -> io::Result<()> {
     let mut source = Source { input, size, carried: Vec::new(), has_ended: false };
-    let (mut lines, mut first) = (0, Chunk::default());
-    source.fill(&mut first)?;
-    let mut overlong = first.search(literals, &mut lines);
-    each(&first);
+    let mut chunk = Chunk::default();
+    source.fill(&mut chunk)?;
+    chunk.find_literals(literals);
     if source.has_ended {
-        return Ok(overlong);
+        chunk.find_lines();
+        each(&chunk);
+        return Ok(());
     }
     std::thread::scope(|threads| {
         let ((send_full, full), (send_empty, empty)) = (mpsc::channel::<Chunk>(), mpsc::channel());
         std::thread::Builder::new().spawn_scoped(threads, move || {
-            for chunk in full {
+            for mut chunk in full {
+                chunk.find_lines();
                 each(&chunk);
                 // Once reading has stopped, nobody wants it back.
                 let _ = send_empty.send(chunk);
             }
         })?;
-        let fresh = std::iter::repeat_with(Chunk::default).take(CHUNKS_IN_FLIGHT - 1);
-        for mut chunk in std::iter::once(first).chain(fresh).chain(empty) {
-            source.fill(&mut chunk)?;
-            overlong += chunk.search(literals, &mut lines);
-            if send_full.send(chunk).is_err() || source.has_ended {
-                break;
+        let mut spare: Vec<Chunk> =
+            std::iter::repeat_with(Chunk::default).take(SPARE_CHUNKS).collect();
+        loop {
+            spare.extend(empty.try_iter());
+            if spare.len() < SPARE_CHUNKS / 2 {
+                chunk.find_lines();
             }
+            let goes_on = send_full.send(chunk).is_ok() && !source.has_ended;
+            let Some(next) = goes_on.then(|| spare.pop().or_else(|| empty.recv().ok())).flatten()
+            else {
+                return Ok(());
+            };
+            chunk = next;
+            source.fill(&mut chunk)?;
+            chunk.find_literals(literals);
         }
-        Ok(overlong)
     })
 }
 
@@ -140,9 +149,9 @@ mod tests {
             size in 1..200_usize,
             sizes in prop::collection::vec(1..40_usize, 1..8),
         ) {
-            let mut read = Vec::new();
+            let (mut read, mut count) = (Vec::new(), super::super::chunk::Count::default());
             let literals = Literals::new(vec![("a b", 1)]);
-            split(Trickle(log.as_bytes(), sizes.into_iter().cycle()), size, &literals, |chunk| chunk.each_line(|line, searched| {
+            split(Trickle(log.as_bytes(), sizes.into_iter().cycle()), size, &literals, |chunk| chunk.each_line(&mut count, |line, searched| {
                 assert_eq!(searched.hits_in(line.text), Some(literals.all(line.text)));
                 read.push((line.number, line.text.to_vec(), line.has_controls, line.has_signs));
             }))?;

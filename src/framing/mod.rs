@@ -46,7 +46,7 @@ pub fn read(mut log: impl Read, place: &Place, sink: &mut dyn Sink) -> io::Resul
     } else {
         &mut log
     };
-    let overlong = lines::for_each(log, literals, |chunk| envelope.chunk(chunk))?;
-    envelope.finish(overlong);
+    lines::for_each(log, literals, |chunk| envelope.chunk(chunk))?;
+    envelope.finish();
     Ok(())
 }

@@ -85,6 +85,7 @@ impl Literals {
 }
 
 impl Hits {
+    #[inline]
     pub fn add(&mut self, other: Hits) {
         if self.owners != 0 {
             self.span = self.span.start.min(other.span.start)..self.span.end.max(other.span.end);

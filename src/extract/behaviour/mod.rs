@@ -8,6 +8,8 @@ use super::replay::Context;
 use crate::readers::behaviour::{BehaviourEvent, MOST_SYMPTOMS};
 use crate::snapshot::{Behaviour, FailedTest, Frame, StepId, Symptom, TestRun};
 
+/// For how many warnings, and as many errors, the lines around them are kept.
+const MOST_WITH_EXCERPTS: usize = 500;
 /// How much memory the warnings may take, and as much the errors.
 const MOST_BYTES: usize = 3 << 20;
 /// Each step may keep this many, up to twice the limits, so that a flood in one step does not
@@ -94,10 +96,11 @@ impl BehaviourReplay {
         if !budget.admit(step, size(&symptom)) {
             return self.leave_out(step);
         }
+        let has_excerpt = budget.count <= MOST_WITH_EXCERPTS;
         symptom.steps.push(step);
         self.kept.insert(key, self.behaviour.symptoms.len());
         self.behaviour.symptoms.push(symptom);
-        true
+        has_excerpt
     }
 
     fn leave_out(&mut self, step: StepId) -> bool {

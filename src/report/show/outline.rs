@@ -133,7 +133,7 @@ fn requirers(fact: &Fact) -> String {
 fn downgrades(build: &Snapshot) -> Part<'_> {
     let main = build.main(Kind::PythonPackage).map(|section| &section.scope);
     let rows = build.downgrades.iter().map(|downgrade| {
-        let cause = downgrade.forced_by.as_ref().map(|forced| format!("for {}", forced.by));
+        let cause = downgrade.forced_by.as_ref().map(|forced| format!("pinned by {}", forced.by));
         let place = (main != Some(&downgrade.scope)).then(|| format!("in `{}`", downgrade.scope));
         let forced = downgrade
             .forced_by
