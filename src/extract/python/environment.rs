@@ -142,6 +142,14 @@ impl Environment {
         }
         for entry in &report.installed {
             self.state(entry, ledger);
+            // A conflict notice names the new version first, but the install is the better citation.
+            if let Some(fact) = self
+                .facts
+                .get_mut(&entry.name)
+                .filter(|fact| fact.value.text() == entry.version.as_deref())
+            {
+                fact.at = Some(entry.at);
+            }
         }
         if report.ending == Ending::Whole {
             let listed = report.present_names();
