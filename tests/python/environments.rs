@@ -155,3 +155,15 @@ fn a_listing_belongs_to_the_tox_environment_that_it_ends() {
 py39 create: /src/.tox/py39\npy39 installed: six==1.15.0\n";
     assert_eq!(packages(log), ["idna 3.7", "six 1.16.0", "py39: six 1.15.0"]);
 }
+
+#[test]
+fn two_interpreters_of_one_machine_are_two_environments() {
+    let found = "Requirement already satisfied: six in /usr/lib/python3.8/site-packages (1.16.0)";
+    let log = format!(
+        "$ python3.12 -m pip install numpy\n{}$ python3.8 -m pip install six numpy\n{found}\n{}",
+        pip_installs("numpy-2.1.0"),
+        pip_installs("numpy-1.24.4")
+    );
+    assert_eq!(packages(&log), ["default: numpy 2.1.0", "numpy 1.24.4", "six 1.16.0"]);
+    assert!(downgrades(&log).is_empty());
+}

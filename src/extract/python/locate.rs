@@ -30,7 +30,7 @@ pub fn locate(
         .map(|target| machine.resolve(target))
         .or(session)
         .unwrap_or(machine.last_used);
-    let is_ambient = target == Some(Target::Ambient);
+    let is_ambient = matches!(target, Some(Target::Ambient | Target::Interpreter(_)));
     match (&report.subject, report.program) {
         _ if matches!(target, Some(Target::Aside(_))) => Some(guess),
         (Subject::Tool(tool), _) => Some(machine.named(tool, Standing::Auxiliary)),

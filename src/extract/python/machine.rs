@@ -30,6 +30,8 @@ pub struct Machine {
     /// The one that uv, Poetry, PDM or Pipenv uses.
     pub project: Option<EnvironmentId>,
     pub last_used: EnvironmentId,
+    /// The first versioned interpreter that was named, which is taken for the machine's own.
+    interpreter: Option<String>,
     census: Census,
     passed_limit: Option<usize>,
 }
@@ -42,6 +44,7 @@ impl Machine {
             presumed: None,
             project: None,
             last_used: SYSTEM,
+            interpreter: None,
             census: Arc::clone(census),
             passed_limit: None,
         }
@@ -50,6 +53,17 @@ impl Machine {
     pub fn resolve(&mut self, target: &Target) -> EnvironmentId {
         match target {
             Target::Ambient => self.presumed.unwrap_or(self.active),
+            Target::Interpreter(name) => {
+                let ambient = self.resolve(&Target::Ambient);
+                if ambient != SYSTEM || self.interpreter.get_or_insert_with(|| name.clone()) == name
+                {
+                    return ambient;
+                }
+                let id = self.named(name, Standing::Found);
+                // Its folder is the system's too.
+                self.environments[id].sees_system = true;
+                id
+            }
             Target::ActiveOrProject => self
                 .project
                 .filter(|_| self.active == SYSTEM)

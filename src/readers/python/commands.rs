@@ -25,6 +25,8 @@ pub enum Action {
 pub enum Target {
     /// Whichever is first on `PATH`.
     Ambient,
+    /// The same, through a program such as `python3.12`, of which a machine may have several.
+    Interpreter(String),
     /// The active one if there is one, and else the project's.
     ActiveOrProject,
     Project,
@@ -107,7 +109,10 @@ pub fn action(command: &Invocation) -> Option<Action> {
     let by_path = prefix_of_program(program).map(|prefix| Target::Prefix(prefix.to_owned()));
     let target = by_path.clone().unwrap_or(target);
     match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-        "pip" => call.pip(Program::Pip, target),
+        "pip" => {
+            let versioned = interpreter(program).filter(|_| target == Target::Ambient);
+            call.pip(Program::Pip, versioned.unwrap_or(target))
+        }
         "uv" => call.uv(),
         "poetry" | "pdm" | "pipenv" => call.project_manager(),
         "pytest" | "py.test" => call.run(Program::Pytest, target, Effect::Uses),
@@ -128,6 +133,14 @@ pub fn action(command: &Invocation) -> Option<Action> {
         }
         _ => None,
     }
+}
+
+/// `python3` and `pip3` may be any Python 3, and so name none.
+fn interpreter(program: &str) -> Option<Target> {
+    let version = program.strip_prefix("python").or_else(|| program.strip_prefix("pip"))?;
+    let version = if version == "2" { "2.7" } else { version };
+    (version.starts_with(['2', '3']) && version.contains('.'))
+        .then(|| Target::Interpreter(format!("python{version}")))
 }
 
 /// The command inside `source`, `poetry run` or `conda run -n NAME`, and where that runs it.
