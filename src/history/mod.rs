@@ -17,7 +17,7 @@ pub use suspects::Accusation;
 pub use twins::{Cause, Twin};
 
 use crate::load::Input;
-use crate::snapshot::{Outcome, Snapshot};
+use crate::snapshot::{Outcome, Snapshot, is_same_commit};
 use digest::{Digest, Pool};
 
 /// Up to this many builds are kept whole. Of more, the two that matter are read a second time.
@@ -122,10 +122,9 @@ impl History {
 }
 
 impl Build {
-    /// Whether the two built the same source, if both logs say. Either commit may be abbreviated.
+    /// Whether the two built the same source, if both logs say.
     pub fn same_commit(&self, other: &Build) -> Option<bool> {
-        let (a, b) = (&self.summary.commit.as_ref()?.text, &other.summary.commit.as_ref()?.text);
-        Some(a.starts_with(b) || b.starts_with(a))
+        Some(is_same_commit(self.summary.commit.as_ref()?, other.summary.commit.as_ref()?))
     }
 }
 

@@ -29,6 +29,13 @@ pub fn text(page: &mut Page, dates: &ReleaseDates) {
     }
 }
 
+/// [`text`] without colour, for the formats that quote it as a block.
+pub fn plain(dates: &ReleaseDates) -> String {
+    let mut page = Page::new(Default::default());
+    text(&mut page, dates);
+    anstream::adapter::strip_str(&page.finish()).to_string()
+}
+
 fn row(change: &DatedChange) -> Vec<String> {
     let dated = |side: &Option<DatedVersion>, lacking: &str| match side {
         Some(DatedVersion { version, released: Some(time), .. }) => {

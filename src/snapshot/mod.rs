@@ -64,6 +64,11 @@ pub enum Origin {
     Inventory(&'static [Kind]),
 }
 
+/// Whether two logs name one commit. Either may abbreviate it.
+pub fn is_same_commit(one: &LogLine, other: &LogLine) -> bool {
+    one.text.starts_with(&other.text) || other.text.starts_with(&one.text)
+}
+
 impl Snapshot {
     pub fn can_know(&self, kind: Kind) -> bool {
         match self.origin {

@@ -52,13 +52,21 @@ impl Invocation {
 
     /// The value of an option, spelt `--name value` or `--name=value`.
     pub fn option(&self, names: &[&str]) -> Option<&str> {
-        let words = self.arguments();
-        words.iter().enumerate().find_map(|(at, word)| match word.split_once('=') {
-            Some((name, value)) if names.contains(&name) => Some(value),
-            _ if names.contains(&word.as_str()) => words.get(at + 1).map(String::as_str),
-            _ => None,
-        })
+        option(self.arguments(), names)
     }
+}
+
+/// Each value of an option among `words`.
+pub fn options<'a>(words: &'a [String], names: &[&str]) -> impl Iterator<Item = &'a str> {
+    words.iter().enumerate().filter_map(|(at, word)| match word.split_once('=') {
+        Some((name, value)) if names.contains(&name) => Some(value),
+        _ if names.contains(&word.as_str()) => words.get(at + 1).map(String::as_str),
+        _ => None,
+    })
+}
+
+pub fn option<'a>(words: &'a [String], names: &[&str]) -> Option<&'a str> {
+    options(words, names).next()
 }
 
 /// A path's file name in lower case, without `.exe`.

@@ -22,7 +22,7 @@ pub(super) use symptoms::full_text;
 pub use wording::Topic;
 
 use super::Reason;
-use crate::snapshot::LogLine;
+use crate::snapshot::{LogLine, is_same_commit};
 
 /// Everything that differs in two builds' behaviour. [`Contrast::topics`] words it.
 #[derive(Debug, Clone, Default)]
@@ -65,9 +65,9 @@ impl Contrast {
         }
     }
 
-    /// Whether both built one commit, or `None` if a log does not say. Either may be abbreviated.
+    /// Whether both built one commit, or `None` if a log does not say.
     pub fn same_commit(&self) -> Option<bool> {
         let (old, new) = self.commits.as_ref()?;
-        Some(old.text.starts_with(&new.text) || new.text.starts_with(&old.text))
+        Some(is_same_commit(old, new))
     }
 }

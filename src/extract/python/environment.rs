@@ -99,8 +99,7 @@ impl Environment {
 
     /// Whether pip, reporting on this environment, would have had to say something else.
     pub fn contradicts(&self, report: &Report) -> bool {
-        let replaced: BTreeSet<&str> =
-            report.removed.iter().chain(&report.present).map(|entry| entry.name.as_str()).collect();
+        let replaced = report.found_in_place();
         let mut fetched = report
             .demands
             .iter()

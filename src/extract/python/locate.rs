@@ -2,8 +2,6 @@
 //!
 //! A folder in the output settles it. Failing one, the command does, and failing that the environment in use.
 
-use std::collections::BTreeSet;
-
 use super::address::Address;
 use super::environment::Environment;
 use super::extent::is_seed;
@@ -34,8 +32,8 @@ pub fn locate(
     match (&report.subject, report.program) {
         _ if matches!(target, Some(Target::Aside(_))) => Some(guess),
         (Subject::Tool(tool), _) => Some(machine.named(tool, Standing::Auxiliary)),
-        (Subject::Prefix(prefix), Program::Pytest) => Some(machine.find(&Address::new(prefix)))
-            .flatten()
+        (Subject::Prefix(prefix), Program::Pytest) => machine
+            .find(&Address::new(prefix))
             .or_else(|| host_of_tests(report, guess, session, machine)),
         (Subject::Prefix(prefix), Program::Other) => Some(machine.at(prefix)),
         (Subject::Prefix(prefix), _) => Some(shown_at(prefix, guess, is_ambient, report, machine)),
@@ -68,12 +66,11 @@ pub fn locate(
 /// An echoed command takes firmer proof: `--user` can add another version, but not the same again.
 fn is_installed_anew(report: &Report, run: Option<&Run>, environment: &Environment) -> bool {
     let Some(run) = run else { return environment.contradicts(report) };
-    let replaced: BTreeSet<&String> =
-        report.removed.iter().chain(&report.present).map(|entry| &entry.name).collect();
+    let replaced = report.found_in_place();
     let is_there = |entry: &Entry| {
         entry.source == Some(PackageSource::Index)
             && !is_seed(&entry.name)
-            && !replaced.contains(&entry.name)
+            && !replaced.contains(entry.name.as_str())
             && entry.version.is_some()
             && environment.version_of(&entry.name) == entry.version.as_deref()
     };

@@ -3,7 +3,7 @@
 use super::requirement::{self, prefix_of_program};
 use super::{Action, Effect, Program, Run, Target, Wish};
 use crate::snapshot::python_name;
-use crate::text::shell::{Invocation, program_name};
+use crate::text::shell::{Invocation, option, options, program_name};
 
 /// Options of the installers and their wrappers whose value is the next word.
 const VALUED: &[&str] = &[
@@ -64,18 +64,6 @@ pub fn conda_target(environment: &str) -> Target {
 pub fn operand_positions(words: &[String]) -> impl Iterator<Item = usize> {
     let is_value = |at: usize| at > 0 && VALUED.contains(&words[at - 1].as_str());
     (0..words.len()).filter(move |at| !words[*at].starts_with('-') && !is_value(*at))
-}
-
-fn options<'a>(words: &'a [String], names: &[&str]) -> impl Iterator<Item = &'a str> {
-    words.iter().enumerate().filter_map(|(at, word)| match word.split_once('=') {
-        Some((name, value)) if names.contains(&name) => Some(value),
-        _ if names.contains(&word.as_str()) => words.get(at + 1).map(String::as_str),
-        _ => None,
-    })
-}
-
-pub fn option<'a>(words: &'a [String], names: &[&str]) -> Option<&'a str> {
-    options(words, names).next()
 }
 
 /// The arguments of one installer.

@@ -2,12 +2,12 @@
 //!
 //! A command states no facts. It says where the output that follows belongs, and whether to expect any.
 
-use super::arguments::{Call, conda_target, operand_positions, option};
+use super::arguments::{Call, conda_target, operand_positions};
 use super::requirement::prefix_of_program;
 use super::{Program, PythonEvent};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::snapshot::Location;
-use crate::text::shell::{Invocation, program_name};
+use crate::text::shell::{Invocation, option, program_name};
 
 pub const READER: Registration =
     Registration { starts: &[], contains: &[], new: fresh::<Commands> };

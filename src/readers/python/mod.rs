@@ -165,6 +165,11 @@ impl Report {
         self.present.iter().map(|entry| entry.name.as_str()).collect()
     }
 
+    /// The packages that were there before, whether they stayed or went.
+    pub fn found_in_place(&self) -> std::collections::BTreeSet<&str> {
+        self.removed.iter().chain(&self.present).map(|entry| entry.name.as_str()).collect()
+    }
+
     pub fn is_full(&self) -> bool {
         self.demands.len() + self.present.len() + self.removed.len() + self.installed.len()
             >= MOST_ENTRIES

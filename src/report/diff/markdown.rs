@@ -4,7 +4,6 @@ use super::{Comparison, outline};
 use crate::explain::{Confidence, Reason, Suspect};
 use crate::report::markdown::{Document, cell, code, prose, text};
 use crate::report::outline::{Citation, Part};
-use crate::report::page::{Page, Screen};
 use crate::report::releases;
 use crate::snapshot::{KeyTools, Location, Origin};
 
@@ -108,9 +107,7 @@ impl Report<'_> {
 
     fn release_dates(&mut self) {
         let Some(dates) = self.comparison.dates else { return };
-        let mut page = Page::new(Screen::default());
-        releases::text(&mut page, dates);
-        let plain = anstream::adapter::strip_str(&page.finish()).to_string();
+        let plain = releases::plain(dates);
         if !plain.is_empty() {
             self.document.block("text", &plain);
         }

@@ -7,7 +7,7 @@ use super::item::{BuildLine, Item, List, Logs};
 use crate::explain::Explanation;
 use crate::explain::contrast::{StepChange, StepRun};
 use crate::report::diff::{Comparison, outline};
-use crate::report::{outline::Tone, page::Page, releases};
+use crate::report::{outline::Tone, releases};
 use crate::snapshot::{KeyTools, Outcome};
 
 /// One link of the chain from what the project asked for to the first suspect.
@@ -61,7 +61,7 @@ pub fn diff(comparison: &Comparison, key_tools: &KeyTools) -> Result<String, min
         steps => Serde(step_bars(&contrast.steps)),
         lists => Serde(parts.map(|part| List::from(&part)).collect::<Vec<_>>()),
         closing => closing.into_iter().flatten().collect::<Vec<_>>(),
-        dates => release_dates(comparison),
+        dates => comparison.dates.map(releases::plain),
         topics => Serde(topics.collect::<Vec<_>>()),
         files => Serde(files.collect::<Vec<_>>()),
     };
@@ -113,11 +113,4 @@ fn step_bars(steps: &[StepChange]) -> Vec<StepBars> {
     // Steps that took no time in either build would only hide the ones that did.
     let is_telling = |bar: &Bar| bar.percent >= 1.0 || bar.outcome == Outcome::Failure;
     bars.filter(|step| longest > 0.0 && step.bars.iter().flatten().any(is_telling)).collect()
-}
-
-/// The text report's table, which holds a command to copy.
-fn release_dates(comparison: &Comparison) -> String {
-    let mut page = Page::new(Default::default());
-    comparison.dates.into_iter().for_each(|dates| releases::text(&mut page, dates));
-    anstream::adapter::strip_str(&page.finish()).to_string()
 }
