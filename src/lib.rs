@@ -5,7 +5,7 @@
 // In the order that data flows: no module imports one that is listed after it.
 mod text;
 
-mod snapshot;
+mod model;
 
 mod source;
 
@@ -19,8 +19,6 @@ mod lockfile;
 
 mod load;
 
-mod index;
-
 mod findings;
 
 mod diff;
@@ -32,6 +30,8 @@ mod history;
 mod policy;
 
 mod bisect;
+
+mod ecosystem;
 
 mod report;
 

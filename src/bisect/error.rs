@@ -25,7 +25,7 @@ pub enum Error {
     )]
     Overridden { installer: &'static str, name: String },
     #[error(transparent)]
-    Index(#[from] crate::index::Error),
+    Index(#[from] crate::ecosystem::python::index::Error),
 }
 
 impl Error {

@@ -1,17 +1,11 @@
 //! Changes and a command → proof: rebuilds the Python environments and runs the experiment.
 
-mod environment;
 mod error;
-mod first_bad;
-mod installer;
-mod lab;
-mod pin;
-mod plan;
-mod process;
-mod python;
-mod search;
-mod transcript;
-mod trial;
+pub mod lab;
+pub mod process;
+pub mod search;
+pub mod transcript;
+pub mod trial;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -26,10 +20,12 @@ pub use python::Pythons;
 pub use search::{Mix, Verdict};
 pub use trial::{End, Purpose, Trial};
 
-use crate::diff::{Change, Diff};
+use crate::diff::Diff;
+use crate::ecosystem::python::index::Index;
+use crate::ecosystem::python::rebuild::{environment, first_bad, installer, pin, plan, python};
+use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
 use crate::explain::Suspect;
-use crate::index::Index;
-use crate::snapshot::{Kind, Snapshot, python_name};
+use crate::model::{Change, Snapshot};
 use lab::Lab;
 use search::Found;
 
@@ -114,7 +110,7 @@ fn project_name(options: &Options) -> Option<String> {
 
 /// Two builds that show no packages can still differ in their Python.
 fn check_inputs(old: &Snapshot, new: &Snapshot, plan: &Plan) -> Result<(), Error> {
-    let is_bare = |build: &&Snapshot| build.main(Kind::PythonPackage).is_none();
+    let is_bare = |build: &&Snapshot| build.main(PYTHON_PACKAGE).is_none();
     match [new, old].into_iter().find(is_bare) {
         Some(_) if is_bare(&old) && is_bare(&new) && !plan.candidates.is_empty() => Ok(()),
         Some(bare) => Err(Error::NoPackages(bare.name.clone())),

@@ -12,11 +12,12 @@ use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
 use crate::bisect::{self, Conclusion, Installer, Options, Progress, Pythons};
 use crate::diff::Diff;
+use crate::ecosystem::python::index::Index;
+use crate::ecosystem::python::version_in;
 use crate::explain;
-use crate::index::Index;
+use crate::model::Snapshot;
 use crate::report::bisect::{Bisection, json::BisectJson, text};
 use crate::report::json;
-use crate::snapshot::Snapshot;
 
 const AFTER_HELP: &str = "\
 This is the one command that installs what a log names. It passes only name==version pins to uv or \
@@ -87,8 +88,8 @@ enum Format {
 pub fn run(args: Args) -> Result<Exit> {
     let options = args.options()?;
     let (old, new) = args.input.load_comparable(&args.old, &args.new)?;
-    let diff = Diff::between(&old, &new);
-    let suspects = explain::explain(&old, &new, &diff).suspects;
+    let diff = Diff::between(&old, &new, &crate::ecosystem::naming());
+    let suspects = explain::explain(&old, &new, &diff, &crate::ecosystem::experts()).suspects;
     let pythons = Pythons::choose(&old, &new, args.python.as_deref())?;
     warn_of_pythons(&pythons, &old, &new, args.python.as_deref());
     warn_of_index(options.installer);
@@ -164,9 +165,9 @@ fn show(spinner: &ProgressBar, progress: Progress) {
 
 fn warn_of_pythons(pythons: &Pythons, old: &Snapshot, new: &Snapshot, asked: Option<&str>) {
     let mut builds = vec![(old, pythons.for_old()), (new, &pythons.new)];
-    builds.dedup_by_key(|(build, _)| build.python());
+    builds.dedup_by_key(|(build, _)| version_in(build));
     for (build, used) in builds {
-        if let Some(logged) = build.python().filter(|logged| !used.is(logged)) {
+        if let Some(logged) = version_in(build).filter(|logged| !used.is(logged)) {
             let (name, used) = (&build.name, &used.version);
             output::warning(format_args!("{name} ran on Python {logged}; bisect uses {used}"));
         }

@@ -11,11 +11,11 @@ use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
 use super::{Exit, policy};
 use crate::lockfile::Export;
+use crate::model::{Origin, Snapshot};
 use crate::policy::file;
 use crate::policy::{Allowance, Pattern, Policy, Status};
 use crate::report::check::{Check, LockFile, github, json::CheckJson, junit, markdown, text};
 use crate::report::json;
-use crate::snapshot::{Origin, Snapshot};
 
 const EXAMPLES: &str = "Examples:
   builddrift check build.log --lock builddrift.lock
@@ -106,7 +106,7 @@ impl Args {
     fn policy_and_lock(&self) -> Result<(Policy, Option<String>)> {
         let file = policy::load(self.policy.as_deref())?;
         let named = file.lock.as_ref().map(|lock| lock.display().to_string());
-        let mut policy = file.policy();
+        let mut policy = file.policy(crate::ecosystem::naming());
         policy.allow = self.allow.clone().unwrap_or_default();
         policy.allow_unverified |= self.allow_unverified;
         (policy.ignore, policy.only) = (self.ignore.clone(), self.only.clone());

@@ -5,9 +5,10 @@ use anyhow::Result;
 use super::Exit;
 use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
-use crate::diff::{Diff, dates::ReleaseDates};
+use crate::diff::Diff;
+use crate::ecosystem::python::index::Index;
+use crate::ecosystem::python::index::dates::ReleaseDates;
 use crate::explain;
-use crate::index::Index;
 use crate::report::diff::{Comparison, json::DiffJson, markdown, text};
 use crate::report::{html, json, page::Page};
 
@@ -55,8 +56,8 @@ pub fn run(args: Args) -> Result<Exit> {
         Some(new) => args.input.load_comparable(&args.old, new)?,
         None => args.input.load_with_last_green(&args.old)?,
     };
-    let diff = Diff::between(&old, &new);
-    let explanation = explain::explain(&old, &new, &diff);
+    let diff = Diff::between(&old, &new, &crate::ecosystem::naming());
+    let explanation = explain::explain(&old, &new, &diff, &crate::ecosystem::experts());
     let dates = index.map(|index| ReleaseDates::fetch(&index, &old, &diff));
     dates.iter().flat_map(|dates| &dates.warnings).for_each(output::warning);
     let dates = dates.as_ref();

@@ -9,9 +9,9 @@ use super::input::{self, InputArgs};
 use super::output::{self, ScreenArgs};
 use crate::history::{History, in_parallel};
 use crate::load::{Input, Options};
+use crate::model::{Origin, Snapshot};
 use crate::report::history::{json::HistoryJson, text};
 use crate::report::{html, json};
-use crate::snapshot::{Origin, Snapshot};
 use crate::source::remote;
 
 /// Follow many builds: when each thing changed, and which changes go with the failures

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 
 use super::output;
 use crate::load::{Input, Options};
-use crate::snapshot::{Scope, Snapshot};
+use crate::model::{Scope, Snapshot};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
@@ -101,7 +101,13 @@ impl InputArgs {
     }
 
     pub fn options(&self) -> Options {
-        Options { job: self.job.clone(), most_bytes: self.max_size, use_cache: !self.no_cache }
+        Options {
+            reading: crate::ecosystem::reading(),
+            formats: crate::ecosystem::formats(),
+            job: self.job.clone(),
+            most_bytes: self.max_size,
+            use_cache: !self.no_cache,
+        }
     }
 
     fn both(

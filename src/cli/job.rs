@@ -1,7 +1,7 @@
 //! Picks the job to compare, of a build that has several where the other has one.
 
 use crate::explain;
-use crate::snapshot::{ChosenJob, Outcome, Snapshot};
+use crate::model::{ChosenJob, Outcome, Snapshot};
 
 /// The new build's job that failed, and otherwise the job that is most like `other`.
 pub fn choose(build: &Snapshot, other: &Snapshot, is_new: bool) -> Option<ChosenJob> {

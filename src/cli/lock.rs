@@ -7,9 +7,10 @@ use anyhow::{Context, Result, bail};
 
 use super::input::InputArgs;
 use super::{Exit, atomic, output};
-use crate::index::{self, Index};
+use crate::ecosystem::python::PYTHON_PACKAGE;
+use crate::ecosystem::python::index::{self, Index};
 use crate::lockfile::{Export, Target, cmake, conda, native, pylock, requirements};
-use crate::snapshot::{Kind, Outcome, Role, Snapshot};
+use crate::model::{Outcome, Role, Snapshot};
 use crate::text::tidy_string;
 
 const EXAMPLES: &str = "Examples:
@@ -108,7 +109,7 @@ fn note_other_scopes(snapshot: &Snapshot, target: Target) {
 }
 
 fn export_pylock(snapshot: &Snapshot, index_url: Option<String>) -> Result<Export> {
-    if snapshot.main(Kind::PythonPackage).is_none() {
+    if snapshot.main(PYTHON_PACKAGE).is_none() {
         return Ok(Export::default());
     }
     let variables = ["PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"];

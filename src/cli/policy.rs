@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail};
 
 use super::output;
 use crate::lockfile::ReadError;
+use crate::model::KeyTools;
 use crate::policy::file::{NAME, PolicyFile};
-use crate::snapshot::KeyTools;
 use crate::text;
 
 const MOST_MIB: u64 = 1;

@@ -1,18 +1,22 @@
 //! Two snapshots → changes.
+//!
+//! [`Diff::between`] is the one way to compare two builds. It pairs their scopes, leaves unknown
+//! what only one of them got far enough to show, and says through a [`Naming`] which changes are
+//! one [`Thing`](crate::model::Thing).
 
-mod change;
-pub mod dates;
 mod pairing;
 mod reach;
+mod things;
 mod unplaced;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use change::{Change, ChangeKind, Side, classify};
 pub use pairing::pair;
+pub use things::{Identify, Naming};
 
-use crate::snapshot::{
-    Basis, Coverage, Fact, Gap, Kind, Origin, Role, SEED_PACKAGES, Section, Snapshot, Value,
+use crate::model::{
+    Basis, Change, ChangeKind, Coverage, Fact, Gap, Kind, Origin, Role, Section, Side, Snapshot,
+    Value,
 };
 
 /// How two builds' environments differ.
@@ -29,10 +33,10 @@ pub struct Diff {
 }
 
 impl Diff {
-    pub fn between(old: &Snapshot, new: &Snapshot) -> Diff {
+    pub fn between(old: &Snapshot, new: &Snapshot, naming: &Naming) -> Diff {
         let (old_sections, new_sections) = (old.portable_sections(), new.portable_sections());
         let mut diff = Diff::default();
-        for kind in Kind::ALL {
+        for kind in &old.kinds() | &new.kinds() {
             let pairs = pairing::pair(kind, &old_sections, &new_sections, have_scopes(old, new));
             if old.can_know(kind) && new.can_know(kind) {
                 pairs.into_iter().for_each(|(old, new)| diff.compare(old, new));
@@ -46,6 +50,7 @@ impl Diff {
         diff.own_versions.retain(|change| change.how != ChangeKind::Unknown);
         diff.changes = merge_scopes(diff.changes);
         diff.own_versions = merge_scopes(diff.own_versions);
+        naming.identify(&mut diff.changes, old, new);
         diff
     }
 
@@ -110,7 +115,7 @@ pub fn side(section: Option<&Section>, name: &str) -> Side {
     let Some(section) = section else { return Side::Unknown(None) };
     match section.facts.get(name) {
         Some(fact) => Side::Known(fact.clone()),
-        None if section.coverage == Coverage::Partial || is_seed(section.kind, name) => {
+        None if section.coverage == Coverage::Partial || section.kind.seeds.contains(&name) => {
             Side::Unknown(section.gap)
         }
         None => Side::Known(Fact::new(Value::Absent, None)),
@@ -127,20 +132,15 @@ fn side_against(section: Option<&Section>, other: Option<&Section>, name: &str) 
     if is_bystander { Side::Unknown(Some(Gap::Preexisting)) } else { side(section, name) }
 }
 
-/// Silence about these is not absence.
-pub fn is_seed(kind: Kind, name: &str) -> bool {
-    kind == Kind::PythonPackage && SEED_PACKAGES.contains(&name)
-}
-
 /// Whether it is no change that `other` lacks a name: a lock for many platforms lists packages that
-/// one build need not have, and a log lists what conda brought only as conda's.
+/// one build need not have.
 fn is_optional(section: Option<&Section>, other: Option<&Section>, name: &str) -> bool {
     let (Some(section), Some(other)) = (section, other) else { return false };
-    let is_condas =
-        |fact: &Fact| section.kind == Kind::PythonPackage && fact.package.channel.is_some();
+
     let lists_more = section.coverage == Coverage::Superset && other.coverage == Coverage::Complete;
     other.facts.get(name).is_none_or(|fact| !fact.is_present())
-        && (lists_more || section.facts.get(name).is_some_and(is_condas))
+        && (lists_more
+            || section.facts.get(name).is_some_and(|fact| section.kind.rules.is_optional(fact)))
 }
 
 /// Reports a change that many scopes share once, under the main scope if that is among them.

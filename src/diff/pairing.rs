@@ -1,6 +1,6 @@
 //! Decides which scope of one build is compared with which of the other.
 
-use crate::snapshot::{Fact, Kind, Role, Section};
+use crate::model::{Fact, Kind, Role, Section, UnnamedScope};
 
 pub type Pair<'a> = (Option<&'a Section>, Option<&'a Section>);
 
@@ -24,7 +24,7 @@ pub fn pair<'a>(
             twin.is_none()
         });
     }
-    if kind == Kind::CmakeOption && pairs.is_empty() {
+    if kind.unnamed_scope == UnnamedScope::IfAlone && pairs.is_empty() {
         pairs.extend(take_likeliest(&mut old, &mut new));
         pairs.extend(take_likeliest(&mut new, &mut old).map(|(new, old)| (old, new)));
     }
@@ -41,7 +41,7 @@ pub fn pair<'a>(
 /// An environment whose folder a log never shows has the machine's name, and may really be a
 /// virtualenv. A main one that shares few packages with its namesake is taken for that.
 fn is_mistaken(one: &Section, other: &Section) -> bool {
-    one.kind == Kind::PythonPackage
+    one.kind.unnamed_scope == UnnamedScope::TakesTheMachines
         && one.role != other.role
         && !one.facts.is_empty()
         && !other.facts.is_empty()

@@ -3,16 +3,14 @@
 
 use std::collections::BTreeSet;
 
-use super::{Change, ChangeKind, Side};
-use crate::snapshot::{Gap, Kind, Location, Outcome, Snapshot};
+use crate::model::{Change, ChangeKind, Gap, Location, Outcome, Side, Snapshot};
 
 /// Makes a package, option or GPU target unknown where only a step that the other build never reached shows it.
 pub fn forget_unreached(changes: &mut [Change], old: &Snapshot, new: &Snapshot) {
     let reach = |one, other| (late_start(one, other), first_unreached(one, other));
     let (reach_of_new, reach_of_old) = (reach(new, old), reach(old, new));
-    let is_listed =
-        |kind: Kind| kind.is_package() || matches!(kind, Kind::CmakeOption | Kind::GpuTarget);
-    for change in changes.iter_mut().filter(|change| is_listed(change.kind)) {
+
+    for change in changes.iter_mut().filter(|change| change.kind.is_chosen()) {
         let (shown, missing, (start, unreached)) = match change.how {
             ChangeKind::Removed => (&change.old, &mut change.new, reach_of_new),
             ChangeKind::Added => (&change.new, &mut change.old, reach_of_old),

@@ -1,11 +1,10 @@
 //! A configure that fails never names its folders, so its paths get no placeholders. That is no drift.
 
-use super::{Change, ChangeKind, Side};
-use crate::snapshot::{Gap, Kind, RootKind, Snapshot};
+use crate::model::{Change, ChangeKind, Gap, RootKind, Side, Snapshot};
 
 /// Makes an option unknown where its two values may be one path, placed in only one of the builds.
 pub fn forget_unplaced(changes: &mut [Change], old: &Snapshot, new: &Snapshot) {
-    for change in changes.iter_mut().filter(|change| change.kind == Kind::CmakeOption) {
+    for change in changes.iter_mut().filter(|change| change.kind.holds_paths) {
         let text = |side: &Side| Some(side.value()?.text()?.to_owned());
         let Some((old_text, new_text)) = text(&change.old).zip(text(&change.new)) else { continue };
         let unplaced = if may_spell(&old_text, &new_text, new) {

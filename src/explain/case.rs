@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::candidate::{Candidate, Candidates, Id, Setting, Thing};
+use super::candidate::{Candidate, Candidates, Id, Identity, Setting};
 use super::clue::{self, Clue, Role};
 use super::contrast::{Builds, Contrast};
 use super::failure::Breakdown;
 use super::owner::{Owner, Owners};
 use crate::diff::Diff;
-use crate::snapshot::{Fact, Frame, Kind, Place, Snapshot, Step, Symptom};
+use crate::ecosystem::python::PYTHON_PACKAGE;
+use crate::model::{Fact, Frame, Place, Snapshot, Step, Symptom};
 
 pub struct Case<'a> {
     pub builds: &'a Builds<'a>,
@@ -61,8 +62,8 @@ impl<'a> Case<'a> {
 
     /// The options that changed, by name.
     pub fn options(&self) -> impl Iterator<Item = (Id, &str)> {
-        self.candidates.known().filter_map(|(id, candidate)| match &candidate.thing {
-            Thing::Option(name) => Some((id, name.as_str())),
+        self.candidates.known().filter_map(|(id, candidate)| match &candidate.identity {
+            Identity::Setting(name) => Some((id, name.as_str())),
             _ => None,
         })
     }
@@ -83,8 +84,8 @@ impl<'a> Case<'a> {
 
 /// A Python package in whichever environment has it, the main one first.
 pub fn package<'s>(build: &'s Snapshot, name: &str) -> Option<&'s Fact> {
-    build.fact(Kind::PythonPackage, name).or_else(|| {
-        let mut facts = build.sections_of(Kind::PythonPackage).filter_map(|s| s.facts.get(name));
+    build.fact(PYTHON_PACKAGE, name).or_else(|| {
+        let mut facts = build.sections_of(PYTHON_PACKAGE).filter_map(|s| s.facts.get(name));
         facts.find(|fact| fact.is_present())
     })
 }

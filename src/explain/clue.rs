@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::contrast::{Builds, Contrast, new_lines};
 use super::failure::{Breakdown, is_echo};
 use super::knowledge::programs;
-use crate::snapshot::{LogLine, Severity, Speaker, Symptom};
+use crate::model::{LogLine, Severity, Speaker, Symptom};
 
 /// How many clues of each role are weighed.
 const MOST_CLUES: usize = 30;

@@ -6,7 +6,8 @@ use super::clue::{Clue, Role};
 use super::evidence::missing::Lack;
 use super::knowledge::lists;
 use super::owner::{Owner, is_standard};
-use crate::snapshot::{Coverage, Kind, Speaker, Symptom};
+use crate::ecosystem::python::PYTHON_PACKAGE;
+use crate::model::{Coverage, Speaker, Symptom};
 use crate::text::pattern;
 
 /// What an error points at instead.
@@ -110,7 +111,7 @@ fn is_broken_document(symptom: &Symptom) -> bool {
 /// A module that no package of either build supplies is the project's, or was never installed.
 fn own_module(case: &Case, clue: &Clue) -> Option<Pointer> {
     let lack = Lack::in_text(&clue.text())?;
-    let lists_all = case.builds.old.main(Kind::PythonPackage)?.coverage != Coverage::Partial;
+    let lists_all = case.builds.old.main(PYTHON_PACKAGE)?.coverage != Coverage::Partial;
     let is_foreign = is_standard(&lack.module) || !case.owners.of_module(&lack.module).is_empty();
     let raised_in = case.raising_frame(&clue.symptom);
     let top = lack.module.split('.').next()?;

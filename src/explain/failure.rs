@@ -2,7 +2,7 @@
 
 use super::contrast::{Builds, full_text, new_lines};
 use super::knowledge::programs;
-use crate::snapshot::{Chain, Location, LogLine, Outcome, Speaker, Step, StepId, Symptom};
+use crate::model::{Chain, Location, LogLine, Outcome, Speaker, Step, StepId, Symptom};
 use crate::text::{pattern, shell};
 
 /// How many lines before a traceback a logged error still belongs to it.

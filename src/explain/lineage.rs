@@ -2,8 +2,9 @@
 
 use super::Reason;
 use super::case::{Case, package};
-use crate::diff::{Change, ChangeKind};
-use crate::snapshot::{Kind, Location, Requirement, Requirer};
+use crate::ecosystem::python::PYTHON_PACKAGE;
+
+use crate::model::{Change, ChangeKind, Location, Requirement, Requirer};
 
 /// How many requirements deep a path is followed.
 const LONGEST_PATH: usize = 12;
@@ -77,7 +78,7 @@ fn forcing<'a>(case: &Case<'a>, change: &Change) -> Option<&'a Requirement> {
 /// The change to a package's requirer that took it away, brought it in or moved it.
 fn knock_on(case: &Case, change: &Change, link: &Link) -> Option<Reason> {
     let Requirer::Package(parent) = &link.by else { return None };
-    let is_parent = |other: &&Change| other.kind == Kind::PythonPackage && other.name == *parent;
+    let is_parent = |other: &&Change| other.kind == PYTHON_PACKAGE && other.name == *parent;
     let moved = case.diff.known().find(is_parent)?;
     let (wanted, parent) = (
         format!("{}{}", change.name, link.specifier),

@@ -1,13 +1,14 @@
 //! Finds where a text names a thing that changed, and how plainly.
 
-use super::candidate::{Id, Thing, toolchain};
+use super::candidate::{Id, Identity, toolchain};
 use super::case::Case;
 use super::knowledge::libraries::{self, OTHER_STEMS};
 use super::knowledge::programs::PARTS;
 use super::knowledge::python::{CLASSES, EVERYDAY_NAMES};
 use super::knowledge::{keys_listing, lists};
 use super::owner::is_standard;
-use crate::snapshot::{Kind, python_name};
+use crate::ecosystem::native::CMAKE_PACKAGE;
+use crate::ecosystem::python::python_name;
 use crate::text::pattern;
 
 /// Plainest first.
@@ -92,10 +93,10 @@ impl Word<'_> {
         let is_gpu = target.starts_with("gfx") || target.starts_with("sm_");
         let found = if is_gpu {
             let mut known = case.candidates.known();
-            known.find(|(_, c)| matches!(&c.thing, Thing::Target(name) if is_target(name)))?.0
+            known.find(|(_, c)| matches!(&c.identity, Identity::Target(name) if is_target(name)))?.0
         } else {
             case.candidates
-                .find(&Thing::Option(self.text.to_owned()))
+                .find(&Identity::Setting(self.text.to_owned()))
                 .filter(|_| self.text.contains('_'))?
         };
         Some((found, Form::Exact))
@@ -143,7 +144,7 @@ impl Word<'_> {
         let id = other_stems.chain(stems).find_map(|stem| case.candidates.named(&stem))?;
         let candidate = case.candidate(id);
         // A system holds hundreds of packages that are named `file`, `make` or `less`.
-        let is_distinct = candidate.is_of(Kind::CmakePackage)
+        let is_distinct = candidate.is_of(CMAKE_PACKAGE)
             || candidate.changes.iter().any(|change| change.name.starts_with("lib"));
         let form = match () {
             () if versioned || (is_distinct && (is_code || prefix.is_some())) => Form::Exact,

@@ -15,19 +15,18 @@ mod lineage;
 mod mention;
 mod owner;
 mod rank;
-mod remedy;
+mod topics;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::diff::{Change, Diff};
-use crate::snapshot::{Location, Snapshot};
+use crate::diff::Diff;
+use crate::model::{Change, Location, Remedy, Snapshot, Symptom};
 use case::Case;
 pub use contrast::Contrast;
 pub use evidence::Strength;
 pub use failure::Failure;
 pub use lineage::Link;
-pub use remedy::undo;
 
 /// How two builds behaved differently, and which changes may be why.
 #[derive(Debug, Clone, Default)]
@@ -72,7 +71,7 @@ pub struct Suspect {
     /// How it got there, and which other change made it move.
     pub origin: Vec<Reason>,
     /// The pin or flag to try.
-    pub remedy: Option<String>,
+    pub remedy: Option<Remedy>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -106,21 +105,6 @@ impl Reason {
     }
 }
 
-impl Explanation {
-    /// The differences in behaviour, without a list that would only repeat the failure's error.
-    pub fn topics(&self) -> Vec<contrast::Topic> {
-        let quoted = self.failure.iter().flat_map(|failure| [&failure.error, &failure.raised_as]);
-        let quoted: Vec<Location> = quoted.flatten().map(|error| error.at).collect();
-        let repeats = |line: &Reason| {
-            let mut groups = self.contrast.symptoms.iter().filter(|group| group.count == 1);
-            groups.any(|group| Some(group.at) == line.new_at && quoted.contains(&group.at))
-        };
-        let mut topics = self.contrast.topics();
-        topics.retain(|topic| !topic.lines.iter().all(repeats));
-        topics
-    }
-}
-
 impl Suspect {
     /// Whether one of its reasons is at least this strong.
     pub fn has(&self, strength: Strength) -> bool {
@@ -130,7 +114,7 @@ impl Suspect {
     /// `docutils 0.16 → 0.18`, with the kind where the name alone does not show it.
     pub fn title(&self) -> String {
         let scope = self.change.scope().map(|scope| format!(" (in {scope})")).unwrap_or_default();
-        format!("{} {}{scope}", candidate::label(&self.change), self.change.transition())
+        format!("{} {}{scope}", self.change.label(), self.change.transition())
     }
 }
 
@@ -153,7 +137,7 @@ pub fn failure(build: &Snapshot) -> Option<Failure> {
     Some(failure::Breakdown::of(&contrast::Builds::new(&nothing, build)?)?.failure)
 }
 
-pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff) -> Explanation {
+pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff, _: &Experts) -> Explanation {
     let Some(builds) = contrast::Builds::new(old, new) else { return Explanation::default() };
     let contrast = Contrast::of(&builds);
     let breakdown = failure::Breakdown::of(&builds);
@@ -162,3 +146,13 @@ pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff) -> Explanation {
     let failure = breakdown.map(|breakdown| breakdown.failure);
     Explanation { failure, conclusion, summary, suspects, contrast }
 }
+
+/// Whether two runs printed the same warning or error, though with other paths and numbers.
+pub fn same_symptom(one: &Symptom, other: &Symptom) -> bool {
+    contrast::identity(one) == contrast::identity(other)
+}
+
+/// What an ecosystem knows of errors.
+pub trait Expert: Sync {}
+
+pub struct Experts(pub Vec<&'static dyn Expert>);

@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::knowledge::python::{IMPORT_NAMES, REMOVED_MODULES, STANDARD_MODULES};
 use super::knowledge::{keys_listing, lists, words_under};
-use crate::snapshot::{Fact, Frame, Kind, PackageSource, Snapshot, python_name};
+use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
+use crate::model::{Fact, Frame, PackageSource, Snapshot};
 use crate::text::pattern;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,7 +26,7 @@ impl Owners {
     pub fn new(builds: [&Snapshot; 2]) -> Self {
         let sections = builds.iter().flat_map(|build| &build.sections);
         let packages: BTreeSet<&str> = sections
-            .filter(|section| matches!(section.kind, Kind::PythonPackage | Kind::CondaPackage))
+            .filter(|section| [PYTHON_PACKAGE, CONDA_PACKAGE].contains(&section.kind))
             .flat_map(|section| section.present())
             .filter(|(name, fact)| *name != "python" && !is_project(fact))
             .map(|(name, _)| name)

@@ -7,9 +7,10 @@ use super::candidate::Id;
 use super::case::Case;
 use super::contrast::TotalsChange;
 use super::evidence::{self, Evidence, LEAD, Sign, Strength};
-use super::{Conclusion, Confidence, Reason, Suspect, elsewhere, lineage, remedy};
-use crate::diff::ChangeKind;
-use crate::snapshot::{Kind, Outcome};
+use super::{Conclusion, Confidence, Reason, Suspect, elsewhere, lineage};
+use crate::ecosystem::native::CMAKE_PACKAGE;
+
+use crate::model::{ChangeKind, Outcome};
 
 /// With no better answer, this many are listed even if only their step sets them apart.
 const FEWEST_SUSPECTS: usize = 3;
@@ -70,7 +71,7 @@ fn nothing_to_explain(case: &Case) -> Option<(Conclusion, &'static str)> {
     if case.breakdown.is_some_and(|breakdown| breakdown.is_old) {
         return Some((Conclusion::NothingNew, "Both builds fail with the same error"));
     }
-    let lost_library = |kind, how| kind == Kind::CmakePackage && how == ChangeKind::Removed;
+    let lost_library = |kind, how| kind == CMAKE_PACKAGE && how == ChangeKind::Removed;
     let differs = new.outcome == Outcome::Failure
         || !case.clues.is_empty()
         || !contrast.features.is_empty()
@@ -179,6 +180,6 @@ fn suspect(case: &Case, tally: &Tally) -> Suspect {
 
         origin: lineage::origin(case, candidate.change(), &path),
         path,
-        remedy: remedy::of(case, candidate),
+        remedy: case.diff.remedy(candidate),
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps the lines around whatever the snapshot may cite.
 
 use super::recent::{KEPT_WIDTH, Recent, kept};
-use crate::snapshot::{Excerpts, Location};
+use crate::model::{Excerpts, Location};
 use crate::text::tidy;
 
 /// Past this, citations have their line number but no surrounding text.

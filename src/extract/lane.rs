@@ -4,10 +4,10 @@ use super::printed;
 use super::recent::Recent;
 use super::replay::{Context, Replay};
 use crate::framing::{LaneId, Signal};
-use crate::readers::{Event, Events, Readers};
-use crate::snapshot::{
+use crate::model::{
     Excerpts, Kind, Location, Outcome, Place, PrintedFile, Root, RootKind, Scope, StepId, Value,
 };
+use crate::readers::{Event, Events, Readers};
 use crate::text::literals::Searched;
 use crate::text::shell::{self, Invocation};
 
@@ -154,7 +154,7 @@ impl Lane {
             Signal::Gap(gap) => replay.gap(gap, &self.context(at)),
             Signal::Platform { name, value } => {
                 self.events
-                    .emit(at, Event::Fact { kind: Kind::Platform, name, value: Value::Is(value) });
+                    .emit(at, Event::Fact { kind: Kind::PLATFORM, name, value: Value::Is(value) });
             }
             Signal::Commit(commit) => self.events.emit(at, Event::Commit(commit)),
             Signal::Started(time) => replay.started(time),
@@ -229,7 +229,7 @@ impl Lane {
                 self.events.emit(
                     at,
                     Event::Fact {
-                        kind: Kind::Platform,
+                        kind: Kind::PLATFORM,
                         name: "os".to_owned(),
                         value: Value::is(os),
                     },

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::snapshot::{Coverage, Fact, Gap, Kind, Role, Scope, Section};
+use crate::model::{Coverage, Fact, Gap, Kind, Role, Scope, Section};
 
 const MOST_FACTS: usize = 100_000;
 pub const MOST_SECTIONS: usize = 5_000;
@@ -128,7 +128,7 @@ impl Ledger {
             if is_new || from.coverage == Coverage::Partial {
                 (section.coverage, section.gap) = (from.coverage, from.gap);
             }
-            section.python = section.python.take().or(from.python);
+            section.runtime = section.runtime.take().or(from.runtime);
             for (name, fact) in facts {
                 section.facts.entry(name).or_insert(fact);
             }

@@ -1,24 +1,20 @@
 //! Events → a snapshot: replays installs, and keeps scopes and what is unknown.
 
 mod behaviour;
-mod conda;
 mod excerpts;
 mod lane;
-mod ledger;
-mod native;
+pub mod ledger;
 mod printed;
-mod python;
 mod recent;
-mod replay;
-mod steps;
-mod system;
+pub mod replay;
+pub mod steps;
 
 use std::io::{self, Read};
 use std::sync::Arc;
 
 use crate::framing::{self, LaneId, Signal, Sink};
+use crate::model::{Location, Outcome, Place, Snapshot};
 use crate::readers::Readers;
-use crate::snapshot::{Location, Outcome, Place, Snapshot};
 use crate::text::{
     self,
     literals::{Literals, Searched},
@@ -42,7 +38,7 @@ pub struct Extractor {
 
 impl Extractor {
     /// Skips every job but `job`. Lines that belong to no named job are still read.
-    pub fn only_job(job: Option<String>) -> Self {
+    pub fn new(_: &'static Setup, job: Option<String>) -> Self {
         Extractor { job, ..Extractor::default() }
     }
 
@@ -119,5 +115,17 @@ impl Sink for Extractor {
         if let Some(Some(lane)) = self.lanes.get_mut(lane) {
             lane.signal(signal, at, &mut self.replay);
         }
+    }
+}
+
+/// What one ecosystem adds to the reading of logs.
+pub struct Reading {}
+
+/// Every ecosystem's [`Reading`], ready for use.
+pub struct Setup {}
+
+impl Setup {
+    pub fn new(_: Vec<&'static Reading>) -> Setup {
+        Setup {}
     }
 }

@@ -1,6 +1,6 @@
 //! Files that a build prints. They are kept to be compared, and hidden from the readers.
 
-use crate::snapshot::{Location, PrintedFile};
+use crate::model::{Location, PrintedFile};
 use crate::text::shell::{Invocation, program_name};
 use crate::text::{pattern, tidy};
 

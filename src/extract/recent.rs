@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::snapshot::{Location, LogLine};
+use crate::model::{Location, LogLine};
 use crate::text::{clip, tidy};
 
 /// How many lines of each step's output are kept.

@@ -3,20 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::behaviour::BehaviourReplay;
-use super::conda::CondaReplay;
 use super::excerpts::ExcerptKeeper;
 use super::ledger::{Ledger, MOST_SECTIONS, Standing};
-use super::native::NativeReplay;
 use super::printed;
-use super::python::PythonReplay;
 use super::steps::Steps;
-use super::system::SystemReplay;
+use crate::ecosystem::conda::replay::CondaReplay;
+use crate::ecosystem::native::replay::NativeReplay;
+use crate::ecosystem::python::replay::PythonReplay;
+use crate::ecosystem::system::replay::SystemReplay;
 use crate::framing::LaneId;
-use crate::readers::Event;
-use crate::snapshot::{
+use crate::model::{
     Fact, Gap, Kind, Location, LogLine, Place, PrintedFile, Remark, RemarkKind, Roots, Scope,
     Snapshot, StepId, Value,
 };
+use crate::readers::Event;
 
 const MOST_REMARKS: usize = 2000;
 const MOST_PRINTED_FILES: usize = 500;
@@ -60,8 +60,8 @@ impl Replay {
     pub fn apply(&mut self, event: Event, context: &Context) -> bool {
         let at = context.at;
         match event {
-            Event::Fact { kind: Kind::Tool, name, value }
-                if self.abbreviates(&name, &value, context) => {}
+            Event::Fact { kind, name, value }
+                if kind == Kind::TOOL && self.abbreviates(&name, &value, context) => {}
             Event::Fact { kind, name, value } => {
                 self.ledger.state(
                     kind,
@@ -116,7 +116,7 @@ impl Replay {
     /// Whether `version` only says less of what is known, as `12.4` does of `12.4.131`.
     fn abbreviates(&self, tool: &str, version: &Value, context: &Context) -> bool {
         let rest = || {
-            let known = self.ledger.get(Kind::Tool, context.machine)?.facts.get(tool)?;
+            let known = self.ledger.get(Kind::TOOL, context.machine)?.facts.get(tool)?;
             known.value.text()?.strip_prefix(version.text()?)
         };
         rest().is_some_and(|rest| rest.starts_with('.'))

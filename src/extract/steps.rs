@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::ledger::Ledger;
 use super::recent::Tail;
-use crate::snapshot::{Location, LogLine, Outcome, Place, Step, StepId};
+use crate::model::{Location, LogLine, Outcome, Place, Step, StepId};
 use crate::text::clip;
 
 /// Past this, each step takes the place of the one before, so that the last is still known.

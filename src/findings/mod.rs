@@ -3,9 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::snapshot::{
-    Downgrade, Kind, Location, PackageSource, Remark, RemarkKind, Requirer, SEED_PACKAGES, Snapshot,
-};
+use crate::model::{Downgrade, Location, PackageSource, Remark, RemarkKind, Requirer, Snapshot};
 
 /// What a finding is about. Policy files name these, so they never change.
 #[derive(
@@ -106,12 +104,11 @@ fn of_remark(remark: &Remark) -> Option<Finding> {
 
 /// The installer's own packages are left out: the CI host chooses them, not the project.
 fn unpinned(snapshot: &Snapshot) -> impl Iterator<Item = Finding> {
-    let packages =
-        snapshot.main(Kind::PythonPackage).into_iter().flat_map(|section| section.present());
-    let loose = packages.filter(|(name, fact)| {
-        fact.is_pinned() == Some(false)
-            && fact.package.source == PackageSource::Index
-            && !SEED_PACKAGES.contains(name)
+    let packages = snapshot.with_findings().into_iter().flat_map(|section| {
+        section.present().filter(|(name, _)| !section.kind.seeds.contains(name))
+    });
+    let loose = packages.filter(|(_, fact)| {
+        fact.is_pinned() == Some(false) && fact.package.source == PackageSource::Index
     });
     loose.map(|(name, fact)| {
         let asked = fact.package.required_by.last();

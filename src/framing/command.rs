@@ -5,7 +5,7 @@ use super::scan::{self, contains, starts_with_any};
 use super::script::Script;
 use super::signal::Signal;
 use super::stream::{Block, Stream};
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 
 const LONGEST_PATH: usize = 260;
 /// A quote that is still open after this many lines was never one.

@@ -12,7 +12,7 @@ use super::signal::{Signal, Sink};
 use super::stamps::{after_byte_order_mark, after_date_and_time};
 use super::stream::Stream;
 use super::terminal;
-use crate::snapshot::{Gap, Place};
+use crate::model::{Gap, Place};
 
 pub struct Envelope<'a> {
     margin: Option<Margin>,

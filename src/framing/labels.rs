@@ -5,7 +5,7 @@ use super::scan::{self, after_digits, after_space, rsplit_once, starts_with_any}
 use super::services::Service;
 use super::signal::Signal;
 use super::stream::{Key, Stream};
-use crate::snapshot::{Outcome, Place};
+use crate::model::{Outcome, Place};
 
 const LONGEST_LABEL: usize = 100;
 /// VS Code's CMake extension names the part of itself that prints each line.

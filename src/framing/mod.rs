@@ -28,7 +28,7 @@ use std::io::{self, Read};
 
 pub use signal::{LaneId, Signal, Sink};
 
-use crate::snapshot::Place;
+use crate::model::Place;
 use envelope::Envelope;
 
 /// How much of a log's start is looked at to tell how it was saved.

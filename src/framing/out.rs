@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::signal::{LaneId, Signal, Sink};
-use crate::snapshot::Place;
+use crate::model::Place;
 use crate::text::literals::Searched;
 
 /// How many streams are followed at once. Each keeps its last lines, so this bounds memory.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::snapshot::{Gap, Outcome, Place};
+use crate::model::{Gap, Outcome, Place};
 use crate::text::literals::{Literals, Searched};
 
 /// One stream of output. Jobs, BuildKit steps and subprojects interleave, so each has its own.

@@ -10,7 +10,7 @@ use super::services::{Job, azure, github_groups, readthedocs, therock};
 use super::signal::{LaneId, Signal};
 use super::stamps::{self, Stamps};
 use super::{command, labels, markers, prompt, terminal};
-use crate::snapshot::{Outcome, Place};
+use crate::model::{Outcome, Place};
 
 /// How deep streams nest. A label inside the deepest stays part of its line.
 const DEEPEST: usize = 6;

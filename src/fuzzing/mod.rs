@@ -5,19 +5,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Read, Write};
 
-use crate::diff::{ChangeKind, Diff};
+use crate::diff::Diff;
+use crate::ecosystem::python::index;
+use crate::explain;
 use crate::extract::Extractor;
 use crate::history::History;
 use crate::load::Input;
 use crate::lockfile::{self, Format, cmake, conda, installed, native, pylock, requirements};
+use crate::model::{ChangeKind, version};
+use crate::model::{KeyTools, Kind, Place, Snapshot};
 use crate::policy::{Policy, file::PolicyFile};
 use crate::report::page::{Page, Screen};
 use crate::report::{self, check, html, json, show};
-use crate::snapshot::version::{self, Ordered};
-use crate::snapshot::{KeyTools, Kind, Place, Snapshot};
 use crate::source::{Unpacker, remote};
 use crate::text::{self, shell};
-use crate::{explain, index};
 
 /// Parts one input into two builds.
 const DIVIDER: &str = "\n@@@@\n";
@@ -26,7 +27,7 @@ const TERMINAL: Screen = Screen { width: Some(40), height: Some(20) };
 /// Two logs, through every command and every format.
 pub fn logs(data: &[u8]) {
     let read = |log: &[u8]| {
-        let mut extractor = Extractor::only_job(None);
+        let mut extractor = Extractor::new(crate::ecosystem::reading(), None);
         extractor.read(log, None, &Place::default()).ok()?;
         extractor.finish()
     };
@@ -52,7 +53,7 @@ pub fn locks(data: &[u8]) {
         every_command(old, new);
     }
     if let (Ok(file), Some(build)) = (PolicyFile::read(&text), &new) {
-        judge(&file.policy(), &Snapshot::default(), build);
+        judge(&file.policy(crate::ecosystem::naming()), &Snapshot::default(), build);
     }
     installed::Virtualenv::read(&text);
     installed::distribution(&text);
@@ -100,10 +101,18 @@ fn halves(data: &[u8]) -> (&[u8], &[u8]) {
 
 fn every_command(old: &Snapshot, new: &Snapshot) {
     let key_tools = KeyTools::default();
-    let diff = Diff::between(old, new);
-    assert_eq!(Diff::between(new, new).known().next(), None, "a build differs from itself");
-    assert_eq!(moves(&diff, false), moves(&Diff::between(new, old), true), "no mirror");
-    let explanation = explain::explain(old, new, &diff);
+    let diff = Diff::between(old, new, &crate::ecosystem::naming());
+    assert_eq!(
+        Diff::between(new, new, &crate::ecosystem::naming()).known().next(),
+        None,
+        "a build differs from itself"
+    );
+    assert_eq!(
+        moves(&diff, false),
+        moves(&Diff::between(new, old, &crate::ecosystem::naming()), true),
+        "no mirror"
+    );
+    let explanation = explain::explain(old, new, &diff, &crate::ecosystem::experts());
     let comparison =
         report::diff::Comparison { old, new, diff: &diff, explanation: &explanation, dates: None };
     let mut page = Page::new(TERMINAL);
@@ -125,7 +134,7 @@ fn every_command(old: &Snapshot, new: &Snapshot) {
         cmake::write(new).text,
     ];
     outputs.iter().for_each(|output| assert_printable(output));
-    judge(&PolicyFile::default().policy(), old, new);
+    judge(&PolicyFile::default().policy(crate::ecosystem::naming()), old, new);
     // These cost as much as all the rest, so only some inputs pay for them.
     if outputs[1].len().is_multiple_of(8) {
         assert_printable(&html::show(new, &key_tools).expect("the template renders"));
@@ -174,14 +183,14 @@ fn moves(diff: &Diff, backwards: bool) -> BTreeSet<(Kind, String, ChangeKind)> {
 }
 
 fn assert_total_order(texts: &[&str]) {
-    for kind in [Kind::PythonPackage, Kind::CondaPackage, Kind::SystemPackage, Kind::Tool] {
-        let versions: Vec<Ordered> = texts.iter().map(|text| Ordered::new(kind, text)).collect();
-        for (a, one) in versions.iter().zip(texts) {
-            for (b, other) in versions.iter().zip(texts) {
-                assert_eq!(a.cmp(b), b.cmp(a).reverse(), "{kind:?}: {one} and {other}");
-                assert_eq!(version::bump(kind, one, other), version::bump(kind, other, one));
-                let is_transitive = |c| !(a.cmp(b).is_le() && b.cmp(c).is_le() && a.cmp(c).is_gt());
-                assert!(versions.iter().all(is_transitive), "{kind:?}: {texts:?}");
+    for kind in crate::ecosystem::kinds() {
+        let order = |a, b| kind.rules.order(a, b);
+        let is_at_most = |a, b| order(a, b).is_some_and(std::cmp::Ordering::is_le);
+        for (a, b) in texts.iter().flat_map(|a| texts.iter().map(move |b| (*a, *b))) {
+            assert_eq!(order(a, b), order(b, a).map(|it| it.reverse()), "{kind}: {a} and {b}");
+            assert_eq!(version::bump(kind, a, b), version::bump(kind, b, a));
+            for c in texts.iter().filter(|c| is_at_most(a, b) && is_at_most(b, c)) {
+                assert!(is_at_most(a, c), "{kind}: {texts:?}");
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The last run of failures, which is the one that people ask about.
 
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 
 /// Failed builds with no passing one between them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Breakage, History, Row};
-use crate::diff::{Change, Diff};
-use crate::explain::{self, Confidence, Explanation, Reason, Strength, Suspect};
-use crate::snapshot::{Kind, Outcome, version};
+use crate::diff::Diff;
+use crate::explain::{Confidence, Explanation, Reason, Strength, Suspect};
+use crate::model::{Change, Kind, Outcome, version};
 
 /// A change whose new value no passing build has.
 pub struct Candidate<'a> {
@@ -59,7 +59,7 @@ pub fn find<'a>(
         .collect();
     // One suspect for each thing: a package, not also its banner or its copy in another scope.
     candidates
-        .sort_by_key(|it| (it.evidence.is_none(), it.row.kind == Kind::Tool, !it.row.is_main));
+        .sort_by_key(|it| (it.evidence.is_none(), it.row.kind == Kind::TOOL, !it.row.is_main));
     let mut named = BTreeSet::new();
     candidates.retain(|candidate| named.insert(candidate.row.name.to_lowercase()));
     candidates
@@ -136,7 +136,7 @@ impl Candidate<'_> {
                 change: self.change.clone(),
                 confidence,
                 reasons: Vec::new(),
-                remedy: explain::undo(self.change),
+                remedy: Some(self.change.remedy()),
             },
         };
         suspect.reasons.insert(0, Reason::plain(self.pattern(history)));

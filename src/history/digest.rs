@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::diff;
-use crate::snapshot::{Location, Origin, PackageSource, Section, Snapshot, Value};
+use crate::model::{Location, Origin, PackageSource, Section, Snapshot, Value};
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Statement {

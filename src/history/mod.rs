@@ -17,7 +17,7 @@ pub use suspects::Accusation;
 pub use twins::{Cause, Twin};
 
 use crate::load::Input;
-use crate::snapshot::{Outcome, Snapshot, is_same_commit};
+use crate::model::{Outcome, Snapshot, is_same_commit};
 use digest::{Digest, Pool};
 
 /// Up to this many builds are kept whole. Of more, the two that matter are read a second time.

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::digest::Digest;
 use crate::diff;
-use crate::snapshot::{Kind, Location, Outcome, Role, Scope, Section, Value};
+use crate::model::{Kind, Location, Outcome, Role, Scope, Section, Value};
 
 /// One fact through the series.
 #[derive(Debug)]
@@ -157,7 +157,7 @@ impl Row {
 /// Sorted by kind, then main scope first, then name.
 pub fn changed(digests: &[&Digest], outcomes: &[Outcome]) -> Vec<Row> {
     let mut rows: BTreeMap<_, Row> = BTreeMap::new();
-    for track in Kind::ALL.into_iter().flat_map(|kind| tracks(kind, digests)) {
+    for track in crate::ecosystem::kinds().into_iter().flat_map(|kind| tracks(kind, digests)) {
         let shells = digests.iter().zip(&track.shells);
         let statements = shells.filter_map(|(digest, shell)| Some(digest.statements((*shell)?)));
         let mut names = BTreeSet::new();
@@ -174,7 +174,7 @@ pub fn changed(digests: &[&Digest], outcomes: &[Outcome]) -> Vec<Row> {
     }
     let mut rows: Vec<Row> = rows.into_values().collect();
     rows.sort_by_key(|row| (row.kind, !row.is_main));
-    let others = rows.split_off(rows.partition_point(|row| row.kind == Kind::Tool));
+    let others = rows.split_off(rows.partition_point(|row| row.kind == Kind::TOOL));
     rows.retain(|banner| !others.iter().any(|package| banner.repeats(package)));
     rows.extend(others);
     rows
@@ -211,7 +211,9 @@ fn variant_of(kind: Kind, value: &Value, variants: &mut Vec<Variant>) -> usize {
     // Another spelling of a version, such as 1.0 for 1.0.0, is looked for only in the newest.
     let respelt = || {
         let newest = variants.len().checked_sub(1)?;
-        diff::classify(kind, Some(&variants[newest].value), Some(value)).is_none().then_some(newest)
+        crate::model::ChangeKind::between(kind, Some(&variants[newest].value), Some(value))
+            .is_none()
+            .then_some(newest)
     };
     same.or_else(respelt).unwrap_or_else(|| {
         variants.push(Variant { value: value.clone(), passed: 0, failed: 0 });

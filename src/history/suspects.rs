@@ -8,7 +8,7 @@ use super::candidate::{self, Candidate, is_novel};
 use super::{Breakage, History};
 use crate::diff::Diff;
 use crate::explain::{self, Conclusion, Confidence, Explanation, Reason, Strength};
-use crate::snapshot::{Outcome, Snapshot};
+use crate::model::{Outcome, Snapshot};
 
 /// The suspects, and the two builds whose lines they cite.
 pub struct Accusation {
@@ -30,8 +30,8 @@ pub(super) fn accuse(
     let Some(breakage) = history.breakage else { return Ok(None) };
     let Some((green, red)) = pair(history, breakage) else { return Ok(None) };
     let (old, new) = (whole(green)?, whole(red)?);
-    let diff = Diff::between(&old, &new);
-    let explanation = explain::explain(&old, &new, &diff);
+    let diff = Diff::between(&old, &new, &crate::ecosystem::naming());
+    let explanation = explain::explain(&old, &new, &diff, &crate::ecosystem::experts());
     let mut candidates = candidate::find(history, red, &diff, &explanation);
     // What came after the failures began needs evidence of its own.
     candidates.retain(|it| it.has(Strength::Medium) || !it.came_late(history, breakage, red));

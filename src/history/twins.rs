@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::digest::Digest;
 use super::{Build, Row};
-use crate::snapshot::{Gap, Kind, Outcome, Role, Value};
+use crate::model::{Gap, Kind, Outcome, Role, Value};
 
 /// A failed build, and the nearest passing one with the same environment.
 #[derive(Debug, Clone, Copy)]
@@ -68,7 +68,7 @@ fn gap(digest: &Digest) -> Option<Gap> {
 fn shape(digest: &Digest) -> Option<u64> {
     let mut shape = None;
     for (shell, section) in digest.shells.iter().enumerate() {
-        if matches!(section.kind, Kind::Tool | Kind::Platform) || section.role == Role::Throwaway {
+        if [Kind::TOOL, Kind::PLATFORM].contains(&section.kind) || section.role == Role::Throwaway {
             continue;
         }
         for statement in digest.statements(shell).filter(|stated| stated.value != Value::Absent) {

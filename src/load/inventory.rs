@@ -7,7 +7,7 @@ use std::io::{self, Read};
 pub use folder::of_folder;
 
 use crate::lockfile::{self, Format, ReadError};
-use crate::snapshot::Snapshot;
+use crate::model::Snapshot;
 use crate::text::{self, base_name, pattern};
 
 /// A lockfile is parsed whole, so its size is capped.

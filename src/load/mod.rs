@@ -8,15 +8,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use url::Url;
 
-use crate::snapshot::{Outcome, Snapshot};
+use crate::model::{Outcome, Snapshot};
 use crate::source::remote::{self, Build, Downloads, Series};
 use crate::source::{Unpacker, http};
 use crate::text::tidy_string;
 use reading::Reading;
 
 /// How inputs are read.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Options {
+    pub reading: &'static crate::extract::Setup,
+    pub formats: &'static crate::lockfile::Formats,
     /// The only job to read, of an input that holds several.
     pub job: Option<String>,
     /// The most that one input may hold once it is unpacked.
@@ -96,7 +98,7 @@ impl Input {
             return Ok(environment);
         }
         let unpacker = Unpacker::new(name, options.job.as_deref(), options.most_bytes);
-        let mut reading = Reading::new(name, options.job.as_deref());
+        let mut reading = Reading::new(name, options);
         match self {
             Input::Standard => unpacker.standard_input(&mut |log| reading.add(log)),
             Input::Path(path) => unpacker.path(path, &mut |log| reading.add(log)),

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::inventory;
 use crate::extract::Extractor;
-use crate::snapshot::Snapshot;
+use crate::model::Snapshot;
 use crate::source::{self, Log};
 
 pub struct Reading<'a> {
@@ -24,8 +24,9 @@ enum Seen {
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(name: &'a str, job: Option<&'a str>) -> Self {
-        let extractor = Extractor::only_job(job.map(str::to_owned));
+    pub fn new(name: &'a str, options: &'a super::Options) -> Self {
+        let job = options.job.as_deref();
+        let extractor = Extractor::new(options.reading, job.map(str::to_owned));
         Reading { name, job, extractor, seen: Seen::Nothing }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::snapshot::Kind;
+use crate::model::Kind;
 use crate::text::clip;
 
 #[derive(Debug, thiserror::Error)]

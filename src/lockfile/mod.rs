@@ -1,31 +1,28 @@
 //! Reads and writes lockfiles, one file a format. No I/O: text and index data come in as arguments.
 
-pub mod cmake;
-pub mod conda;
-mod error;
-mod export;
-pub mod installed;
+pub mod error;
+pub mod export;
 pub mod native;
-mod pin;
-mod poetry;
-pub mod pylock;
-mod recognise;
-pub mod requirements;
+pub mod recognise;
 mod saved;
 mod target;
-mod uv;
 
 use std::collections::{BTreeSet, btree_map::Entry};
 
 pub use error::{Mistake, ReadError, from_toml, refuse_newer};
 pub use export::Export;
-pub use pin::Pin;
 pub use recognise::Format;
 pub use target::Target;
 
-use crate::snapshot::{
+use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
+pub use crate::ecosystem::{
+    conda::locks as conda,
+    native::locks as cmake,
+    python::locks::{installed, pin, poetry, pylock, requirements, uv},
+};
+use crate::model::{
     Coverage, Fact, Kind, Origin, PackageSource, Requirement, Requirer, Role, Scope, Section,
-    Snapshot, Value, python_name,
+    Snapshot, Value,
 };
 use crate::text::{tidy_option, tidy_string};
 
@@ -56,7 +53,7 @@ pub fn checked(mut snapshot: Snapshot) -> Result<Snapshot, ReadError> {
     within_limits(&snapshot)?;
     snapshot.sections.sort_by(|a, b| (a.kind, &a.scope).cmp(&(b.kind, &b.scope)));
     snapshot.cuts.iter_mut().for_each(tidy);
-    for kind in Kind::ALL {
+    for kind in snapshot.kinds() {
         if snapshot.sections_of(kind).filter(|section| section.role == Role::Main).count() > 1 {
             return Err(ReadError::TwoMainScopes(kind));
         }
@@ -67,7 +64,7 @@ pub fn checked(mut snapshot: Snapshot) -> Result<Snapshot, ReadError> {
     Ok(snapshot)
 }
 
-fn within_limits(snapshot: &Snapshot) -> Result<(), ReadError> {
+pub fn within_limits(snapshot: &Snapshot) -> Result<(), ReadError> {
     let facts = || snapshot.sections.iter().flat_map(|section| section.facts.values());
     let versions = facts().map(|fact| fact.value.alternatives().len()).max().unwrap_or(0);
     let limits = [
@@ -92,7 +89,7 @@ pub fn inventory(kinds: &'static [Kind], sections: impl IntoIterator<Item = Sect
 }
 
 /// Adds a package. A second version of one name becomes an alternative to the first.
-fn add_alternative(section: &mut Section, name: &str, fact: Fact) {
+pub fn add_alternative(section: &mut Section, name: &str, fact: Fact) {
     match section.facts.entry(python_name(name)) {
         Entry::Vacant(entry) => _ = entry.insert(fact),
         Entry::Occupied(mut entry) => {
@@ -110,16 +107,16 @@ fn add_alternative(section: &mut Section, name: &str, fact: Fact) {
 }
 
 /// A package as an installer's lock lists it.
-struct Locked {
-    name: String,
-    version: Option<String>,
-    source: PackageSource,
-    dependencies: Vec<String>,
+pub struct Locked {
+    pub name: String,
+    pub version: Option<String>,
+    pub source: PackageSource,
+    pub dependencies: Vec<String>,
 }
 
 /// The section of an installer's lock.
-fn locked_section(packages: Vec<Locked>, coverage: Coverage) -> Section {
-    let mut section = sole_section(Kind::PythonPackage, coverage);
+pub fn locked_section(packages: Vec<Locked>, coverage: Coverage) -> Section {
+    let mut section = sole_section(PYTHON_PACKAGE, coverage);
     let demand = |by| Requirement { by, specifier: String::new(), at: None };
     for Locked { name, version, source, .. } in &packages {
         let mut fact = Fact::new(version.clone().map_or(Value::Present, Value::Is), None);
@@ -138,11 +135,11 @@ fn locked_section(packages: Vec<Locked>, coverage: Coverage) -> Section {
 }
 
 /// A folder that a lock names, relative to the project.
-fn source_in(folder: &str) -> PackageSource {
+pub fn source_in(folder: &str) -> PackageSource {
     if matches!(folder, "" | "." | "./") { PackageSource::Project } else { PackageSource::Local }
 }
 
-fn one_of(mut values: Vec<String>) -> Value {
+pub fn one_of(mut values: Vec<String>) -> Value {
     match values.len() {
         0 | 1 => values.pop().map_or(Value::Present, Value::Is),
         _ => Value::OneOf(values),
@@ -150,7 +147,7 @@ fn one_of(mut values: Vec<String>) -> Value {
 }
 
 /// A source as locks and JSON spell it: `project`, `local` or a URL.
-fn source_named(name: Option<String>) -> PackageSource {
+pub fn source_named(name: Option<String>) -> PackageSource {
     match name {
         None => PackageSource::Index,
         Some(name) if name == "project" => PackageSource::Project,
@@ -159,25 +156,27 @@ fn source_named(name: Option<String>) -> PackageSource {
     }
 }
 
-fn tidy(text: &mut String) {
+pub fn tidy(text: &mut String) {
     *text = tidy_string(text);
 }
 
-fn tidy_section(section: &mut Section) {
+pub fn tidy_section(section: &mut Section) {
     section.scope = Scope::named(tidy_string(section.scope.name()));
-    section.python.iter_mut().for_each(tidy);
+    section.runtime.iter_mut().for_each(tidy);
     for (mut name, mut fact) in std::mem::take(&mut section.facts) {
         tidy(&mut name);
         tidy_fact(&mut fact);
-        if let (Kind::CmakeOption, Value::Is(value)) = (section.kind, &mut fact.value) {
+        if let (crate::model::Nature::Setting, Value::Is(value)) =
+            (section.kind.nature, &mut fact.value)
+        {
             *value = tidy_option(&name, value);
         }
-        let is_python = section.kind == Kind::PythonPackage;
+        let is_python = section.kind == PYTHON_PACKAGE;
         section.facts.insert(if is_python { python_name(&name) } else { name }, fact);
     }
 }
 
-fn tidy_fact(Fact { value, package, .. }: &mut Fact) {
+pub fn tidy_fact(Fact { value, package, .. }: &mut Fact) {
     match value {
         Value::Is(text) => tidy(text),
         Value::OneOf(texts) => {
@@ -199,7 +198,23 @@ fn tidy_fact(Fact { value, package, .. }: &mut Fact) {
 }
 
 /// A commit of a repository, as a requirement spells it.
-fn vcs_url(system: &str, repository: &str, commit: &str, folder: Option<&str>) -> String {
+pub fn vcs_url(system: &str, repository: &str, commit: &str, folder: Option<&str>) -> String {
     let folder = folder.map(|folder| format!("#subdirectory={folder}")).unwrap_or_default();
     format!("{system}+{repository}@{commit}{folder}")
+}
+
+/// The formats and environment folders of one ecosystem.
+pub struct Support {}
+
+impl Support {
+    pub const NONE: Support = Support {};
+}
+
+/// Every kind of fact, and every ecosystem's [`Support`].
+pub struct Formats {}
+
+impl Formats {
+    pub fn new(_: Vec<Kind>, _: Vec<&'static Support>) -> Formats {
+        Formats {}
+    }
 }

@@ -11,13 +11,13 @@ use super::error::{from_toml, refuse_newer};
 use super::export::{Export, shortfall};
 use super::pin::is_on_disk;
 use super::{ReadError, one_of, source_named};
-use crate::snapshot::{
+use crate::model::{
     Coverage, Fact, Gap, Kind, Origin, Package, PackageSource, Role, Scope, Section, Snapshot,
     Value,
 };
 
 /// The key that marks a file as a lock, and holds its format's version.
-pub(super) const VERSION_KEY: &str = "builddrift-lock";
+pub const VERSION_KEY: &str = "builddrift-lock";
 const VERSION: u32 = 1;
 
 const HEADER: &str = "\
@@ -89,13 +89,13 @@ struct Details {
     channel: Option<String>,
 }
 
-pub(super) fn read(text: &str) -> Result<Snapshot, ReadError> {
+pub fn read(text: &str) -> Result<Snapshot, ReadError> {
     // The version comes first: a later format may change everything else.
     let Versioned { version } = from_toml(text)?;
     refuse_newer("lock format version", &version.to_string(), VERSION)?;
     let mut lock: Lock = from_toml(text)?;
     let mut sections = Vec::new();
-    for kind in Kind::ALL {
+    for kind in crate::ecosystem::kinds() {
         let scopes = std::mem::take(lock.scopes(kind));
         sections.extend(scopes.into_iter().map(|(scope, table)| table.section(kind, scope)));
     }
@@ -104,17 +104,17 @@ pub(super) fn read(text: &str) -> Result<Snapshot, ReadError> {
 
 impl Lock {
     fn scopes(&mut self, kind: Kind) -> &mut Scopes {
-        match kind {
-            Kind::Tool => &mut self.tool,
-            Kind::Compiler => &mut self.compiler,
-            Kind::GpuTarget => &mut self.gpu_target,
-            Kind::CmakeOption => &mut self.cmake_option,
-            Kind::CmakePackage => &mut self.cmake_package,
-            Kind::PythonPackage => &mut self.python_package,
-            Kind::CondaPackage => &mut self.conda_package,
-            Kind::SystemPackage => &mut self.system_package,
-            Kind::CmakeCheck => &mut self.cmake_check,
-            Kind::Platform => &mut self.platform,
+        match kind.name {
+            "tool" => &mut self.tool,
+            "compiler" => &mut self.compiler,
+            "gpu-target" => &mut self.gpu_target,
+            "cmake-option" => &mut self.cmake_option,
+            "cmake-package" => &mut self.cmake_package,
+            "python-package" => &mut self.python_package,
+            "conda-package" => &mut self.conda_package,
+            "system-package" => &mut self.system_package,
+            "cmake-check" => &mut self.cmake_check,
+            _ => &mut self.platform,
         }
     }
 }
@@ -123,7 +123,7 @@ impl Table {
     fn section(self, kind: Kind, scope: String) -> Section {
         Section {
             gap: self.gap,
-            python: self.python,
+            runtime: self.python,
             facts: self.facts.into_iter().map(|(name, entry)| (name, entry.into())).collect(),
             ..Section::new(kind, Scope::named(scope), self.role, self.coverage)
         }
@@ -186,7 +186,7 @@ fn write_section(export: &mut Export, section: &Section) {
         export.line(&format!("gap = {}  # only part of the environment: {reason}", word(gap)));
         export.warnings.extend(shortfall(section).filter(|_| section.role != Role::Throwaway));
     }
-    if let Some(python) = &section.python {
+    if let Some(python) = &section.runtime {
         export.line(&format!("python = {}", quoted(python)));
     }
     export.line(&format!("[{table}.facts]"));
@@ -243,7 +243,7 @@ fn word(variant: impl serde::Serialize) -> String {
 
 /// A string on one line, valid in TOML 1.0 and in YAML, whose escapes are JSON's.
 /// The `toml` crate picks among four styles, which a later release of it may do differently.
-pub(super) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     // CI runners obey `##[` and `##vso[` anywhere in a line, should the file be printed.
     word(text).replace("##", "#\\u0023")
 }

@@ -33,7 +33,7 @@ impl Format {
 }
 
 /// The lines that are neither blank nor comments.
-pub(super) fn content(head: &str) -> impl Iterator<Item = &str> {
+pub fn content(head: &str) -> impl Iterator<Item = &str> {
     head.lines().filter(|line| !line.trim_start().is_empty() && !line.trim_start().starts_with('#'))
 }
 

@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::error::from_json;
 use super::{ReadError, one_of, refuse_newer, source_named};
-use crate::snapshot::{
+use crate::ecosystem::python::PYTHON_PACKAGE;
+use crate::model::{
     Coverage, Downgrade, Fact, Gap, Kind, Location, LogLine, Origin, Outcome, Package, Requirement,
     Requirer, Role, Root, Roots, Scope, Section, Snapshot, Value,
 };
@@ -89,7 +90,7 @@ struct SavedScope {
     python: Option<String>,
 }
 
-pub(super) fn recognises(file_name: &str, head: &str) -> bool {
+pub fn recognises(file_name: &str, head: &str) -> bool {
     // `jq --sort-keys` moves the schema to the end, and `absent` to the start.
     head.trim_start().starts_with('{')
         && (pattern!(r#"^[ \t\r\n]*\{[ \t\r\n]*"(?:schema": ?[0-9]|absent": ?\[)"#).is_match(head)
@@ -98,7 +99,7 @@ pub(super) fn recognises(file_name: &str, head: &str) -> bool {
                 && head.contains("\"facts\"")))
 }
 
-pub(super) fn read(text: &str) -> Result<Snapshot, ReadError> {
+pub fn read(text: &str) -> Result<Snapshot, ReadError> {
     refuse_newer("JSON schema", &from_json::<Versioned>(text)?.schema.to_string(), 1)?;
     let saved: Saved = from_json(text)?;
     let mut builder = Builder { log: saved.name, ..Builder::default() };
@@ -136,8 +137,11 @@ struct Builder {
 
 impl Builder {
     fn open(&mut self, SavedScope { kind, name, role, coverage, gap, python }: SavedScope) {
-        let section =
-            Section { gap, python, ..Section::new(kind, Scope::named(&name), role, coverage) };
+        let section = Section {
+            gap,
+            runtime: python,
+            ..Section::new(kind, Scope::named(&name), role, coverage)
+        };
         self.sections.insert((kind, (role != Role::Main).then_some(name)), section);
     }
 
@@ -167,7 +171,7 @@ impl Builder {
     }
 
     fn downgrade(&mut self, saved: SavedDowngrade) -> Downgrade {
-        let section = self.sections.get(&(Kind::PythonPackage, saved.scope));
+        let section = self.sections.get(&(PYTHON_PACKAGE, saved.scope));
         Downgrade {
             name: tidy_string(&saved.name),
             from: tidy_string(&saved.from),

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use crate::snapshot::Kind;
+use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::native::{CMAKE_OPTION, GPU_TARGET};
+use crate::ecosystem::python::PYTHON_PACKAGE;
+use crate::model::Kind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Target {
@@ -47,9 +50,9 @@ impl Target {
     pub fn exports(self, kind: Kind) -> bool {
         match self {
             Target::Toml => true,
-            Target::Requirements | Target::Pylock => kind == Kind::PythonPackage,
-            Target::Conda => matches!(kind, Kind::CondaPackage | Kind::PythonPackage),
-            Target::Cmake => matches!(kind, Kind::CmakeOption | Kind::GpuTarget),
+            Target::Requirements | Target::Pylock => kind == PYTHON_PACKAGE,
+            Target::Conda => [CONDA_PACKAGE, PYTHON_PACKAGE].contains(&kind),
+            Target::Cmake => [CMAKE_OPTION, GPU_TARGET].contains(&kind),
         }
     }
 

@@ -3,10 +3,8 @@
 use pep440_rs::{Version, VersionSpecifiers};
 use serde::Deserialize;
 
-use crate::diff::Change;
-use crate::snapshot::Kind;
-use crate::snapshot::version::Bump;
-use crate::text::pattern;
+use crate::model::Change;
+use crate::model::version::Bump;
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
@@ -39,24 +37,16 @@ impl Allowance {
 
 /// `2.3.0+rocm6.0` → `2.3.0+cpu` and GNU → Clang are no small steps, whatever their numbers say.
 fn is_another_make(change: &Change) -> bool {
-    let Some((old, new)) = change.old.text().zip(change.new.text()) else { return false };
-    let make = |text: &str| match change.kind {
-        Kind::PythonPackage => text
-            .split_once('+')
-            .map(|(_, local)| local.chars().take_while(char::is_ascii_alphabetic).collect()),
-        Kind::Compiler => text.rsplit_once(' ').map(|(id, _)| id.to_owned()),
-        _ => None,
-    };
-    make(old) != make(new)
+    let rules = change.kind.rules;
+    change
+        .old
+        .text()
+        .zip(change.new.text())
+        .is_some_and(|(old, new)| rules.make(old) != rules.make(new))
 }
 
-/// Outside Python, only a version's leading numbers count: `Clang 22.0.0git`, `1:1.2.13-1`.
 fn new_version(change: &Change) -> Option<Version> {
-    let text = change.new.text()?;
-    if change.kind == Kind::PythonPackage {
-        return text.parse().ok();
-    }
-    pattern!(r"(?:^| )v?(?:[0-9]+:)?([0-9]+(?:\.[0-9]+)*)").captures(text)?[1].parse().ok()
+    change.kind.rules.number(change.new.text()?)?.parse().ok()
 }
 
 impl TryFrom<String> for Allowance {

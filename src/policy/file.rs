@@ -7,9 +7,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Level, Policy, Rule};
+use crate::diff::Naming;
 use crate::findings::Code;
 use crate::lockfile::{ReadError, from_toml, refuse_newer};
-use crate::snapshot::{KeyTools, python_name};
+use crate::model::KeyTools;
+use crate::text::hyphenated;
 
 pub const NAME: &str = "builddrift.toml";
 
@@ -47,8 +49,7 @@ impl PolicyFile {
     pub fn key_tools(&self) -> KeyTools {
         let KeyTools(mut names) = KeyTools::default();
         // Python's names are normalised, and a tool's are only in lower case.
-        for name in self.key_tools.iter().flat_map(|name| [name.to_lowercase(), python_name(name)])
-        {
+        for name in self.key_tools.iter().flat_map(|name| [name.to_lowercase(), hyphenated(name)]) {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -56,8 +57,9 @@ impl PolicyFile {
         KeyTools(names)
     }
 
-    pub fn policy(self) -> Policy {
+    pub fn policy(self, naming: Naming) -> Policy {
         Policy {
+            naming,
             key_tools: self.key_tools(),
             rules: self.rule,
             allow_unverified: self.allow_unverified,

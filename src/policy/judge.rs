@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::pattern::codes;
 use super::{Allowance, Judged, Level, Pattern, Policy, Rule, Subject, Verdict, noise};
-use crate::diff::{Change, ChangeKind, Diff, Side};
+use crate::diff::Diff;
 use crate::findings::{self, Code, Finding};
-use crate::snapshot::{Kind, Role, SEED_PACKAGES, Scope, Snapshot, Value};
+use crate::model::{Change, ChangeKind, Kind, Role, Scope, Side, Snapshot, Value};
 use crate::text::tidy_string;
 
 impl Policy {
@@ -18,7 +18,7 @@ impl Policy {
         }
         let found = findings::of(build);
         verdict.unused = self.unused(lock.into_iter().chain([build]).collect(), &found);
-        found.into_iter().for_each(|finding| self.judge_finding(&mut verdict, finding));
+        found.into_iter().for_each(|finding| self.judge_finding(&mut verdict, finding, build));
         verdict.selects_nothing = lock.is_some_and(|lock| self.selects_nothing([lock, build]));
         if verdict.violations.is_empty()
             && let Some(why) = self.blindness(&verdict, lock, build)
@@ -31,8 +31,8 @@ impl Policy {
     /// A lock without jobs holds for every job that installs or configures what it lists.
     fn judge_jobs(&self, verdict: &mut Verdict, lock: &Snapshot, build: &Snapshot) {
         let is_locked =
-            |kind| !matches!(kind, Kind::Tool | Kind::Platform) && lock.main(kind).is_some();
-        let locks_only_tools = !Kind::ALL.into_iter().any(is_locked);
+            |kind| kind != Kind::TOOL && kind != Kind::PLATFORM && lock.main(kind).is_some();
+        let locks_only_tools = !lock.kinds().into_iter().any(is_locked);
         for job in build.jobs_unknown_to(lock) {
             let environment = build.environment_of(job);
             if environment.sections.iter().any(|it| locks_only_tools || is_locked(it.kind)) {
@@ -52,17 +52,17 @@ impl Policy {
         build: &Snapshot,
         job: Option<&str>,
     ) {
-        let Diff { mut changes, skipped, .. } = Diff::between(lock, build);
+        let Diff { mut changes, skipped, .. } = Diff::between(lock, build, &self.naming);
         verdict.skipped = skipped;
         let (locked, built) = (names(lock), names(build));
         verdict.compared +=
             locked.intersection(&built).filter(|(kind, name)| self.selects(*kind, name)).count();
-        changes.splice(0..0, noise::python_change(&changes, lock, build));
+        changes.splice(0..0, noise::runtime_changes(&changes, lock, build));
         for change in changes {
             let is_ignored = self.ignore.iter().any(|glob| glob.matches(change.kind, &change.name));
             if !is_ignored
                 && self.selects(change.kind, &change.name)
-                && !noise::is_noise(&change, lock, build)
+                && !noise::is_noise(&change, build)
             {
                 self.judge_change(verdict, within(job, change));
             }
@@ -93,15 +93,11 @@ impl Policy {
     /// What the CI host moves by itself only warns.
     fn default_level(&self, change: &Change) -> Level {
         let is_pinned = |side: &Side| side.fact().and_then(|fact| fact.is_pinned()) == Some(true);
-        let is_the_hosts = match change.kind {
-            Kind::Tool => true,
-            Kind::PythonPackage if SEED_PACKAGES.contains(&change.name.as_str()) => {
-                let breaks_pin = is_pinned(&change.old) && change.new.fact().is_some();
-                !is_pinned(&change.new) && !breaks_pin
-            }
-            Kind::SystemPackage | Kind::Platform | Kind::CmakeCheck => true,
-            _ => false,
-        };
+        let breaks_pin = is_pinned(&change.old) && change.new.fact().is_some();
+        let is_loose_seed = change.kind.seeds.contains(&change.name.as_str())
+            && !is_pinned(&change.new)
+            && !breaks_pin;
+        let is_the_hosts = change.kind.is_the_hosts || is_loose_seed;
         if is_the_hosts && !self.key_tools.includes(change.kind, &change.name) {
             Level::Warn
         } else {
@@ -109,10 +105,10 @@ impl Policy {
         }
     }
 
-    fn judge_finding(&self, verdict: &mut Verdict, finding: Finding) {
-        let matches = |glob: &Pattern| {
-            glob.matches_finding(&finding) || glob.matches(Kind::PythonPackage, &finding.subject)
-        };
+    fn judge_finding(&self, verdict: &mut Verdict, finding: Finding, build: &Snapshot) {
+        let kind = build.with_findings().map_or(Kind::TOOL, |section| section.kind);
+        let matches =
+            |glob: &Pattern| glob.matches_finding(&finding) || glob.matches(kind, &finding.subject);
         if self.ignore.iter().any(matches)
             || !(self.only.is_empty() || self.only.iter().any(matches))
         {
@@ -177,8 +173,8 @@ impl Policy {
                 let selected = if self.only.is_empty() { "" } else { " and --only selects" };
                 Some(format!("{} shows nothing that {} holds{selected}", build.name, lock.name))
             }
-            None if denies_installs && build.main(Kind::PythonPackage).is_none() => {
-                Some(format!("{} shows no install of Python packages to judge", build.name))
+            None if denies_installs && build.with_findings().is_none() => {
+                Some(format!("{} shows no install of packages to judge", build.name))
             }
             _ => None,
         }

@@ -1,4 +1,8 @@
-//! Changes and findings → violations. `docs/ci.md` defines the default policy and its file.
+//! Changes and findings → violations.
+//!
+//! A [`Policy`] is the defaults, the [`Rule`]s of a [policy file](file) and the flags. It judges a
+//! build against a lock, and its [`Verdict`] says what fails, what warns and what could not be
+//! verified. `docs/ci.md` defines the default policy and its file.
 
 mod allowance;
 pub mod file;
@@ -16,8 +20,9 @@ pub use allowance::Allowance;
 pub use pattern::Pattern;
 pub use verdict::{Judged, Status, Subject, Verdict};
 
+use crate::diff::Naming;
 use crate::findings::Code;
-use crate::snapshot::KeyTools;
+use crate::model::KeyTools;
 
 /// What fails a check, what only warns, and what is let through.
 #[derive(Debug, Default)]
@@ -33,6 +38,7 @@ pub struct Policy {
     /// Findings that are not listed are ignored.
     pub findings: BTreeMap<Code, Level>,
     pub key_tools: KeyTools,
+    pub naming: Naming,
 }
 
 /// How the facts whose names match are judged.

@@ -6,7 +6,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
 use crate::findings::{Code, Finding};
-use crate::snapshot::Kind;
+use crate::model::Kind;
 
 /// `globset` panics on a pattern that is too large or too deep to compile.
 const LONGEST: usize = 200;

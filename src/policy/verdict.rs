@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Allowance;
-use crate::diff::Change;
+
 use crate::findings::Finding;
-use crate::snapshot::Kind;
+use crate::model::{Change, Kind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Events, FAMILIES, Line, Next, Reader, Registration};
-use crate::snapshot::Location;
+use crate::model::Location;
 use crate::text::literals::{Hits, Literals, Owners, Searched};
 use crate::text::{shell::Invocation, tidy};
 

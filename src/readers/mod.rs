@@ -4,24 +4,20 @@
 //! holds a block open. It reports what a line says; only `extract` knows scopes.
 
 pub mod behaviour;
-pub mod conda;
 mod dispatch;
-pub mod native;
 pub mod platform;
-pub mod python;
-pub mod system;
 
 pub use dispatch::Readers;
 
-use crate::snapshot::{Kind, Location, Outcome, RemarkKind, Root, Value};
+use crate::model::{Kind, Location, Outcome, RemarkKind, Root, Value};
 use crate::text::shell::Invocation;
 
 /// Every reader, by family. A new one is a line in its family's list.
 const FAMILIES: &[&[Registration]] = &[
-    python::READERS,
-    conda::READERS,
-    system::READERS,
-    native::READERS,
+    crate::ecosystem::python::readers::READERS,
+    crate::ecosystem::conda::readers::READERS,
+    crate::ecosystem::system::readers::READERS,
+    crate::ecosystem::native::readers::READERS,
     platform::READERS,
     behaviour::READERS,
 ];
@@ -102,10 +98,10 @@ pub enum Event {
     Commit(String),
     /// A program's own verdict: a test or documentation summary, or a fatal error.
     Verdict(Outcome),
-    Python(python::PythonEvent),
-    Conda(conda::CondaEvent),
-    System(system::SystemEvent),
-    Native(native::NativeEvent),
+    Python(crate::ecosystem::python::readers::PythonEvent),
+    Conda(crate::ecosystem::conda::readers::CondaEvent),
+    System(crate::ecosystem::system::readers::SystemEvent),
+    Native(crate::ecosystem::native::readers::NativeEvent),
     Behaviour(behaviour::BehaviourEvent),
 }
 
@@ -122,7 +118,7 @@ impl Events {
     pub fn tool(&mut self, at: Location, name: &str, version: &str) {
         self.emit(
             at,
-            Event::Fact { kind: Kind::Tool, name: name.to_owned(), value: Value::is(version) },
+            Event::Fact { kind: Kind::TOOL, name: name.to_owned(), value: Value::is(version) },
         );
     }
 }

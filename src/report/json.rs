@@ -3,9 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::diff::{Change, ChangeKind};
-use crate::snapshot::version::Bump;
-use crate::snapshot::{Kind, Location, Outcome, Snapshot};
+use crate::model::version::Bump;
+use crate::model::{Change, ChangeKind, Kind, Location, Outcome, Snapshot};
 
 /// The `schema` field. Fields may be added under one number, never changed or removed.
 pub const SCHEMA: u32 = 1;

@@ -1,7 +1,7 @@
 //! The lists of a report, apart from any format: text and HTML lay out the same parts.
 
+use crate::model::{Location, Snapshot};
 use crate::report::page::{self, List, Page};
-use crate::snapshot::{Location, Snapshot};
 use crate::text::base_name;
 
 /// A titled list.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Error;
-use crate::snapshot::Place;
+use crate::model::Place;
 
 const LOG_ENDINGS: [&str; 3] = [".log", ".txt", ".out"];
 const PACKED_ENDINGS: [&str; 4] = [".gz", ".tgz", ".tar", ".zip"];

@@ -12,7 +12,7 @@ use super::limits::Budget;
 use super::progress::Progress;
 use super::sniff::{self, Format};
 use super::{Error, layout};
-use crate::snapshot::Place;
+use crate::model::Place;
 
 /// One text of an input.
 pub struct Log<'a> {

@@ -6,11 +6,13 @@
 pub mod literals;
 mod secrets;
 pub mod shell;
+mod tables;
 
 use std::borrow::Cow;
 use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+pub use tables::{keys_listing, lists, words_under};
 
 /// Reads `bytes` as UTF-8, or as UTF-16 where a byte order mark says so.
 pub fn decoded(bytes: impl Read) -> impl Read {
@@ -66,6 +68,12 @@ pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
 /// The last name of a path as a log spells it, with either kind of slash.
 pub fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// A name in lower case, with one hyphen for each run of `-`, `_` and `.`, as PEP 503 has it.
+pub fn hyphenated(name: &str) -> String {
+    let parts: Vec<&str> = name.split(['-', '_', '.']).filter(|part| !part.is_empty()).collect();
+    parts.join("-").to_ascii_lowercase()
 }
 
 /// `1 package`, `2 packages`.

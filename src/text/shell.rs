@@ -231,6 +231,15 @@ fn is_assignment(word: &str) -> bool {
     })
 }
 
+/// One word of a POSIX shell.
+pub fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./=:,+".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{mask, symptoms::full_text};
 use crate::explain::knowledge::programs;
-use crate::snapshot::{Origin, Outcome, Snapshot, Step, StepId, Symptom};
+use crate::model::{Origin, Outcome, Snapshot, Step, StepId, Symptom};
 
 pub struct Builds<'a> {
     pub old: &'a Snapshot,
@@ -94,7 +94,7 @@ fn stopped_early(build: &Snapshot, id: StepId) -> bool {
 }
 
 /// What makes a symptom the same one in another run.
-fn identity(symptom: &Symptom) -> (String, &str) {
+pub fn identity(symptom: &Symptom) -> (String, &str) {
     let file = symptom.place().map_or("", |place| place.file_name());
     (mask::numbers(&full_text(symptom)), file)
 }

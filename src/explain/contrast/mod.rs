@@ -11,7 +11,7 @@ mod wording;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(super) use builds::Builds;
+pub(super) use builds::{Builds, identity};
 pub(super) use output::new_lines;
 pub use output::{FileChange, OutputChange};
 pub use results::{FeatureChange, TestChange, TotalsChange};
@@ -22,7 +22,7 @@ pub(super) use symptoms::full_text;
 pub use wording::Topic;
 
 use super::Reason;
-use crate::snapshot::{LogLine, is_same_commit};
+use crate::model::{LogLine, is_same_commit};
 
 /// Everything that differs in two builds' behaviour. [`Contrast::topics`] words it.
 #[derive(Debug, Clone, Default)]

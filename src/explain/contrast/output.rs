@@ -9,7 +9,7 @@ use super::builds::{Builds, View};
 use super::mask;
 use crate::explain::knowledge::programs;
 use crate::extract::TAIL_LINES;
-use crate::snapshot::{Location, LogLine, Outcome, Snapshot, Step, StepId};
+use crate::model::{Location, LogLine, Outcome, Snapshot, Step, StepId};
 use crate::text::{base_name, pattern};
 
 /// After this, a text diff settles for a longer but still correct answer.

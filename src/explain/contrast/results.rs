@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Presence;
 use super::builds::{Builds, View};
-use crate::snapshot::{Location, RemarkKind, Snapshot, TestRun};
+use crate::model::{Location, RemarkKind, Snapshot, TestRun};
 
 /// A test that fails in one build only.
 #[derive(Debug, Clone, PartialEq)]

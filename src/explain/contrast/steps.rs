@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::builds::{Builds, View};
 use super::mask;
 use crate::explain::knowledge::programs;
-use crate::snapshot::{Location, Outcome, Snapshot, Step};
+use crate::model::{Location, Outcome, Snapshot, Step};
 use crate::text::shell;
 
 /// A step is much slower when it takes this many times as long, and this many seconds more.

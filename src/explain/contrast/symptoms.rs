@@ -8,7 +8,7 @@ use super::{Presence, mask};
 use crate::explain::Reason;
 use crate::explain::failure::is_echo;
 use crate::explain::knowledge::programs;
-use crate::snapshot::{Location, Outcome, Severity, Symptom};
+use crate::model::{Location, Outcome, Severity, Symptom};
 use crate::text::count;
 
 /// Symptoms that say the same thing, of whatever names and places.

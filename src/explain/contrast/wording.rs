@@ -2,7 +2,7 @@
 
 use super::{Contrast, FileChange, Presence, StepChange, StepStatus, SymptomGroup};
 use crate::explain::Reason;
-use crate::snapshot::{Location, Severity};
+use crate::model::{Location, Severity};
 use crate::text::{clip, count};
 
 /// How many characters of a step's name, and of its changed arguments, a sentence quotes.

@@ -1,14 +1,15 @@
 //! A class that lacks a member, or refuses a call, belongs to a package that changed.
 
 use super::{Notes, Sign};
+use crate::ecosystem::python::python_name;
 use crate::explain::candidate::Id;
 use crate::explain::case::Case;
 use crate::explain::clue::Clue;
 use crate::explain::knowledge::python::{CLASSES, EVERYDAY_CLASSES, plugin_host};
 use crate::explain::knowledge::{keys_listing, lists};
 use crate::explain::owner::Owner;
-use crate::snapshot::version::Bump;
-use crate::snapshot::{Speaker, python_name};
+use crate::model::Speaker;
+use crate::model::version::Bump;
 use crate::text::pattern;
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {

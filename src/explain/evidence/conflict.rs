@@ -6,7 +6,7 @@ use crate::explain::case::Case;
 use crate::explain::clue::Role;
 use crate::explain::mention;
 use crate::explain::owner::Owner;
-use crate::snapshot::RemarkKind;
+use crate::model::RemarkKind;
 
 pub fn weigh(case: &Case, notes: &mut Notes) {
     for remark in &case.builds.new.remarks {

@@ -8,7 +8,7 @@ use crate::explain::knowledge::lists;
 use crate::explain::knowledge::python::{PLUMBING, plugin_host};
 use crate::explain::lineage::{path, requirements};
 use crate::explain::owner::Owner;
-use crate::snapshot::{Requirer, Speaker};
+use crate::model::{Requirer, Speaker};
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     let is_python = matches!(clue.symptom.speaker, Speaker::Exception | Speaker::PythonWarning);

@@ -2,14 +2,15 @@
 
 use super::options::shared_word;
 use super::{Notes, Sign};
-use crate::diff::ChangeKind;
+use crate::ecosystem::native::CMAKE_PACKAGE;
+
 use crate::explain::Reason;
-use crate::explain::candidate::{Id, Thing};
+use crate::explain::candidate::{Id, Identity};
 use crate::explain::case::Case;
 use crate::explain::contrast::{FeatureChange, TotalsChange};
 use crate::explain::knowledge::libraries;
 use crate::explain::mention;
-use crate::snapshot::Kind;
+use crate::model::ChangeKind;
 
 pub fn weigh(case: &Case, notes: &mut Notes) {
     let failed = case.breakdown.is_some();
@@ -18,7 +19,7 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         let named = named_by(case, feature);
         for id in &named {
             // An option that switches its own feature did as it was told, and explains no more.
-            let is_asked_for = matches!(case.candidate(*id).thing, Thing::Option(_));
+            let is_asked_for = matches!(case.candidate(*id).identity, Identity::Setting(_));
             let sign = if failed || is_asked_for { Sign::Switched } else { Sign::FeatureReason };
             notes.add(*id, sign, switched(feature, ", and the build's words point at this"));
         }
@@ -30,7 +31,7 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
     let fewer_tests = !failed && case.contrast.totals.iter().any(TotalsChange::is_loss);
     for (id, candidate) in case.candidates.known() {
         let change = candidate.change();
-        let is_library = candidate.is_of(Kind::CmakePackage);
+        let is_library = candidate.is_of(CMAKE_PACKAGE);
         let is_removed = change.how == ChangeKind::Removed;
         if is_library && is_removed {
             let has_effect =
@@ -42,7 +43,7 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
                 Reason::new("it is no longer found", change.old.at(), change.new.at()),
             );
         }
-        let is_target = matches!(candidate.thing, Thing::Target(_));
+        let is_target = matches!(candidate.identity, Identity::Target(_));
         let moves_with = |feature: &&&FeatureChange| {
             change.how == if feature.enabled { ChangeKind::Added } else { ChangeKind::Removed }
         };
@@ -72,7 +73,7 @@ fn named_by(case: &Case, feature: &FeatureChange) -> Vec<Id> {
     }
     let words = feature.name.split(|c: char| !c.is_ascii_alphanumeric());
     let libraries = words.filter_map(|word| case.candidates.named(&libraries::stem(word)));
-    let libraries = libraries.filter(|id| case.candidate(*id).is_of(Kind::CmakePackage));
+    let libraries = libraries.filter(|id| case.candidate(*id).is_of(CMAKE_PACKAGE));
     mention::find(case, &text).into_iter().map(|mention| mention.id).chain(libraries).collect()
 }
 

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::{Notes, Sign, frames, named, source_line};
+use crate::ecosystem::native::names::CUDA;
 use crate::explain::Reason;
-use crate::explain::candidate::{Id, Thing};
+use crate::explain::candidate::Id;
 use crate::explain::case::Case;
 use crate::explain::clue::Clue;
 use crate::explain::knowledge::lists;
 use crate::explain::mention::{self, Form, Mention};
 use crate::explain::owner::Owner;
-use crate::snapshot::{Speaker, Symptom};
+use crate::model::{Speaker, Symptom};
 use crate::text::{clip, pattern};
 
 /// How many of the old log's deprecations are held against the error.
@@ -104,7 +105,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 fn issuers(case: &Case, warning: &Symptom) -> Vec<Id> {
     let tool = match warning.speaker {
         Speaker::Cmake => case.candidates.named("cmake"),
-        Speaker::Driver if warning.label.starts_with("nvcc") => case.candidates.find(&Thing::Cuda),
+        Speaker::Driver if warning.label.starts_with("nvcc") => case.candidates.find(&CUDA),
         _ => None,
     };
     let named = |lines: Vec<&str>, forms: &[Form]| -> Vec<Id> {

@@ -2,14 +2,15 @@
 
 use super::foretold::is_deprecation;
 use super::{Notes, Sign};
+use crate::ecosystem::native::names::HOST_COMPILER;
 use crate::explain::Reason;
-use crate::explain::candidate::{Id, Thing, toolchain};
+use crate::explain::candidate::{Id, toolchain};
 use crate::explain::case::Case;
 use crate::explain::clue::{Clue, Role};
 use crate::explain::knowledge::python::LAUNCHERS;
 use crate::explain::knowledge::{libraries, lists};
 use crate::explain::owner::Owner;
-use crate::snapshot::{Frame, Speaker, Symptom};
+use crate::model::{Frame, Speaker, Symptom};
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     let symptom = &clue.symptom;
@@ -72,7 +73,7 @@ pub fn changed_owner(case: &Case, frame: &Frame) -> Option<Id> {
     }
     let path = frame.path.replace('\\', "/");
     if ["/include/c++/", "/lib/gcc/", "/lib/clang/"].iter().any(|folder| path.contains(folder)) {
-        return case.candidates.find(&Thing::Compiler);
+        return case.candidates.find(&HOST_COMPILER);
     }
     let (prefix, inside) = ["/include/", "/lib/cmake/"].iter().find_map(|f| path.rsplit_once(f))?;
     let header = inside.split('/').next()?.split('.').next();

@@ -2,12 +2,12 @@
 
 use super::toolchain::Found;
 use super::{Notes, Sign};
-use crate::diff::ChangeKind;
+
 use crate::explain::case::Case;
 use crate::explain::clue::Clue;
 use crate::explain::knowledge::programs::{self, BUILD_BACKENDS};
 use crate::explain::owner::Owner;
-use crate::snapshot::Speaker;
+use crate::model::{ChangeKind, Speaker};
 use crate::text::pattern;
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {

@@ -1,14 +1,15 @@
 //! A missing module, symbol, header, library or program belongs to something that changed.
 
 use super::{Notes, Sign};
-use crate::explain::candidate::{Id, Thing, toolchain};
+use crate::ecosystem::python::python_name;
+use crate::explain::candidate::{Id, Identity, toolchain};
 use crate::explain::case::{Case, package};
 use crate::explain::clue::Clue;
 use crate::explain::knowledge::keys_listing;
 use crate::explain::knowledge::libraries::{self, OTHER_STEMS};
 use crate::explain::owner::{Owner, is_standard, removed_in};
-use crate::snapshot::python_name;
-use crate::snapshot::version::Bump;
+
+use crate::model::version::Bump;
 use crate::text::pattern;
 
 /// What Python says that it lacks.
@@ -65,7 +66,7 @@ fn weigh_module(case: &Case, clue: &Clue, lack: &Lack, notes: &mut Notes) {
     // A package that the new log does not list is proven gone by its whole module's absence.
     let is_whole = lack.symbol.is_none() && !lack.module.contains('.');
     let unlisted = || {
-        let mut things = case.owners.of_module(&lack.module).iter().cloned().map(Thing::Named);
+        let mut things = case.owners.of_module(&lack.module).iter().cloned().map(Identity::Named);
         let id = things.find_map(|thing| case.candidates.find_any(&thing))?;
         (is_whole && case.candidate(id).change().new.present().is_none()).then_some(id)
     };
@@ -138,7 +139,8 @@ fn weigh_file(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
     let other_stems = keys_listing(OTHER_STEMS, &stem).map(str::to_owned);
     let names = [python_name(head), stem.clone()].into_iter().chain(other_stems);
     let toolchain = toolchain(&stem);
-    let found = names.map(Thing::Named).chain(toolchain).find_map(|t| case.candidates.find_any(&t));
+    let found =
+        names.map(Identity::Named).chain(toolchain).find_map(|t| case.candidates.find_any(&t));
     // Where the new log does not show it, the error is what says that it went.
     let moved = |id: &Id| {
         case.candidate(*id).is_known() || case.candidate(*id).change().old.present().is_some()

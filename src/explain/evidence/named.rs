@@ -2,14 +2,15 @@
 
 use super::foretold::is_deprecation;
 use super::{Notes, Sign};
-use crate::diff::ChangeKind;
-use crate::explain::candidate::{Id, Thing};
+use crate::ecosystem::python::INTERPRETER;
+
+use crate::explain::candidate::{Id, Identity};
 use crate::explain::case::Case;
 use crate::explain::clue::{Clue, Role};
 use crate::explain::knowledge::lists;
 use crate::explain::mention::{self, Form, Mention};
 use crate::explain::owner::Owner;
-use crate::snapshot::{Speaker, Symptom};
+use crate::model::{ChangeKind, Speaker, Symptom};
 use crate::text::pattern;
 
 /// Exceptions whose message is the program's data, in which any name may turn up.
@@ -25,8 +26,10 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     for (number, line) in symptom.lines().enumerate() {
         for mention in mention::find(case, line) {
             // Output that lists the options or targets only repeats that they changed.
-            let is_setting =
-                matches!(case.candidate(mention.id).thing, Thing::Option(_) | Thing::Target(_));
+            let is_setting = matches!(
+                case.candidate(mention.id).identity,
+                Identity::Setting(_) | Identity::Target(_)
+            );
             let is_weighed = mention.form > Form::Part
                 && notes.clue_gave_to(mention.id, &[Sign::Interface, Sign::KnownClass]);
             let is_lint = clue.role == Role::Output && pattern!("^[^ ]+:[0-9]+:").is_match(line);
@@ -52,9 +55,9 @@ fn sign(case: &Case, symptom: &Symptom, mention: &Mention, is_first_line: bool) 
     let counts = is_first_line
         || pattern!("(?i-u:grade|version|install|removed|deprecated)")
             .is_match(&symptom.detail.join(" "));
-    let is_bystander = match candidate.thing {
-        Thing::Target(_) => !is_first_line || candidate.change().how == ChangeKind::Removed,
-        Thing::Option(_) => !is_first_line,
+    let is_bystander = match candidate.identity {
+        Identity::Target(_) => !is_first_line || candidate.change().how == ChangeKind::Removed,
+        Identity::Setting(_) => !is_first_line,
         _ => false,
     };
     // The project's own names are made of anything, such as `redis_url`.
@@ -70,7 +73,7 @@ fn sign(case: &Case, symptom: &Symptom, mention: &Mention, is_first_line: bool) 
         Form::Exact | Form::Advice => Sign::Named,
         Form::Part if is_foreign() => Sign::Named,
         Form::Part => Sign::PartlyNamed,
-        Form::Prose if candidate.thing == Thing::Python && is_deprecation(symptom) => Sign::Named,
+        Form::Prose if candidate.identity == &INTERPRETER && is_deprecation(symptom) => Sign::Named,
         Form::Prose => Sign::Mentioned,
     }
 }

@@ -2,13 +2,14 @@
 
 use super::toolchain::{warning_flag, was_warning};
 use super::{Notes, Sign};
-use crate::diff::{Change, ChangeKind};
-use crate::explain::candidate::Thing;
+use crate::ecosystem::native::names::HOST_COMPILER;
+
+use crate::explain::candidate::Identity;
 use crate::explain::case::{Case, language};
 use crate::explain::clue::Clue;
 use crate::explain::knowledge::lists;
 use crate::explain::knowledge::options::{TOPICS, Weight};
-use crate::snapshot::Speaker;
+use crate::model::{Change, ChangeKind, Speaker};
 use crate::text::pattern;
 
 /// Words that many options have, and that say nothing of what one is for.
@@ -17,7 +18,7 @@ const FILLER: &str = "cmake build enable disable use with without has have type 
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     let text = format!("{} {}", clue.symptom.label, clue.text());
-    let same_compiler = case.candidates.find(&Thing::Compiler).is_none();
+    let same_compiler = case.candidates.find(&HOST_COMPILER).is_none();
     // Where only a header is missing, the standard is not the cause.
     let names_header = pattern!("is defined in header|int[0-9]+_t['’] ").is_match(&text);
     for (id, name) in case.options() {
@@ -85,7 +86,7 @@ fn weigh_targets(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
         || symptom.label.starts_with("ptxas")
         || text.contains("when compiling for");
     for (id, candidate) in case.candidates.known() {
-        let Thing::Target(name) = &candidate.thing else { continue };
+        let Identity::Target(name) = &candidate.identity else { continue };
         let per_gpu = pattern!(concat!(
             r"needs target feature|not supported on this GPU|requires \.target|too much shared",
             r"|local memory .* exceeds|no kernel image|NoBinaryForGpu|invalid device function",

@@ -2,12 +2,13 @@
 
 use super::options::moved_flags;
 use super::{Notes, Sign};
+use crate::ecosystem::native::COMPILER;
+use crate::ecosystem::native::names::{CUDA, HIP, HOST_COMPILER};
 use crate::explain::Reason;
-use crate::explain::candidate::Thing;
 use crate::explain::case::Case;
 use crate::explain::knowledge::programs::{self, BUILD_BACKENDS, PACKAGERS, PARTS};
 use crate::explain::knowledge::{lists, words_under};
-use crate::snapshot::{Kind, Speaker, Step};
+use crate::model::{Kind, Speaker, Step};
 use crate::text::pattern;
 
 /// Parts of the names of options, and of flags, that change the code that is generated.
@@ -45,7 +46,7 @@ fn weigh_programs(case: &Case, step: &Step, speaker: Option<Speaker>, notes: &mu
     let which = if case.breakdown.is_some() { "that failed" } else { "whose output changed" };
     let mut programs = programs::of(step);
     // A banner shows what runs behind `make html` or `tox`, or in a log that echoes no commands.
-    let banners = case.builds.new.sections_of(Kind::Tool).flat_map(|section| section.present());
+    let banners = case.builds.new.sections_of(Kind::TOOL).flat_map(|section| section.present());
     let in_step = |at| step.tail.iter().any(|line| Some(line.at) == at);
     programs.extend(banners.filter(|(_, fact)| in_step(fact.at)).map(|(name, _)| name.to_owned()));
     if step.commands.is_empty() {
@@ -102,9 +103,9 @@ fn weigh_generated_code(case: &Case, notes: &mut Notes) {
             );
         }
     }
-    let compilers = [Thing::Compiler, Thing::Cuda, Thing::Hip];
+    let compilers = [HOST_COMPILER, CUDA, HIP];
     let compiled = compilers.iter().filter_map(|thing| case.candidates.find(thing));
-    for id in compiled.filter(|id| case.candidate(*id).is_of(Kind::Compiler)) {
+    for id in compiled.filter(|id| case.candidate(*id).is_of(COMPILER)) {
         notes.add(id, Sign::ProgramPart, Reason::plain("it generates the code"));
     }
 }

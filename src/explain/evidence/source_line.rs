@@ -1,13 +1,14 @@
 //! The change's name is in the source line that raised.
 
 use super::{Notes, Sign};
+use crate::ecosystem::python::INTERPRETER;
 use crate::explain::Reason;
-use crate::explain::candidate::Thing;
+use crate::explain::candidate::Identity;
 use crate::explain::case::Case;
 use crate::explain::clue::{Clue, Role};
 use crate::explain::mention::{self, Form, Mention};
 use crate::explain::owner::Owner;
-use crate::snapshot::{Speaker, Symptom};
+use crate::model::{Speaker, Symptom};
 use crate::text::{clip, pattern};
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
@@ -25,9 +26,9 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         }
         let code = pattern!(r#""[^"]*"|'[^']*'|#.*"#).replace_all(&frame.source, "''");
         for mention in mention::find(case, &code) {
-            let is_itself = matches!((&owner, &case.candidate(mention.id).thing),
-                (Owner::Package(owner), Thing::Named(name)) if owner == name);
-            let is_python = case.candidate(mention.id).thing == Thing::Python;
+            let is_itself = matches!((&owner, &case.candidate(mention.id).identity),
+                (Owner::Package(owner), Identity::Named(name)) if owner == name);
+            let is_python = case.candidate(mention.id).identity == &INTERPRETER;
             let is_subject = is_subject(symptom, &mention);
             let sign = match mention.form {
                 // Nearly every line uses the standard library.

@@ -2,13 +2,14 @@
 
 use super::weights::step_share;
 use super::{Notes, Sign, Strength};
-use crate::diff::{Change, ChangeKind};
+use crate::ecosystem::system::SYSTEM_PACKAGE;
+
 use crate::explain::Reason;
 use crate::explain::case::Case;
 use crate::explain::knowledge::lists;
 use crate::explain::knowledge::python::PLUMBING;
-use crate::snapshot::Kind;
-use crate::snapshot::version::Bump;
+use crate::model::version::Bump;
+use crate::model::{Change, ChangeKind, Kind};
 
 /// From this major version on, a project is taken to raise it as a matter of course.
 const LATE_MAJOR: u64 = 10;
@@ -22,7 +23,7 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         let is_runner = change.name.starts_with("pytest") && case.is_assertion();
         let is_plumbing = is_runner
             || lists(PLUMBING, &change.name)
-            || matches!(change.kind, Kind::Platform | Kind::SystemPackage);
+            || [Kind::PLATFORM, SYSTEM_PACKAGE].contains(&change.kind);
         let share = if is_plumbing { share * step_share::PLUMBING / 100 } else { share };
         notes.add_share(id, Sign::StepSize, (share, Strength::TieBreak), Reason::plain(text));
     }

@@ -2,14 +2,15 @@
 
 use super::frames::changed_owner;
 use super::{Notes, Sign, interpreter};
-use crate::diff::ChangeKind;
+use crate::ecosystem::native::names::{CUDA, HIP, HOST_COMPILER};
+
 use crate::explain::Reason;
-use crate::explain::candidate::{Id, Thing};
+use crate::explain::candidate::Id;
 use crate::explain::case::{Case, language};
 use crate::explain::clue::Clue;
 use crate::explain::knowledge::lists;
-use crate::snapshot::version::Bump;
-use crate::snapshot::{Speaker, Symptom};
+use crate::model::version::Bump;
+use crate::model::{ChangeKind, Speaker, Symptom};
 use crate::text::pattern;
 
 /// Warnings that every compiler has long had, so that a new one mostly means new code.
@@ -70,9 +71,9 @@ pub fn was_warning<'a>(case: &Case<'a>, error: &Symptom) -> Option<&'a Symptom> 
 fn compiler_of(case: &Case, symptom: &Symptom) -> Option<Id> {
     let find = |thing| case.candidates.find(&thing);
     match symptom.frames.iter().rev().find_map(language) {
-        Some("CUDA") => find(Thing::Cuda).or_else(|| find(Thing::Compiler)),
-        Some("HIP") => find(Thing::Hip).or_else(|| find(Thing::Compiler)),
-        _ => find(Thing::Compiler).or_else(|| find(Thing::Hip)),
+        Some("CUDA") => find(CUDA).or_else(|| find(HOST_COMPILER)),
+        Some("HIP") => find(HIP).or_else(|| find(HOST_COMPILER)),
+        _ => find(HOST_COMPILER).or_else(|| find(HIP)),
     }
 }
 
@@ -135,7 +136,7 @@ fn earlier_warning(case: &Case, clue: &Clue, notes: &mut Notes) {
 
 fn driver(case: &Case, symptom: &Symptom) -> Found {
     let is_cuda = ["nvcc", "ptxas", "nvlink"].iter().any(|tool| symptom.label.starts_with(tool));
-    let id = if is_cuda { case.candidates.find(&Thing::Cuda) } else { compiler_of(case, symptom) }?;
+    let id = if is_cuda { case.candidates.find(&CUDA) } else { compiler_of(case, symptom) }?;
     let rejects = pattern!(concat!(
         "(?i-u:unsupported|unrecogni|unknown|invalid|not support|not defined|deprecated",
         "|removed|cannot find)",
@@ -182,7 +183,7 @@ fn gpu_interface(case: &Case, clue: &Clue, notes: &mut Notes) {
         r#"|(?:hip|roc)(?:blas_?)?[A-Z][A-Za-z_]+)(?-u:\b)"#,
     ));
     let Some(found) = names.captures(&clue.symptom.message) else { return };
-    let toolkit = if found.get(1).is_some() { Thing::Cuda } else { Thing::Hip };
+    let toolkit = if found.get(1).is_some() { CUDA } else { HIP };
     let Some(id) = case.candidates.find(&toolkit) else { return };
     let is_major = case.candidate(id).change().bump() == Some(Bump::Major);
     let sign = if is_major { Sign::ToolDiagnostic } else { Sign::ToolTopic };

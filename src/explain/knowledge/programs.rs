@@ -1,7 +1,7 @@
 //! What a step runs, and which packages a program consists of.
 
 use super::lists;
-use crate::snapshot::Step;
+use crate::model::Step;
 use crate::text::shell::{self, Invocation, program_name};
 
 /// The packages and tools that do a program's work, besides the one of its own name.

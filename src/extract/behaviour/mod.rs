@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 
 use super::ledger::Ledger;
 use super::replay::Context;
+use crate::model::{Behaviour, FailedTest, Frame, StepId, Symptom, TestRun};
 use crate::readers::behaviour::{BehaviourEvent, MOST_SYMPTOMS};
-use crate::snapshot::{Behaviour, FailedTest, Frame, StepId, Symptom, TestRun};
 
 /// For how many warnings, and as many errors, the lines around them are kept.
 const MOST_WITH_EXCERPTS: usize = 500;

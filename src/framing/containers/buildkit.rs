@@ -6,7 +6,7 @@ use crate::framing::scan::{self, after_decimal, after_digits, after_space, conta
 use crate::framing::scan::{number_after, rsplit_once, split_once};
 use crate::framing::signal::Signal;
 use crate::framing::stream::{Key, Stream};
-use crate::snapshot::{Gap, Outcome, Place};
+use crate::model::{Gap, Outcome, Place};
 
 #[derive(Default)]
 pub struct Build {

@@ -7,7 +7,7 @@ use crate::framing::scan::{self, after_digits, contains, first_word, number_afte
 use crate::framing::script::Script;
 use crate::framing::signal::Signal;
 use crate::framing::stream::Stream;
-use crate::snapshot::{Gap, Outcome};
+use crate::model::{Gap, Outcome};
 
 pub const MARKERS: &[Marker] = &[
     ("Step ", step),

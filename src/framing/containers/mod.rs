@@ -11,7 +11,7 @@ use super::scan::{self, first_word};
 use super::script::Script;
 use super::signal::{LaneId, Signal};
 use super::stream::Stream;
-use crate::snapshot::{Outcome, Place};
+use crate::model::{Outcome, Place};
 
 /// How many stages of one stream get a name of their own.
 const MOST_STAGES: usize = 1000;

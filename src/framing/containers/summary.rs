@@ -9,7 +9,7 @@ use crate::framing::scan::{
 };
 use crate::framing::signal::Signal;
 use crate::framing::stream::{Block, Key, Stream};
-use crate::snapshot::{Gap, Outcome};
+use crate::model::{Gap, Outcome};
 
 pub const MARKERS: &[Marker] = &[
     (" > [", summary),

@@ -8,7 +8,7 @@ use crate::framing::scan;
 use crate::framing::script::Script;
 use crate::framing::signal::Signal;
 use crate::framing::stream::{Block, Stream};
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 
 pub const MARKERS: &[Marker] = &[
     ("##[section]Starting: ", |stream, out, name| {

@@ -9,7 +9,7 @@ use crate::framing::scan::{self, contains, number_after, starts_with_any};
 use crate::framing::script::Script;
 use crate::framing::signal::Signal;
 use crate::framing::stream::{self, Stream};
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 
 pub const MARKERS: &[Marker] = &[
     ("##[group]", group),

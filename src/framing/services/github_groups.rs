@@ -6,7 +6,7 @@ use crate::framing::scan::{self, contains, split_once, starts_with_any};
 use crate::framing::script::Script;
 use crate::framing::signal::Signal;
 use crate::framing::stream::{self, Stream};
-use crate::snapshot::Place;
+use crate::model::Place;
 
 /// The inside of a group that the runner wrote.
 pub enum Block {

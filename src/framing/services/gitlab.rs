@@ -6,7 +6,7 @@ use crate::framing::out::Out;
 use crate::framing::scan::{self, after_digits, after_shape, contains, number_after};
 use crate::framing::signal::Signal;
 use crate::framing::stream::Stream;
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 
 pub const MARKERS: &[Marker] = &[
     ("Running with gitlab-", |stream, out, _| announce(stream, out, Service::GitLab)),

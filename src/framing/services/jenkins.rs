@@ -6,7 +6,7 @@ use crate::framing::out::{MOST_LANES, Out};
 use crate::framing::scan::{self, contains, rsplit_once, split_once, starts_with_any};
 use crate::framing::signal::Signal;
 use crate::framing::stream::Stream;
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 
 pub const MARKERS: &[Marker] = &[
     ("[Pipeline] ", pipeline),

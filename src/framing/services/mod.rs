@@ -14,7 +14,7 @@ pub mod travis;
 use super::out::Out;
 use super::signal::Signal;
 use super::stream::Stream;
-use crate::snapshot::{Gap, Outcome};
+use crate::model::{Gap, Outcome};
 
 /// The services with markers that other text has too, which count only once the service is known.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use crate::framing::scan::{self, contains, split_once};
 use crate::framing::signal::Signal;
 use crate::framing::stream::Stream;
 use crate::framing::{command, prompt};
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 
 pub const MARKERS: &[Marker] = &[
     // CircleCI

@@ -7,7 +7,7 @@ use crate::framing::scan::{self, number_after, split_once};
 use crate::framing::signal::Signal;
 use crate::framing::stream::{self, Stream};
 use crate::framing::{command, stamps};
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 
 pub const MARKERS: &[Marker] = &[
     ("Read the Docs build information", |stream, out, _| {

@@ -6,7 +6,7 @@ use crate::framing::out::Out;
 use crate::framing::scan::{self, number_after, rsplit_once, starts_with_any};
 use crate::framing::signal::Signal;
 use crate::framing::stream::Stream;
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 
 pub const MARKERS: &[Marker] = &[
     ("travis_fold:", fold),

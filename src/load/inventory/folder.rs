@@ -5,9 +5,11 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::{Error, read_text};
+use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::lockfile::installed::{self, CondaRecord, DirectUrl, Virtualenv};
 use crate::lockfile::{self, Mistake, ReadError, sole_section};
-use crate::snapshot::{Coverage, Fact, Gap, Kind, PackageSource, Section, Snapshot, Value};
+use crate::model::{Coverage, Fact, Gap, Kind, PackageSource, Section, Snapshot, Value};
 
 /// The conda channel that brought each Python metadata folder.
 type Channels = BTreeMap<String, String>;
@@ -21,25 +23,25 @@ pub fn of_folder(folder: &Path) -> Result<Option<Snapshot>, Error> {
     }
     let (conda, channels) = conda_packages(folder)?;
     let mut packages = python_packages(folder, &channels)?;
-    packages.python = conda.facts.get("python").and_then(|fact| fact.value.stated());
+    packages.runtime = conda.facts.get("python").and_then(|fact| fact.value.stated());
     if let Some(Virtualenv { python, sees_system_packages }) = virtualenv {
-        packages.python = python;
+        packages.runtime = python;
         if sees_system_packages {
             (packages.coverage, packages.gap) = (Coverage::Partial, Some(Gap::Preexisting));
         }
     }
-    let python = packages.python.clone().map(|version| {
-        let mut tools = sole_section(Kind::Tool, Coverage::Partial);
+    let python = packages.runtime.clone().map(|version| {
+        let mut tools = sole_section(Kind::TOOL, Coverage::Partial);
         tools.facts.insert("python".to_owned(), Fact::new(Value::Is(version), None));
         tools
     });
-    let kinds = &[Kind::CondaPackage, Kind::PythonPackage, Kind::Tool][usize::from(!is_conda)..];
+    let kinds = &[CONDA_PACKAGE, PYTHON_PACKAGE, Kind::TOOL][usize::from(!is_conda)..];
     let sections = [python, Some(packages), is_conda.then_some(conda)].into_iter().flatten();
     Ok(Some(lockfile::checked(lockfile::inventory(kinds, sections))?))
 }
 
 fn conda_packages(folder: &Path) -> Result<(Section, Channels), Error> {
-    let mut section = sole_section(Kind::CondaPackage, Coverage::Complete);
+    let mut section = sole_section(CONDA_PACKAGE, Coverage::Complete);
     let mut channels = Channels::new();
     for path in entries(&folder.join("conda-meta"), |name| name.ends_with(".json"))? {
         let Some(record) = parsed(&path, CondaRecord::read)? else { continue };
@@ -52,7 +54,7 @@ fn conda_packages(folder: &Path) -> Result<(Section, Channels), Error> {
 }
 
 fn python_packages(folder: &Path, channels: &Channels) -> Result<Section, Error> {
-    let mut section = sole_section(Kind::PythonPackage, Coverage::Complete);
+    let mut section = sole_section(PYTHON_PACKAGE, Coverage::Complete);
     let mut libraries = vec![folder.join("Lib")];
     for lib in ["lib", "lib64"] {
         libraries.extend(entries(&folder.join(lib), |name| name.starts_with("py"))?);

@@ -1,8 +1,8 @@
 //! CMake's errors and warnings: a heading, then indented and wrapped paragraphs.
 
 use super::{diagnostic, draft};
+use crate::model::{Severity, Speaker, Symptom};
 use crate::readers::{Events, Line};
-use crate::snapshot::{Severity, Speaker, Symptom};
 
 /// A message as short as this may run on into the next paragraph.
 const SHORT: usize = 100;

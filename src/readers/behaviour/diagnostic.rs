@@ -1,8 +1,8 @@
 //! Recognises the first line of a warning or an error.
 
 use super::{draft, traceback};
+use crate::model::{Severity, Speaker, Symptom};
 use crate::readers::Line;
-use crate::snapshot::{Severity, Speaker, Symptom};
 use crate::text::{pattern, shell::program_name, split_at_first};
 
 /// What every run of some tool prints, or what the installers' readers already report.

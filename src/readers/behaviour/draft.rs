@@ -1,8 +1,8 @@
 //! Builds symptoms of bounded size.
 
 use super::BehaviourEvent;
+use crate::model::{Frame, Location, Severity, Speaker, Symptom};
 use crate::readers::{Event, Events};
-use crate::snapshot::{Frame, Location, Severity, Speaker, Symptom};
 use crate::text::clip;
 
 /// How many characters of a message, a path or a source line are kept.

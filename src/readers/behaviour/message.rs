@@ -1,8 +1,8 @@
 //! The lines that continue a message: quoted source, a compiler's notes, or more sentences.
 
 use super::draft::{self, MOST_DETAIL};
+use crate::model::{Speaker, Symptom};
 use crate::readers::{Events, Line};
-use crate::snapshot::{Speaker, Symptom};
 use crate::text::split_at_first;
 
 /// How many lines after a message are looked at.

@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 use super::{Event, Events, Line, Next, Reader, Registration, fresh};
-use crate::snapshot::{Chain, Symptom, Totals};
+use crate::model::{Chain, Symptom, Totals};
 
 /// How many distinct warnings are kept, and as many errors, failed tests and test runs.
 pub const MOST_SYMPTOMS: usize = 5000;

@@ -1,8 +1,8 @@
 //! The failures that pytest reports, in its long and short styles.
 
 use super::{draft, traceback};
+use crate::model::{Chain, Frame, Location, Severity, Speaker, Symptom};
 use crate::readers::{Events, Line};
-use crate::snapshot::{Chain, Frame, Location, Severity, Speaker, Symptom};
 
 /// A report is given up after this many lines that are neither frames nor errors.
 const MOST_OTHER_LINES: usize = 1000;

@@ -1,8 +1,8 @@
 //! Which tests failed, and the totals of pytest, CTest and unittest.
 
 use super::{BehaviourEvent, draft};
+use crate::model::Totals;
 use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
-use crate::snapshot::Totals;
 use crate::text::pattern;
 
 pub const READER: Registration = Registration {

@@ -1,8 +1,8 @@
 //! Python's own tracebacks.
 
 use super::draft;
+use crate::model::{Chain, Frame, Location, Severity, Speaker, Symptom};
 use crate::readers::Line;
-use crate::snapshot::{Chain, Frame, Location, Severity, Speaker, Symptom};
 
 /// Installers wrap the tracebacks that they quote, so a few lines may be out of place.
 const MOST_STRAY_LINES: usize = 3;

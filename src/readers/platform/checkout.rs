@@ -1,8 +1,8 @@
 //! The commit that was built, and the folder that it was checked out in.
 
 use super::is_commit;
+use crate::model::{Location, Root, RootKind};
 use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
-use crate::snapshot::{Location, Root, RootKind};
 use crate::text::shell::Invocation;
 
 pub const READER: Registration = Registration {

@@ -1,8 +1,8 @@
 //! The operating system, container images and the actions that a job used.
 
 use super::is_commit;
+use crate::model::{Kind, Value};
 use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
-use crate::snapshot::{Kind, Value};
 use crate::text::image_name;
 
 pub const READER: Registration = Registration {
@@ -43,7 +43,7 @@ impl Reader for Machine {
         let completed = previous.and_then(|previous| complete(previous, line.text));
         if let Some((name, value)) = completed.or_else(|| self.read(line)) {
             events
-                .emit(line.at, Event::Fact { kind: Kind::Platform, name, value: Value::Is(value) });
+                .emit(line.at, Event::Fact { kind: Kind::PLATFORM, name, value: Value::Is(value) });
         }
         Next::line_if(self.previous.is_some())
     }

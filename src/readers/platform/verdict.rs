@@ -3,9 +3,9 @@
 //! The last verdict in a step stands, unless more work starts after it.
 
 use super::verdict_rules::{RULES, SUB_MAKE, TOX_PASSED, verdict};
+use crate::model::Location;
+use crate::model::Outcome::{self, Failure, Success, Unknown};
 use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
-use crate::snapshot::Location;
-use crate::snapshot::Outcome::{self, Failure, Success, Unknown};
 
 /// A traceback is what ended a program if no more lines than this follow its exception.
 const MOST_LINES_AFTER_TRACEBACK: usize = 12;

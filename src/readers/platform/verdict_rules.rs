@@ -1,6 +1,6 @@
 //! The lines with which programs sum up a run or give up on it.
 
-use crate::snapshot::Outcome::{self, Cancelled, Failure, Success, Unknown};
+use crate::model::Outcome::{self, Cancelled, Failure, Success, Unknown};
 
 pub const SUB_MAKE: &str = "]: *** ";
 pub const TOX_PASSED: &str = "congratulations :)";

@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use super::Bisection;
 use crate::bisect::{Candidate, Conclusion, Error, FirstBad, Plan, Purpose, Trial, Verdict};
-use crate::diff::Change;
+use crate::model::Change;
+
 use crate::report::json::{BuildJson, ChangeJson, SCHEMA};
 use crate::text::tidy_string;
 

@@ -5,7 +5,7 @@ pub mod text;
 
 use crate::bisect::{Candidate, Conclusion, End, Error, Experiment, Options, Verdict, Want};
 use crate::diff::Diff;
-use crate::snapshot::Snapshot;
+use crate::model::Snapshot;
 use crate::text::{count, tidy_string};
 
 /// Everything that a report on an experiment says.

@@ -2,7 +2,8 @@
 
 use super::Bisection;
 use crate::bisect::{self, Candidate, Conclusion, Experiment, FirstBad, Mix, Trial, Verdict, Want};
-use crate::diff::Change;
+use crate::model::Change;
+
 use crate::report::page::{BAD, DIM, GOOD, HEADING, NOTICE, Page, Screen, styled};
 use crate::report::releases::day;
 use crate::text::{clip, count};
@@ -102,7 +103,7 @@ fn no_proof(page: &mut Page, bisection: &Bisection) {
 fn not_rebuilt(page: &mut Page, bisection: &Bisection) {
     let row = |change: &Change| {
         let scope = change.scope().map(|scope| format!("in {scope}")).unwrap_or_default();
-        vec![change.kind.noun().to_owned(), change.name.clone(), change.transition(), scope]
+        vec![change.kind.noun.to_owned(), change.name.clone(), change.transition(), scope]
     };
     let source = bisection.commits().map(|(old, new)| {
         vec!["source".to_owned(), "commit".to_owned(), format!("{old:.12} → {new:.12}")]

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Check, LockFile};
-use crate::diff::Change;
-use crate::lockfile::{Pin, Target};
+use crate::ecosystem::python::PYTHON_PACKAGE;
+use crate::text::shell::quoted;
+
+use crate::lockfile::Target;
+use crate::model::{Change, Coverage, Origin, Remedy, Snapshot};
 use crate::policy::{Subject, file};
-use crate::snapshot::{Coverage, Kind, Origin, Snapshot};
 
 /// A sentence, and the lines to copy.
 pub struct Step {
@@ -79,9 +81,7 @@ impl Check<'_> {
             .iter()
             .any(|judged| matches!(judged.subject, Subject::Unverified(_)));
         let is_whole = self.build.sections.iter().all(|section| section.gap.is_none())
-            && lock
-                .main(Kind::PythonPackage)
-                .is_none_or(|_| self.build.main(Kind::PythonPackage).is_some());
+            && lock.main(PYTHON_PACKAGE).is_none_or(|_| self.build.main(PYTHON_PACKAGE).is_some());
         (self.verdict.drift().next().is_some() || (is_gone && is_whole)).then(|| {
             self.rewrite(lock).unwrap_or_else(|| self.command("lock", &["-o", "builddrift.lock"]))
         })
@@ -96,7 +96,7 @@ impl Check<'_> {
             (Origin::Saved, _) if is_json => Some(format!(
                 "{} > {}",
                 self.command("show", &["--format", "json"]),
-                shell(&lock.name)
+                quoted(&lock.name)
             )),
             (Origin::Saved, Some(Target::Toml)) => Some(self.command("lock", &["-o", &lock.name])),
             (Origin::Saved, _) => {
@@ -118,7 +118,7 @@ impl Check<'_> {
     fn uv_command(&self) -> Option<String> {
         let flag = |change: &Change| {
             change.old.present()?;
-            Some(format!(" -P {}", shell(&format!("{}=={}", change.name, change.new.text()?))))
+            Some(format!(" -P {}", quoted(&format!("{}=={}", change.name, change.new.text()?))))
         };
         let flags: String = self.verdict.drift().map(flag).collect::<Option<_>>()?;
         (!flags.is_empty()).then(|| format!("uv lock{flags}"))
@@ -130,41 +130,24 @@ impl Check<'_> {
             .into_iter()
             .chain(selection)
             .chain(flags.iter().copied());
-        words.map(shell).collect::<Vec<_>>().join(" ")
+        words.map(quoted).collect::<Vec<_>>().join(" ")
     }
 }
 
 /// A place in the advice, what to do, and the line that does it for this change.
-fn undo(change: &Change) -> (u8, &'static str, String) {
-    let name = &change.name;
-    let Some(old) = change.old.present() else {
-        return match change.kind {
-            Kind::CmakeOption => (2, "configure with", shell(&format!("-U{name}"))),
-            kind => (4, "do without", format!("{} {name}", kind.noun())),
-        };
+fn undo(change: &Change) -> (u8, String, String) {
+    let remedy = change.remedy();
+    let old = change.old.stated().unwrap_or_default().replace('\n', " ");
+    let fact = format!("{} {} {old}", change.kind.noun, change.name).trim_end().to_owned();
+    let (order, action, line) = match remedy {
+        Remedy::Pin { installer: None, .. } => (0, "pin", remedy.to_string()),
+        Remedy::Pin { installer: Some(name), .. } => {
+            (1, &*format!("pin for {name}"), remedy.to_string())
+        }
+        Remedy::Configure(_) => (2, "configure with", remedy.to_string()),
+        Remedy::Run(_) => (3, "run", remedy.to_string()),
+        Remedy::Restore(_) => (4, "go back to", fact),
+        Remedy::Drop(_) => (5, "do without", fact),
     };
-    let pin = Pin::of(name, old).requirement(name).ok();
-    let (order, action, line) = match (change.kind, old.value.text(), pin) {
-        (Kind::PythonPackage, _, Some(pin)) => (0, "pin", pin),
-        (Kind::CondaPackage, Some(version), _) => {
-            (1, "pin for conda", format!("{name}=={version}"))
-        }
-        (Kind::CmakeOption, Some(value), _) => {
-            (2, "configure with", shell(&format!("-D{name}={value}")))
-        }
-        (kind, ..) => {
-            let value = old.value.stated().unwrap_or_default();
-            (3, "go back to", format!("{} {name} {value}", kind.noun()).trim_end().to_owned())
-        }
-    };
-    (order, action, line.replace('\n', " "))
-}
-
-/// One word of a POSIX shell.
-fn shell(word: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./=:,+".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.to_owned();
-    }
-    shlex::try_quote(word).unwrap_or_default().into_owned()
+    (order, action.to_owned(), line)
 }

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::Check;
 use crate::findings::Code;
+use crate::model::Kind;
 use crate::policy::{Judged, Status, Subject};
 use crate::report::json::{BuildJson, ChangeJson, CitationJson, SCHEMA};
-use crate::snapshot::Kind;
 
 /// Whether a build keeps to its lock and policy.
 #[derive(Serialize, JsonSchema)]

@@ -8,8 +8,8 @@ pub mod markdown;
 mod rows;
 pub mod text;
 
+use crate::model::{Outcome, Snapshot};
 use crate::policy::{Status, Subject, Verdict};
-use crate::snapshot::{Outcome, Snapshot};
 use crate::text::{clip, count};
 
 /// How many characters of the list of jobs are shown.
@@ -113,7 +113,7 @@ impl Check<'_> {
         );
         for blind in [self.build, lock] {
             let kinds = self.verdict.skipped.iter().filter(|kind| !blind.can_know(**kind));
-            let kinds: Vec<String> = kinds.map(|kind| format!("{}s", kind.noun())).collect();
+            let kinds: Vec<String> = kinds.map(|kind| format!("{}s", kind.noun)).collect();
             if !kinds.is_empty() {
                 notes.push(format!(
                     "Skipped, as {} cannot know them: {}.",

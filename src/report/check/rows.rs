@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Check;
-use crate::diff::{Change, ChangeKind, Side};
+
+use crate::model::{Change, ChangeKind, Gap, Kind, Location, Scope, Side};
 use crate::policy::{Allowance, Judged, Subject};
-use crate::snapshot::{Gap, Kind, Location, Scope};
 use crate::text::{clip, count};
 
 /// How many of the facts that a build does not show are named in one row.
@@ -84,7 +84,7 @@ impl Check<'_> {
             |at: Option<Location>| at.map(|at| self.build.cite_within(at)).unwrap_or_default();
         let (group, name, detail, citation) = match &judged.subject {
             Subject::Drift(change) | Subject::Unverified(change) => (
-                change.kind.name(),
+                change.kind.name,
                 scoped(&change.name, change.scope()),
                 detail(change),
                 cite(change.new.at()),
@@ -131,11 +131,11 @@ fn unshown_row(kind: Kind, scope: Option<&Scope>, gap: Option<Gap>, names: &[&st
         _ => {
             let first: Vec<_> = names.iter().take(MOST_NAMES).map(|name| clip(name, 60)).collect();
             let more = if names.len() > MOST_NAMES { ", …" } else { "" };
-            (count(names.len(), kind.noun()), format!(": {}{more}", first.join(", ")))
+            (count(names.len(), kind.noun), format!(": {}{more}", first.join(", ")))
         }
     };
     Row {
-        group: kind.name(),
+        group: kind.name,
         name: scoped(&name, scope),
         detail: format!("not shown by the build{because}{listed}"),
         citation: String::new(),

@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Comparison;
+use crate::model::Kind;
 use crate::report::explanation::json::{BehaviourJson, SuspectJson};
 use crate::report::json::{BuildJson, ChangeJson, SCHEMA};
 use crate::report::releases::ReleasesJson;
-use crate::snapshot::Kind;
 
 /// How two builds differ, and why they behaved differently.
 #[derive(Serialize, JsonSchema)]

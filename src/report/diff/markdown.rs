@@ -2,10 +2,10 @@
 
 use super::{Comparison, outline};
 use crate::explain::{Confidence, Reason, Suspect};
+use crate::model::{KeyTools, Location, Origin};
 use crate::report::markdown::{Document, cell, code, prose, text};
 use crate::report::outline::{Citation, Part};
 use crate::report::releases;
-use crate::snapshot::{KeyTools, Location, Origin};
 
 /// A longer table is closed until the reader opens it.
 const MOST_OPEN_ROWS: usize = 15;
@@ -79,7 +79,9 @@ impl Report<'_> {
         lines.extend(
             suspect.reasons.iter().chain(&suspect.origin).map(|reason| self.sentence(reason)),
         );
-        lines.extend(suspect.remedy.iter().map(|remedy| format!("try: {}", code(remedy))));
+        lines.extend(
+            suspect.remedy.iter().map(|remedy| format!("try: {}", code(&remedy.to_string()))),
+        );
         lines.join("\n  - ")
     }
 

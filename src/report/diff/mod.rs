@@ -5,9 +5,10 @@ pub mod markdown;
 pub mod outline;
 pub mod text;
 
-use crate::diff::{Diff, dates::ReleaseDates};
+use crate::diff::Diff;
+use crate::ecosystem::python::index::dates::ReleaseDates;
 use crate::explain::Explanation;
-use crate::snapshot::Snapshot;
+use crate::model::Snapshot;
 
 /// Everything that a report on two builds says.
 pub struct Comparison<'a> {

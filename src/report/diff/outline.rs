@@ -3,23 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Comparison;
-use crate::diff::{Change, ChangeKind, Side};
+use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::native::COMPILER;
+use crate::ecosystem::python::PYTHON_PACKAGE;
+
+use crate::model::version::Bump;
+use crate::model::{Change, ChangeKind, Downgrade, Gap, KeyTools, Kind, Location, Side, Snapshot};
 use crate::report::outline::{Citation, Part, Row, Tone};
-use crate::snapshot::version::Bump;
-use crate::snapshot::{Downgrade, Gap, KeyTools, Kind, Location, Snapshot};
 use crate::text::count;
 
 /// The key tools that either build shows, changed or not.
 pub fn key_tools<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Option<Part<'a>> {
     let (old, new) = (key_tools.of(comparison.old), key_tools.of(comparison.new));
     let mut keys: Vec<(bool, &str)> =
-        new.iter().chain(&old).map(|(kind, name, _)| (*kind == Kind::Compiler, *name)).collect();
+        new.iter().chain(&old).map(|(kind, name, _)| (*kind == COMPILER, *name)).collect();
     keys.sort_by_key(|(is_compiler, name)| {
         (*is_compiler, key_tools.0.iter().position(|key| key == name), *name)
     });
     keys.dedup();
     let rows = keys.into_iter().filter_map(|(is_compiler, name)| {
-        let kinds: &[Kind] = if is_compiler { &[Kind::Compiler] } else { &KeyTools::KINDS };
+        let kinds: &[Kind] =
+            if is_compiler { &[COMPILER] } else { &[Kind::TOOL, PYTHON_PACKAGE, CONDA_PACKAGE] };
         let row = key_row(comparison, kinds, name)?;
         Some(Row { name: if is_compiler { format!("{name} compiler") } else { row.name }, ..row })
     });
@@ -56,7 +60,7 @@ fn key_row<'a>(comparison: &Comparison<'a>, kinds: &[Kind], name: &str) -> Optio
 /// A part for each kind that changed, then the downgrades. Key tools and compilers are not repeated.
 pub fn changes<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Vec<Part<'a>> {
     let mut parts = Vec::new();
-    for kind in Kind::ALL {
+    for kind in crate::ecosystem::kinds() {
         let is_key = |change: &Change| {
             !kind.is_package() && change.is_main() && key_tools.includes(kind, &change.name)
         };
@@ -67,7 +71,7 @@ pub fn changes<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Vec<Par
             .collect();
         let rows = changes.iter().map(|change| row(comparison, change)).collect();
         parts.push(Part::new(
-            kind.title(),
+            kind.title,
             tally(&changes, comparison.diff.unchanged.get(&kind)),
             rows,
         ));
@@ -106,12 +110,12 @@ pub fn not_compared(comparison: &Comparison) -> Option<String> {
     }
     let clauses = groups.into_iter().map(|((who, gap), kinds)| {
         let what: Vec<String> =
-            kinds.into_iter().map(|(kind, number)| count(number, kind.noun())).collect();
+            kinds.into_iter().map(|(kind, number)| count(number, kind.noun)).collect();
         let why = gap.map(|gap| format!(", because {}", gap.reason())).unwrap_or_default();
         format!("{} that {who}{why}", what.join(", "))
     });
     let skipped: Vec<String> =
-        comparison.diff.skipped.iter().map(|kind| format!("{}s", kind.noun())).collect();
+        comparison.diff.skipped.iter().map(|kind| format!("{}s", kind.noun)).collect();
     let skipped = (!skipped.is_empty())
         .then(|| format!("{}, which one input cannot know", skipped.join(", ")));
     let jobs = [comparison.old, comparison.new].into_iter().filter_map(|build| {
@@ -177,8 +181,7 @@ fn downgrades<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Part<'a>
     };
     let (old, new) = (by_name(comparison.old), by_name(comparison.new));
     let shows_installs = |build: &Snapshot| {
-        !build.steps.is_empty()
-            && build.main(Kind::PythonPackage).is_some_and(|main| main.gap.is_none())
+        !build.steps.is_empty() && build.main(PYTHON_PACKAGE).is_some_and(|main| main.gap.is_none())
     };
     let are_comparable = shows_installs(comparison.old) && shows_installs(comparison.new);
     let names: BTreeSet<&str> =
@@ -189,7 +192,7 @@ fn downgrades<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Part<'a>
         let note = match (before.map(span), after.map(span)) {
             (before, after) if before == after => return None,
             // The list of packages already says where the others ended up.
-            (Some(_), Some(_)) if !key_tools.includes(Kind::PythonPackage, name) => return None,
+            (Some(_), Some(_)) if !key_tools.includes(PYTHON_PACKAGE, name) => return None,
             (Some(before), Some(_)) => format!("was {before}"),
             (Some(_), None) => "only in the old build".to_owned(),
             (None, _) => "only in the new build".to_owned(),

@@ -1,9 +1,9 @@
 //! `diff` as text: the answer first, then the lists.
 
 use super::{Comparison, outline};
+use crate::model::KeyTools;
 use crate::report::explanation::text as explanation;
 use crate::report::{page::Page, releases};
-use crate::snapshot::KeyTools;
 
 pub fn write(page: &mut Page, comparison: &Comparison, key_tools: &KeyTools) {
     let &Comparison { old, new, explanation, .. } = comparison;

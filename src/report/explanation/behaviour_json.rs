@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::json::SentenceJson;
 use crate::explain::contrast::{Presence, StepChange, StepRun, StepStatus};
 use crate::explain::{Conclusion, Contrast, Explanation, Failure};
+use crate::model::{Location, LogLine, Outcome, Severity, Snapshot, Totals};
 use crate::report::json::CitationJson;
-use crate::snapshot::{Location, LogLine, Outcome, Severity, Snapshot, Totals};
 
 /// How two builds behaved differently.
 #[derive(Serialize, JsonSchema)]

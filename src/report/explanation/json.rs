@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use super::behaviour_json::BehaviourJson;
-use crate::diff::ChangeKind;
+
 use crate::explain::{Confidence, Link, Reason, Strength, Suspect};
+use crate::model::{ChangeKind, Kind, Snapshot};
 use crate::report::json::CitationJson;
-use crate::snapshot::{Kind, Snapshot};
 
 /// A change that may explain the new behaviour.
 #[derive(Serialize, JsonSchema)]
@@ -81,7 +81,7 @@ impl SuspectJson {
                 .collect(),
             origin: suspect.origin.iter().map(sentence).collect(),
             path: suspect.path.iter().map(link).collect(),
-            remedy: suspect.remedy.clone(),
+            remedy: suspect.remedy.as_ref().map(ToString::to_string),
         }
     }
 }

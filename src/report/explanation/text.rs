@@ -1,9 +1,9 @@
 //! Suspects and behaviour as text.
 
 use crate::explain::{Conclusion, Confidence, Explanation, Failure, Reason, Strength, Suspect};
+use crate::model::{Location, Origin, Snapshot};
 use crate::report::outline::{Citation, file_names};
 use crate::report::page::{self, BAD, DIM, GOOD, HEADING, Page, styled};
-use crate::snapshot::{Location, Origin, Snapshot};
 use crate::text::clip;
 
 /// How many characters of a step's name, and of a message in a list, are shown.

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use crate::explain::Conclusion;
 use crate::history::{Cause, History, Row, Standing};
+use crate::model::{Gap, Kind, Value};
 use crate::report::explanation::json::SuspectJson;
 use crate::report::json::{BuildJson, CitationJson, SCHEMA};
-use crate::snapshot::{Gap, Kind, Value};
 
 /// When each thing changed in a series of builds. A number for a build is an index into `builds`.
 #[derive(Serialize, JsonSchema)]

@@ -3,9 +3,9 @@
 use super::timeline;
 use crate::explain::{Conclusion, Confidence, Strength};
 use crate::history::{Accusation, Breakage, Cause, History, Twin};
+use crate::model::Outcome;
 use crate::report::explanation;
 use crate::report::page::{self, DIM, Page, Screen, styled};
-use crate::snapshot::Outcome;
 use crate::text::count;
 
 /// The timeline marks the others.

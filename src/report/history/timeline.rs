@@ -2,10 +2,12 @@
 
 use textwrap::core::display_width;
 
+use crate::ecosystem::native::CMAKE_PACKAGE;
+use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::explain::Confidence;
 use crate::history::{History, Row};
+use crate::model::{Outcome, Value};
 use crate::report::page::{self, BAD, DIM, NOTICE, Page, styled};
-use crate::snapshot::{Kind, Outcome, Value};
 use crate::text::{clip, count};
 
 const SHORT_COMMIT: usize = 7;
@@ -82,7 +84,7 @@ fn build_line(history: &History, build: usize, width: usize) -> String {
 
 fn cells(history: &History, step: &Move) -> Vec<String> {
     let row = &history.rows[step.row];
-    let kind = if row.kind == Kind::PythonPackage { None } else { Some(row.kind.noun()) };
+    let kind = if row.kind == PYTHON_PACKAGE { None } else { Some(row.kind.noun) };
     let context: Vec<&str> =
         kind.into_iter().chain(row.scope().map(|scope| scope.name())).collect();
     let context =
@@ -128,7 +130,7 @@ fn transition(row: &Row, step: &Move) -> String {
         Some(text) => clip(&text, LONGEST_VALUE).into_owned(),
         None => String::new(),
     };
-    let gone = if row.kind == Kind::CmakePackage { "not found" } else { "removed" };
+    let gone = if row.kind == CMAKE_PACKAGE { "not found" } else { "removed" };
     match (value(step.before), value(step.after)) {
         (Value::Absent, new) => format!("added {}", text(new)).trim_end().to_owned(),
         (Value::Present, Value::Absent) => gone.to_owned(),

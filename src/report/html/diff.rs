@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::item::{BuildLine, Item, List, Logs};
 use crate::explain::Explanation;
 use crate::explain::contrast::{StepChange, StepRun};
+use crate::model::{KeyTools, Outcome};
 use crate::report::diff::{Comparison, outline};
 use crate::report::{outline::Tone, releases};
-use crate::snapshot::{KeyTools, Outcome};
 
 /// One link of the chain from what the project asked for to the first suspect.
 #[derive(Serialize)]

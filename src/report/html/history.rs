@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::item::{Logs, SuspectCard};
 use crate::explain::Confidence;
 use crate::history::{History, Row, Standing};
+use crate::model::{Outcome, Value};
 use crate::report::history::text;
-use crate::snapshot::{Outcome, Value};
 
 /// The timeline marks the others.
 const MOST_SUSPECTS: usize = 3;
@@ -99,7 +99,7 @@ fn lane(history: &History, row: &Row, is_likely: bool) -> Lane {
     });
     Lane {
         name: row.name.clone(),
-        kind: row.kind.noun(),
+        kind: row.kind.noun,
         scope: row.scope().map(ToString::to_string),
         standing: row.standing(),
         is_likely,

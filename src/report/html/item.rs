@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::explain::{Confidence, Reason, Suspect};
+use crate::model::{Location, Outcome, Snapshot};
 use crate::report::outline::{Citation, Part, Row, Tone};
-use crate::snapshot::{Location, Outcome, Snapshot};
 use crate::text::clip;
 
 /// How many characters of a log line are shown.
@@ -88,7 +88,7 @@ impl Logs<'_> {
                 .chain(&suspect.origin)
                 .map(|reason| self.sentence(reason))
                 .collect(),
-            remedy: suspect.remedy.clone(),
+            remedy: suspect.remedy.as_ref().map(ToString::to_string),
         }
     }
 

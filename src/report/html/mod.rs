@@ -11,7 +11,7 @@ pub use history::history;
 use item::{BuildLine, Item, List};
 
 use super::show::outline;
-use crate::snapshot::{KeyTools, Snapshot};
+use crate::model::{KeyTools, Snapshot};
 
 const TEMPLATES: [(&str, &str); 7] = [
     ("base.html", include_str!("templates/base.html")),

@@ -7,7 +7,7 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 use list::Items;
 pub use list::List;
 

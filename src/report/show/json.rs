@@ -3,12 +3,13 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::findings::{self, Code, Finding};
-use crate::report::json::{BuildJson, CitationJson, SCHEMA};
-use crate::snapshot::{
+use crate::model::{
     Coverage, Downgrade, Fact, Gap, Kind, PackageSource, Requirement, Requirer, Role, Root,
     Section, Snapshot,
 };
+use crate::report::json::{BuildJson, CitationJson, SCHEMA};
 
 /// What one build is known to have been.
 #[derive(Serialize, JsonSchema)]
@@ -185,7 +186,7 @@ fn requirement_json(snapshot: &Snapshot, requirement: &Requirement) -> Requireme
 }
 
 fn downgrade_json(snapshot: &Snapshot, downgrade: &Downgrade) -> DowngradeJson {
-    let main = snapshot.main(Kind::PythonPackage).map(|section| &section.scope);
+    let main = snapshot.main(PYTHON_PACKAGE).map(|section| &section.scope);
     DowngradeJson {
         name: downgrade.name.clone(),
         from: downgrade.from.clone(),
@@ -206,6 +207,6 @@ fn scope_json(section: &Section) -> ScopeJson {
         role: section.role,
         coverage: section.coverage,
         gap: section.gap,
-        python: section.python.clone(),
+        python: section.runtime.clone(),
     }
 }

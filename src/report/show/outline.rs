@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::ecosystem::native::{CMAKE_PACKAGE, COMPILER};
+use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::explain;
 use crate::findings::{self, Code, Finding};
-use crate::report::outline::{Citation, Part, Row, Tone};
-use crate::snapshot::{
+use crate::model::{
     Fact, Gap, KeyTools, Kind, PackageSource, Requirer, Role, Scope, Section, Snapshot, Value,
 };
+use crate::report::outline::{Citation, Part, Row, Tone};
 use crate::text::{clip, count};
 
 /// The parts of the report. Those with nothing to list are left out.
 pub fn parts<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Vec<Part<'a>> {
     let keys = key_tools.of(build);
     let rows = keys.iter().map(|(kind, name, fact)| {
-        let name =
-            if *kind == Kind::Compiler { format!("{name} compiler") } else { (*name).to_owned() };
+        let name = if *kind == COMPILER { format!("{name} compiler") } else { (*name).to_owned() };
         Row { note: String::new(), ..fact_row(build, *kind, &name, fact) }
     });
     let mut parts = vec![
@@ -23,15 +24,15 @@ pub fn parts<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Vec<Part<'a>> {
         downgrades(build),
     ];
     let listed: BTreeSet<(Kind, &str)> = keys.iter().map(|key| (key.0, key.1)).collect();
-    for section in Kind::ALL.into_iter().filter_map(|kind| build.main(kind)) {
+    for section in crate::ecosystem::kinds().into_iter().filter_map(|kind| build.main(kind)) {
         let is_listed =
             |name: &str| !section.kind.is_package() && listed.contains(&(section.kind, name));
         let facts = section.facts.iter().filter(|(name, fact)| {
-            !is_listed(name) && (fact.is_present() || section.kind == Kind::CmakePackage)
+            !is_listed(name) && (fact.is_present() || section.kind == CMAKE_PACKAGE)
         });
         let rows: Vec<Row> =
             facts.map(|(name, fact)| fact_row(build, section.kind, name, fact)).collect();
-        parts.push(Part::new(section.kind.title(), summary(section, rows.len()), rows));
+        parts.push(Part::new(section.kind.title, summary(section, rows.len()), rows));
     }
     parts.extend([scopes(build), findings(build)]);
     parts.retain(|part| !part.rows.is_empty());
@@ -73,11 +74,7 @@ pub fn hints(build: &Snapshot) -> Vec<String> {
             [scope] => format!(" of `{scope}`"),
             _ => format!(" of {}", count(scopes.len(), "environment")),
         };
-        let command = match kind {
-            Kind::CondaPackage => "`conda list`",
-            Kind::SystemPackage => "`dpkg -l` or its like",
-            _ => "`pip freeze --all`",
-        };
+        let command = kind.listing_command.unwrap_or_default();
         let remedy = if gap == Gap::Unfinished {
             String::new()
         } else {
@@ -85,7 +82,7 @@ pub fn hints(build: &Snapshot) -> Vec<String> {
         };
         format!(
             "The {}s{place} are only partly known, because {}.{remedy}",
-            kind.noun(),
+            kind.noun,
             gap.reason()
         )
     };
@@ -100,7 +97,7 @@ fn summary(section: &Section, rows: usize) -> String {
 fn fact_row<'a>(build: &'a Snapshot, kind: Kind, name: &str, fact: &Fact) -> Row<'a> {
     let (value, tone) = match &fact.value {
         Value::Absent => ("not found".to_owned(), Tone::Notable),
-        Value::Present if kind == Kind::CmakePackage => ("found".to_owned(), Tone::Plain),
+        Value::Present if kind == CMAKE_PACKAGE => ("found".to_owned(), Tone::Plain),
         value => (value.stated().unwrap_or_default(), Tone::Plain),
     };
     let note = match &fact.package.source {
@@ -131,7 +128,7 @@ fn requirers(fact: &Fact) -> String {
 }
 
 fn downgrades(build: &Snapshot) -> Part<'_> {
-    let main = build.main(Kind::PythonPackage).map(|section| &section.scope);
+    let main = build.main(PYTHON_PACKAGE).map(|section| &section.scope);
     let rows = build.downgrades.iter().map(|downgrade| {
         let cause = downgrade.forced_by.as_ref().map(|forced| format!("pinned by {}", forced.by));
         let place = (main != Some(&downgrade.scope)).then(|| format!("in `{}`", downgrade.scope));
@@ -160,14 +157,15 @@ fn scopes(build: &Snapshot) -> Part<'_> {
     let scopes: BTreeSet<&Scope> =
         build.sections.iter().filter(has_peers).map(|section| &section.scope).collect();
     let row = |scope: &Scope| {
-        let sections = Kind::ALL.into_iter().filter_map(|kind| build.section(kind, scope));
+        let sections =
+            crate::ecosystem::kinds().into_iter().filter_map(|kind| build.section(kind, scope));
         let contents = sections.map(|section| {
             let role = match section.role {
                 Role::Main if build.sections_of(section.kind).nth(1).is_some() => " (main)",
                 Role::Throwaway => " (throwaway)",
                 _ => "",
             };
-            format!("{}{role}", count(section.present().count(), section.kind.noun()))
+            format!("{}{role}", count(section.present().count(), section.kind.noun))
         });
         Row {
             name: scope.to_string(),

@@ -1,8 +1,8 @@
 //! `show` as text.
 
 use super::outline;
+use crate::model::{KeyTools, Snapshot};
 use crate::report::page::{self, Page, Screen};
-use crate::snapshot::{KeyTools, Snapshot};
 
 pub fn render(build: &Snapshot, key_tools: &KeyTools, screen: Screen) -> String {
     let mut page = Page::new(screen);

@@ -11,7 +11,7 @@ use super::api::{Access, Api, Error, Service, under};
 use super::download::Request;
 use super::search::{Candidates, Series, flattened};
 use super::{Build, Located};
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 use crate::source::http;
 
 pub const SERVICE: Service = Service {

@@ -20,7 +20,7 @@ pub use download::Downloads;
 pub use search::Series;
 
 use super::http;
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 use download::Request;
 use link::Link;
 

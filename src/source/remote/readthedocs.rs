@@ -12,7 +12,7 @@ use super::api::{Api, Error, Page, Service, under};
 use super::download::{Downloads, Request};
 use super::search::{Candidates, Series, flattened};
 use super::{Build, Located, Log};
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 use crate::source::{http, sniff};
 
 pub const SERVICE: Service = Service {

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::Build;
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 
 /// How many runs or pipelines have their jobs listed in search of one build. Each is a request.
 const MOST_MISSES: usize = 100;

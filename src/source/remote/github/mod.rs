@@ -12,7 +12,7 @@ use super::api::{Api, Error, Page, Service, under};
 use super::download::Request;
 use super::search::flattened;
 use super::{Build, Located};
-use crate::snapshot::Outcome;
+use crate::model::Outcome;
 use crate::source::{http, layout};
 use workflow::Workflow;
 

@@ -1,0 +1,106 @@
+//! Reads `environment.yml`, whether a person or `conda env export` wrote it.
+
+use super::yaml::{self, Scalar};
+use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::python::PYTHON_PACKAGE;
+use crate::lockfile::export::{comments, is_incomplete, read_comment};
+use crate::lockfile::recognise::content;
+use crate::lockfile::requirements::{Line, add_line};
+use crate::lockfile::{Mistake, ReadError, inventory, sole_section};
+use crate::model::{Coverage, Fact, Kind, Snapshot, Value};
+use crate::text::pattern;
+
+pub fn recognises(file_name: &str, head: &str) -> bool {
+    let is_named = file_name.ends_with(".yml") || file_name.ends_with(".yaml");
+    let keys = ["name:", "channels:", "dependencies:", "prefix:", "variables:", "platforms:"];
+    let fits =
+        |line: &str| line.starts_with([' ', '-']) || keys.iter().any(|key| line.starts_with(key));
+    content(head).any(|line| line.starts_with("dependencies:"))
+        && (is_named || content(head).all(fits))
+}
+
+pub fn read(text: &str) -> Result<Snapshot, ReadError> {
+    let scalars = yaml::scalars(text)?;
+    let under =
+        |path| scalars.iter().filter(move |value| value.path == path && !value.text.is_empty());
+    let specs =
+        under("dependencies").map(|value| Spec::parse(&value.text).ok_or_else(|| mistake(value)));
+    let specs: Vec<Spec> = specs.collect::<Result<_, _>>()?;
+    // An export lists all that conda solved for, and gives each its whole version.
+    let is_export = specs.iter().all(|spec| spec.version.is_some())
+        && (specs.iter().all(|spec| spec.build.is_some())
+            || specs.iter().any(|spec| spec.name == "ca-certificates"));
+    let is_whole = is_export && !comments(text).any(|line| is_incomplete(line, CONDA_PACKAGE));
+    let mut conda =
+        sole_section(CONDA_PACKAGE, if is_whole { Coverage::Complete } else { Coverage::Partial });
+    conda.facts =
+        specs.iter().map(|spec| (spec.name.to_lowercase(), spec.fact(is_export))).collect();
+    let channels: Vec<&Scalar> =
+        under("channels").filter(|value| value.text != "nodefaults").collect();
+    if let [only] = channels[..] {
+        for fact in conda.facts.values_mut() {
+            fact.package.channel.get_or_insert_with(|| only.text.clone());
+        }
+    }
+    // The `pip:` list omits the Python packages that conda brings.
+    let mut pip = sole_section(PYTHON_PACKAGE, Coverage::Partial);
+    for value in under("dependencies.pip") {
+        add_line(&mut pip, &Line::parse(&value.text).ok_or_else(|| mistake(value))?);
+    }
+    comments(text).for_each(|comment| read_comment(&mut pip, comment));
+    // Such a file only uses conda to get a Python, and a build without conda can match it.
+    if !pip.facts.is_empty() && specs.iter().all(|spec| ["python", "pip"].contains(&spec.name)) {
+        let python = specs.iter().find(|spec| spec.name == "python").and_then(|spec| spec.version);
+        pip.runtime = python.map(str::to_owned);
+        return Ok(inventory(&[PYTHON_PACKAGE, Kind::TOOL], [pip]));
+    }
+    let sections = [conda, pip].into_iter().filter(|section| !section.facts.is_empty());
+    Ok(inventory(&[CONDA_PACKAGE, PYTHON_PACKAGE], sections))
+}
+
+fn mistake(Scalar { text, line, column, .. }: &Scalar) -> Mistake {
+    Mistake { line: *line, column: *column, message: format!("`{text}` names no package") }
+}
+
+/// `channel::name=version=build`, or the same with spaces.
+struct Spec<'a> {
+    channel: Option<&'a str>,
+    name: &'a str,
+    /// `None` for a range.
+    version: Option<&'a str>,
+    /// conda reads `name=3.11` as `3.11.*`.
+    is_prefix: bool,
+    build: Option<&'a str>,
+}
+
+impl<'a> Spec<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let parts = pattern!(r"^(?:([^ ]+)::)?([A-Za-z0-9_][A-Za-z0-9_.+-]*)([ =<>!~\[].*)?$");
+        let parts = parts.captures(text.trim())?;
+        let rest = parts.get(3).map_or("", |rest| rest.as_str());
+        let pin = pattern!(
+            r"^ *(==|=|) *([0-9A-Za-z][0-9A-Za-z_.+!]*?)(\.?\*)?(?:[= ]+([0-9A-Za-z_.+*]+))?$"
+        );
+        let pin = pin.captures(rest);
+        let part = |group| Some(pin.as_ref()?.get(group)?.as_str());
+        let is_short = part(2).is_some_and(|version| version.split('.').count() < 3);
+        Some(Spec {
+            channel: parts.get(1).map(|channel| channel.as_str()),
+            name: parts.get(2)?.as_str(),
+            version: part(2),
+            is_prefix: part(3).is_some() || (part(1) == Some("=") && part(4).is_none() && is_short),
+            build: part(4).filter(|build| !build.contains('*')),
+        })
+    }
+
+    fn fact(&self, is_export: bool) -> Fact {
+        let value = match self.version {
+            Some(version) if self.is_prefix && !is_export => Value::Is(format!("{version}.*")),
+            version => version.map_or(Value::Present, Value::is),
+        };
+        let mut fact = Fact::new(value, None);
+        fact.package.build = self.build.map(str::to_owned);
+        fact.package.channel = self.channel.map(str::to_owned);
+        fact
+    }
+}

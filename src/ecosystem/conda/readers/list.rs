@@ -1,0 +1,74 @@
+//! `conda list` and `micromamba list`.
+
+use super::{CondaEvent, Ending, Record};
+use crate::model::Location;
+use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::text::shell::Invocation;
+
+pub const READER: Registration = Registration {
+    starts: &["# packages in environment at ", "List of packages in environment: "],
+    contains: &[],
+    new: fresh::<List>,
+};
+
+#[derive(Default)]
+struct List {
+    open: Option<CondaEvent>,
+    /// Whether the command picks some of the packages.
+    filtered: bool,
+}
+
+impl Reader for List {
+    fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        if let Some(prefix) = READER.starts.iter().find_map(|start| line.text.strip_prefix(start)) {
+            self.close(events);
+            let prefix = Some(prefix.trim_end_matches(':').trim_matches('"').to_owned());
+            self.open = Some(CondaEvent { prefix, ..CondaEvent::default() });
+        } else if let Some(listing) = &mut self.open {
+            let is_heading = listing.added.is_empty()
+                && (line.text.is_empty()
+                    || line.text.starts_with(['#', '─', '-'])
+                    || line.text.starts_with("Name "));
+            match row(line) {
+                _ if is_heading => {}
+                Some(record) => listing.add(record, events),
+                None => self.close(events),
+            }
+        }
+        Next::line_if(self.open.is_some())
+    }
+
+    fn script(&mut self, commands: &[Invocation], _: Location, _: &mut Events) {
+        self.filtered =
+            commands.iter().filter(|command| super::plan::is_conda(command)).any(|command| {
+                let mut after =
+                    command.arguments().iter().skip_while(|word| *word != "list").skip(1);
+                let named = usize::from(command.has(&["-n", "--name", "-p", "--prefix"]));
+                command.has(&["list"])
+                    && (command.redirected
+                        || after.by_ref().filter(|word| !word.starts_with('-')).count() > named)
+            });
+    }
+
+    fn end(&mut self, events: &mut Events) {
+        self.close(events);
+        self.filtered = false;
+    }
+}
+
+impl List {
+    fn close(&mut self, events: &mut Events) {
+        if let Some(listing) = self.open.take() {
+            listing.close(if self.filtered { Ending::Searched } else { Ending::Listed }, events);
+        }
+    }
+}
+
+fn row(line: &Line) -> Option<Record> {
+    let mut cells = line.text.split_whitespace();
+    let (name, version, build) = (cells.next()?, cells.next()?, cells.next()?);
+    // Old versions put a package's features, such as `[mkl]`, before its channel.
+    let channel = cells.find(|cell| !cell.starts_with('['));
+    (line.text.contains("  ") && cells.next().is_none())
+        .then(|| Record::new(name, version, Some(build), channel, line.at))?
+}

@@ -1,0 +1,268 @@
+//! Transactions: the plan that conda or mamba prints, and the line that says it was carried out.
+
+use super::{CondaEvent, Ending, Record};
+use crate::model::Location;
+use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
+use crate::text::shell::Invocation;
+
+pub const READER: Registration = Registration {
+    starts: &[
+        "Prefix: ",
+        "environment location: ",
+        "Package plan for ",
+        "PREFIX=",
+        "installing: ",
+        "installation finished",
+        "The following ",
+        "Transaction finished",
+        "Executing transaction:",
+        "# To activate this environment",
+        "To activate this environment",
+        "Linking ",
+        "Dry run. Not executing",
+        "DryRunExit",
+        "Rolling back transaction",
+    ],
+    contains: &[],
+    new: fresh::<Plan>,
+};
+
+/// The table of a plan that the lines belong to.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Table {
+    #[default]
+    None,
+    /// After `Prefix:`, which other programs print too.
+    Awaited,
+    /// mamba's, where each row starts with `+` or `-`. It ends at the summary.
+    Signed,
+    Added,
+    Removed,
+    Changed,
+    /// conda says `Executing transaction`, and `done` on a later line.
+    Executing,
+}
+
+/// How many lines that are no rows may pass before a table is given up.
+const PATIENCE: usize = 2000;
+
+#[derive(Default)]
+struct Plan {
+    plan: CondaEvent,
+    table: Table,
+    other_lines: usize,
+    is_dry_run: bool,
+    /// The environment that the command names, for output that does not.
+    named: Option<String>,
+    /// Whether the plan has a table. micromamba prints none for an explicit lock.
+    has_table: bool,
+    /// Whether the rows of mamba's table are under `Remove:`.
+    is_removing: bool,
+}
+
+pub(super) fn is_conda(command: &Invocation) -> bool {
+    ["conda", "mamba", "micromamba"].contains(&command.program().as_str())
+}
+
+impl Reader for Plan {
+    fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        if !self.row(line, events) && !self.heading(line.text, events) {
+            self.verdict(line, events);
+        }
+        Next::line_if(self.table != Table::None && self.other_lines < PATIENCE)
+    }
+
+    fn script(&mut self, commands: &[Invocation], _: Location, _: &mut Events) {
+        self.named = commands.iter().filter(|command| is_conda(command)).find_map(|command| {
+            let by_name = command.option(&["-n", "--name"]).filter(|name| *name != "base");
+            by_name
+                .map(|name| format!("envs/{name}"))
+                .or(command.option(&["-p", "--prefix"]).map(str::to_owned))
+        });
+        self.is_dry_run = commands.iter().any(|command| {
+            is_conda(command) && command.has(&["--dry-run", "-d", "--download-only"])
+        });
+    }
+
+    fn end(&mut self, events: &mut Events) {
+        self.close(if self.is_dry_run { Ending::Rehearsed } else { Ending::Planned }, events);
+        self.is_dry_run = false;
+    }
+}
+
+impl Plan {
+    /// Returns whether the line is a row of the open table.
+    fn row(&mut self, line: &Line, events: &mut Events) -> bool {
+        if self.table == Table::Awaited
+            && (line.text.starts_with("Package ") || line.text.starts_with("+ "))
+        {
+            self.table = Table::Signed;
+        }
+        let (old, new) = match self.table {
+            Table::Signed => signed_row(line, self.is_removing),
+            Table::Added => (None, record(line.text, None, line.at)),
+            Table::Removed => (record(line.text, None, line.at), None),
+            Table::Changed => changed_row(line),
+            Table::None | Table::Awaited | Table::Executing => (None, None),
+        };
+        let is_row = old.is_some() || new.is_some();
+        old.into_iter().for_each(|record| self.plan.remove(record));
+        new.into_iter().for_each(|record| self.plan.add(record, events));
+        self.has_table |= is_row;
+        if !is_row && !line.text.is_empty() {
+            self.is_removing =
+                line.text == "Remove:" || (self.is_removing && !line.text.ends_with(':'));
+            self.other_lines += 1;
+            // Some rows state nothing, such as one that gives only the channels.
+            let is_within = matches!(self.table, Table::Awaited | Table::Signed | Table::Executing)
+                || line.indent > 0
+                || line.text.contains(" --> ");
+            if !is_within || line.text == "Summary:" {
+                self.table = Table::None;
+            }
+        }
+        is_row
+    }
+
+    /// Returns whether the line starts a plan or one of its tables.
+    fn heading(&mut self, text: &str, events: &mut Events) -> bool {
+        let classic = text
+            .strip_prefix("Package plan for ")
+            .and_then(|rest| rest.split_once(" in environment "))
+            .map(|(_, prefix)| prefix);
+        let named = ["Prefix: ", "environment location: ", "PREFIX="]
+            .iter()
+            .find_map(|start| text.strip_prefix(start));
+        if let Some(prefix) = classic.or(named) {
+            self.close(Ending::Planned, events);
+            self.plan.prefix = Some(prefix.trim_end_matches(':').to_owned());
+            self.table = if text.starts_with("Prefix") { Table::Awaited } else { Table::None };
+        } else if let Some((_, verb)) = text
+            .strip_prefix("The following ")
+            .and_then(|rest| rest.split_once("packages will be "))
+        {
+            // apt prints these words too, with no environment before them.
+            self.table = match verb.split([' ', ':']).next() {
+                Some("INSTALLED") => Table::Added,
+                Some("REMOVED") if self.plan.prefix.is_some() => Table::Removed,
+                Some("UPDATED" | "DOWNGRADED" | "SUPERSEDED" | "SUPERCEDED" | "REVISED") => {
+                    Table::Changed
+                }
+                _ => Table::None,
+            };
+        } else {
+            return false;
+        }
+        self.other_lines = 0;
+        true
+    }
+
+    fn verdict(&mut self, line: &Line, events: &mut Events) {
+        let text = line.text;
+        let is_executing =
+            text.starts_with("Executing transaction:") || self.table == Table::Executing;
+        let done = [
+            "Transaction finished",
+            "# To activate this env",
+            "To activate this env",
+            "Linking packages",
+            "installation finished",
+        ];
+        if let Some(file) =
+            text.strip_prefix("installing: ").and_then(|rest| rest.strip_suffix(" ..."))
+        {
+            Record::from_file_name(file, None, line.at)
+                .into_iter()
+                .for_each(|record| self.plan.add(record, events));
+        } else if let Some(record) = text
+            .strip_prefix("Linking ")
+            .filter(|_| !self.has_table)
+            .and_then(|file| Record::from_file_name(file, None, line.at))
+        {
+            self.plan.add(record, events);
+        } else if text.starts_with("Dry") {
+            self.close(Ending::Rehearsed, events);
+        } else if text.starts_with("Rolling back") || (is_executing && text.ends_with("failed")) {
+            self.close(Ending::Planned, events);
+        } else if done.iter().any(|start| text.starts_with(start))
+            || (is_executing && text.ends_with("done"))
+        {
+            if is_executing && !self.has_table {
+                let unlisted = CondaEvent {
+                    prefix: self.named.clone(),
+                    ending: Ending::Unlisted,
+                    ..CondaEvent::default()
+                };
+                events.emit(line.at, Event::Conda(unlisted));
+            }
+            self.close(Ending::Executed, events);
+        } else if is_executing {
+            self.table = Table::Executing;
+        }
+    }
+
+    fn close(&mut self, ending: Ending, events: &mut Events) {
+        self.table = Table::None;
+        let mut plan = std::mem::take(&mut self.plan);
+        plan.prefix = plan.prefix.or_else(|| self.named.clone());
+        // Other programs say `Linking` too, so without a table only a verdict counts.
+        if std::mem::take(&mut self.has_table) || ending == Ending::Executed {
+            plan.close(ending, events);
+        }
+    }
+}
+
+/// `+ click  8.1.3  pyhd8ed1ab_2  conda-forge  76kB`, as `(removed, added)`.
+/// Early versions of mamba have no sign, only a colour and the heading.
+fn signed_row(line: &Line, is_removing: bool) -> (Option<Record>, Option<Record>) {
+    let mut cells = line.text.split_whitespace().peekable();
+    let sign = cells.next_if(|cell| ["+", "-", "o"].contains(cell));
+    let [name, version, build, channel] = [(); 4].map(|()| cells.next());
+    let is_row =
+        channel.is_some() && line.text.contains("  ") && (sign.is_some() || cells.next().is_some());
+    let record = name
+        .zip(version)
+        .filter(|_| is_row)
+        .and_then(|(name, version)| Record::new(name, version, build, channel, line.at));
+    if sign.map_or(is_removing, |sign| sign == "-") { (record, None) } else { (None, record) }
+}
+
+/// `pip: 7.1.2-py27_0 --> 8.0.2-py27_0` or `pip  pkgs/main::pip-7.1.2-0 --> conda-forge::pip-8.0.2-0`.
+fn changed_row(line: &Line) -> (Option<Record>, Option<Record>) {
+    let Some((old, new)) = line.text.split_once(" --> ") else { return (None, None) };
+    let name = old.split([' ', ':']).next();
+    let (old, new) = (record(old, None, line.at), record(new, name, line.at));
+    // A row that gives only the channels leaves the version as it was.
+    (old.filter(|_| new.is_some()), new)
+}
+
+/// One package in any of conda's spellings. `name` is given where an earlier column held it.
+fn record(text: &str, name: Option<&str>, at: Location) -> Option<Record> {
+    let mut cells = text.split_whitespace().peekable();
+    let first = cells.next()?;
+    let (name, package) = match name {
+        Some(name) => (name, first),
+        None if cells.peek().is_none() => {
+            return Record::from_file_name(first.rsplit("::").next()?, None, at);
+        }
+        None => (first.trim_end_matches(':'), cells.next()?),
+    };
+    // conda cuts what is too long for its column, and marks the cut.
+    let is_cut = package.ends_with('~');
+    if let Some((channel, file)) = package.split_once("::") {
+        let record = Record::from_file_name(file, Some(channel), at)?;
+        let is_named = name
+            .strip_suffix('~')
+            .map_or(record.name == name, |start| !is_cut && record.name.starts_with(start));
+        return is_named.then(|| Record { build: record.build.filter(|_| !is_cut), ..record });
+    }
+    let (version, build) =
+        package.split_once('-').filter(|_| package.starts_with(|c: char| c.is_ascii_digit()))?;
+    Record::new(
+        name,
+        version,
+        (!is_cut).then_some(build),
+        cells.find(|cell| !cell.starts_with(['[', '(']) && *cell != "None"),
+        at,
+    )
+}

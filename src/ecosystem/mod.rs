@@ -1,0 +1,125 @@
+//! What builddrift knows of each way to install and build, one folder each.
+//!
+//! An [`Ecosystem`] fills in what the engines ask for, and [`ALL`] is the one list of them. `cli`
+//! hands each engine its part through the functions below, so no engine imports this module.
+
+pub mod conda;
+pub mod native;
+pub mod python;
+pub mod system;
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, de::Error};
+
+use crate::model::Kind;
+use crate::{diff, explain, extract, lockfile};
+
+/// Where two could claim one line, file or name, the earlier does.
+const ALL: &[Ecosystem] =
+    &[python::ECOSYSTEM, conda::ECOSYSTEM, system::ECOSYSTEM, native::ECOSYSTEM];
+
+pub struct Ecosystem {
+    kinds: &'static [Kind],
+    reading: &'static extract::Reading,
+    locks: &'static lockfile::Support,
+    identify: diff::Identify,
+    evidence: Option<&'static dyn explain::Expert>,
+}
+
+/// Every kind of fact, in the order of reports.
+pub fn kinds() -> Vec<Kind> {
+    let mut kinds = vec![Kind::TOOL, Kind::PLATFORM];
+    kinds.extend(ALL.iter().flat_map(|ecosystem| ecosystem.kinds));
+    kinds.sort();
+    kinds
+}
+
+pub fn reading() -> &'static extract::Setup {
+    static SETUP: LazyLock<extract::Setup> =
+        LazyLock::new(|| extract::Setup::new(ALL.iter().map(|it| it.reading).collect()));
+    &SETUP
+}
+
+pub fn formats() -> &'static lockfile::Formats {
+    static FORMATS: LazyLock<lockfile::Formats> =
+        LazyLock::new(|| lockfile::Formats::new(kinds(), ALL.iter().map(|it| it.locks).collect()));
+    &FORMATS
+}
+
+pub fn naming() -> diff::Naming {
+    diff::Naming(ALL.iter().map(|ecosystem| ecosystem.identify).collect())
+}
+
+pub fn experts() -> explain::Experts {
+    explain::Experts(ALL.iter().filter_map(|ecosystem| ecosystem.evidence).collect())
+}
+
+// Only the list knows the names of all kinds.
+impl<'de> Deserialize<'de> for Kind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Kind, D::Error> {
+        static NAMES: LazyLock<Vec<&str>> =
+            LazyLock::new(|| kinds().iter().map(|kind| kind.name).collect());
+        let name = String::deserialize(deserializer)?;
+        let kind = kinds().into_iter().find(|kind| kind.name == name);
+        kind.ok_or_else(|| D::Error::unknown_variant(&name, &NAMES))
+    }
+}
+
+impl JsonSchema for Kind {
+    fn schema_name() -> Cow<'static, str> {
+        "Kind".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let description = "A kind of fact. Reports list kinds in this order.";
+        json_schema!({ "description": description, "type": "string", "enum": kinds() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cmp::Ordering;
+
+    use super::*;
+    use crate::model::version::{Bump, bump, compare};
+
+    #[test]
+    fn no_two_kinds_share_a_place() {
+        assert!(kinds().windows(2).all(|pair| pair[0] < pair[1]), "{:?}", kinds());
+    }
+
+    #[test]
+    fn each_kind_has_its_own_order() {
+        for (kind, older, newer) in [
+            (python::PYTHON_PACKAGE, "1.0.0rc2", "1.0.0"),
+            (python::PYTHON_PACKAGE, "2024.6", "1!0.3.0"),
+            (system::SYSTEM_PACKAGE, "1.0~rc1-1", "1.0-1"),
+            (system::SYSTEM_PACKAGE, "9.0-1", "1:1.0-1"),
+            (conda::CONDA_PACKAGE, "1.1.1w", "1.1.1"),
+            (Kind::TOOL, "3.9", "3.28.1"),
+            (Kind::TOOL, "4.0.0-rc1", "4.0.0"),
+            (Kind::TOOL, "21.1.0", "22.0.0git"),
+            (native::COMPILER, "GNU 9.4.0", "GNU 12.2.0"),
+        ] {
+            assert_eq!(compare(kind, older, newer), Some(Ordering::Less), "{older} < {newer}");
+        }
+    }
+
+    #[test]
+    fn different_compilers_and_options_have_no_order() {
+        assert_eq!(compare(native::COMPILER, "GNU 12.2.0", "Clang 14.0.0"), None);
+        assert_eq!(compare(native::CMAKE_OPTION, "17", "20"), None);
+    }
+
+    #[test]
+    fn the_first_number_that_moves_sizes_the_step() {
+        let size = |old, new| bump(python::PYTHON_PACKAGE, old, new);
+        assert_eq!(size("7.3.7", "8.0"), Some(Bump::Major));
+        assert_eq!(size("0.16", "0.18"), Some(Bump::Minor));
+        assert_eq!(size("2", "2.0.1"), Some(Bump::Patch));
+        assert_eq!(size("1.0", "1!1.0"), Some(Bump::Major));
+    }
+}

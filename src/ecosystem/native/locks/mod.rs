@@ -1,0 +1,20 @@
+//! CMake's files: `CMakeCache.txt` is read, and a script for `cmake -C` is written.
+
+mod read;
+mod write;
+
+pub use read::{read, recognises};
+pub use write::write;
+
+/// The options that list AMD's GPU targets, and NVIDIA's.
+const AMD_LISTS: [&str; 3] = ["GPU_TARGETS", "AMDGPU_TARGETS", "CMAKE_HIP_ARCHITECTURES"];
+const NVIDIA_LIST: &str = "CMAKE_CUDA_ARCHITECTURES";
+
+const GENERATOR: &str = "CMAKE_GENERATOR";
+
+/// Whether an option names a language's compiler, which may be given with its folder or without.
+fn is_compiler(option: &str) -> bool {
+    option.starts_with("CMAKE_") && option.ends_with("_COMPILER")
+}
+
+pub const SUPPORT: crate::lockfile::Support = crate::lockfile::Support {};

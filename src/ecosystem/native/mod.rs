@@ -1,0 +1,18 @@
+//! Native builds: CMake and Meson, compilers, libraries and GPU targets.
+
+mod kind;
+pub mod locks;
+pub mod names;
+mod options;
+pub mod readers;
+pub mod replay;
+
+pub use kind::{CMAKE_CHECK, CMAKE_OPTION, CMAKE_PACKAGE, COMPILER, GPU_TARGET};
+
+pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
+    kinds: &[COMPILER, GPU_TARGET, CMAKE_OPTION, CMAKE_PACKAGE, CMAKE_CHECK],
+    reading: &replay::READING,
+    locks: &locks::SUPPORT,
+    identify: names::identify,
+    evidence: None,
+};

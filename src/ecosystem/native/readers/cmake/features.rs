@@ -1,0 +1,110 @@
+//! Sentences in which a project says that it switched a feature on or off.
+
+use crate::model::RemarkKind;
+use crate::text::{clip, pattern};
+
+const LONGEST_REASON: usize = 400;
+/// After these words, `disabling X` is something that the user might do.
+const ADVISING: &[&str] =
+    &["by", "consider", "try", "or", "when", "if", "not", "recommend", "suggest", "for"];
+
+/// A status line: `Matrix kernels: OFF`, `Fault injection enabled` or `No MPI found, disabling MPI`.
+pub fn in_status(text: &str) -> Option<RemarkKind> {
+    switch(text).or_else(|| in_message(text)).or_else(|| announcement(text))
+}
+
+/// A warning, whose other words are the reason.
+pub fn in_message(text: &str) -> Option<RemarkKind> {
+    if !["isabl", "ing with", "ing off", "OFF"].iter().any(|hint| text.contains(hint)) {
+        return None;
+    }
+    let parts = pattern!(concat!(
+        r"(?:^|[ (])(?:(?:[Dd]isabling|[Tt]urning off|[Nn]ot (?:compiling|building) with",
+        r"|(?:[Cc]ompiling|[Bb]uilding) without) (?:the |support for )?",
+        r"(?<name>[A-Za-z][A-Za-z0-9_+/-]*(?: [A-Za-z0-9_+/-]+){0,3}?)",
+        r"(?:$|[.,;:!)]| \(| - | (?:because|since|as|due to|for|on|in) )",
+        r"|(?:^|Setting |[.,;] +(?:so )?(?:[Ss]etting|[Ff]orcing|[Tt]urning) )(?<variable>[A-Z][A-Z0-9_]+)(?: to |=| )OFF",
+        r"|(?<subject>[A-Za-z][A-Za-z0-9_+-]*)(?: support)? (?:will be|has been|is being) disabled)"
+    ))
+    .captures(text)?;
+    let name = ["name", "variable", "subject"].iter().find_map(|group| parts.name(group))?;
+    let phrase = parts.get(0)?;
+    let before = text[..phrase.start()].trim_end_matches(" so");
+    let last_word = before.rsplit(' ').next().unwrap_or_default().to_ascii_lowercase();
+    if ADVISING.contains(&last_word.as_str()) {
+        return None;
+    }
+    let keeps_word = [" for ", " on ", " in "].iter().any(|word| phrase.as_str().ends_with(word));
+    let after = text[if keeps_word { name.end() } else { phrase.end() }..]
+        .split(". ")
+        .next()
+        .unwrap_or_default();
+    // What follows a full stop is advice on silencing the warning.
+    let after = if phrase.as_str().ends_with('.') { "" } else { after };
+    let reason = [before, after].map(trimmed).into_iter().find(|reason| !reason.is_empty());
+    feature(name.as_str(), false, reason)
+}
+
+/// An item under a heading that says which way its features went: `* zstd, faster compression`.
+pub fn in_list(item: &str, enabled: bool) -> Option<RemarkKind> {
+    feature(item.split([',', '(']).next()?, enabled, None)
+}
+
+/// `NAME: OFF (reason)`
+fn switch(text: &str) -> Option<RemarkKind> {
+    let (name, rest) = text.split_once(':')?;
+    let rest = rest.trim_start();
+    let (state, reason) = rest.split_once([' ', ',']).unwrap_or((rest, ""));
+    let is = |words: &[&str]| words.iter().any(|word| state.eq_ignore_ascii_case(word));
+    let enabled = is(&["on", "enabled"]) || state == "YES";
+    let is_switch = enabled || is(&["off", "disabled"]) || state == "NO";
+    let is_explained = reason.is_empty() || reason.starts_with(['(', '-', ' ']);
+    (is_switch && is_explained).then(|| feature(name, enabled, Some(trimmed(reason))))?
+}
+
+/// `Enabling NAME`, or `NAME disabled - reason`
+fn announcement(text: &str) -> Option<RemarkKind> {
+    if let Some(name) = text.strip_prefix("Enabling ") {
+        return feature(name, true, None);
+    }
+    let (enabled, (name, rest)) = [(true, " enabled"), (false, " disabled")]
+        .into_iter()
+        .find_map(|(enabled, word)| Some((enabled, text.split_once(word)?)))?;
+    let rest = rest.trim_start();
+    let reason = ["because ", "since ", "due to "].iter().find_map(|word| rest.strip_prefix(word));
+    let reason = reason.or((!rest.starts_with(char::is_alphanumeric)).then_some(rest))?;
+    let name = name.trim_end_matches(" is").trim_end_matches(" are");
+    match name.strip_suffix(" is not").or(name.strip_suffix(" not")) {
+        Some(name) => feature(name, !enabled, Some(trimmed(reason))),
+        None => feature(name, enabled, Some(trimmed(reason))),
+    }
+}
+
+fn feature(name: &str, enabled: bool, reason: Option<&str>) -> Option<RemarkKind> {
+    let name = name.trim().trim_end_matches('.');
+    let name = [" build", " support"].iter().fold(name, |name, noun| name.trim_end_matches(noun));
+    let is_name = (1..=60).contains(&name.len())
+        && name.split(' ').count() <= 6
+        && !name.contains(['(', ',', ';', ':', '\\'])
+        && !name.contains(" /")
+        && !["it", "this", "them", "which", "and", "support", "feature"]
+            .contains(&name.to_ascii_lowercase().as_str());
+    let reason = reason.filter(|reason| !reason.is_empty());
+    is_name.then(|| RemarkKind::Feature {
+        name: name.to_owned(),
+        enabled,
+        reason: reason.map(|reason| clip(reason, LONGEST_REASON).into_owned()),
+    })
+}
+
+fn trimmed(reason: &str) -> &str {
+    let reason = reason
+        .trim_start_matches([' ', '-', ':', ',', '.'])
+        .trim_end_matches([' ', ',', ';', '.', ':']);
+    let reason = reason.trim_end_matches(" -");
+    if reason.starts_with('(') || !reason.contains('(') {
+        reason.trim_matches(['(', ')'])
+    } else {
+        reason
+    }
+}

@@ -1,0 +1,76 @@
+//! Build systems, compilers, GPU targets and the version banners of tools.
+
+mod answers;
+mod banners;
+mod cmake;
+mod gpu;
+mod meson;
+
+pub use cmake::{Configure, Definition, Evidence};
+pub use gpu::{Target, TargetList};
+
+use crate::model::{Location, Value};
+use crate::readers::{Event, Events, Registration};
+use crate::text::shell::Invocation;
+
+pub const READERS: &[Registration] =
+    &[cmake::COMMANDS, cmake::OUTPUT, meson::READER, gpu::READER, banners::READER, answers::READER];
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum NativeEvent {
+    /// The configure commands of a script, or one that a program printed. Their output follows.
+    Commands(Vec<Configure>),
+    PresetVariable(Definition),
+    Compiler {
+        language: String,
+        identity: String,
+    },
+    Package {
+        name: String,
+        value: Value,
+    },
+    Check {
+        name: String,
+        passed: bool,
+    },
+    /// A configure ended well, and wrote to this folder.
+    Configured {
+        build_folder: String,
+    },
+    ConfigureFailed,
+    /// A build system says which targets it builds for.
+    TargetsStated(TargetList),
+    /// An environment variable asks for these targets.
+    TargetsExported(TargetList),
+    /// A compiler was told to build for this target.
+    CompiledFor(Target),
+    /// A compiler's message names the processor it was building for, without its features.
+    ProcessorNamed(Target),
+}
+
+fn emit(events: &mut Events, at: Location, event: NativeEvent) {
+    events.emit(at, Event::Native(event));
+}
+
+/// `NAME=value`, from cmd's `set NAME=a b` or PowerShell's `$env:NAME = "a b"`.
+fn windows_assignment(command: &Invocation) -> Option<String> {
+    let (first, rest) = command.words.split_first()?;
+    let text = match first.split_at_checked(5) {
+        Some(("$env:" | "$Env:", name)) => format!("{name} {}", rest.join(" ")),
+        _ if first.eq_ignore_ascii_case("set") => rest.join(" "),
+        _ => return None,
+    };
+    let (name, value) = text.split_once('=')?;
+    Some(format!("{}={}", name.trim_end(), value.trim()))
+}
+
+/// Splits `3.28.1-rc2, and more` after its version, which has at least two numbers.
+fn split_version(text: &str) -> Option<(&str, &str)> {
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !".-+_~".contains(c));
+    let version = text[..end.unwrap_or(text.len())].trim_end_matches(['.', '-']);
+    let (major, rest) = version.split_once('.')?;
+    let is_version = major.parse::<u32>().is_ok()
+        && !major.starts_with('+')
+        && rest.starts_with(|c: char| c.is_ascii_digit());
+    is_version.then(|| (version, &text[version.len()..]))
+}

@@ -1,0 +1,122 @@
+//! The output of one configure, and of the build that follows it.
+
+use std::collections::BTreeMap;
+
+use super::targets::Targets;
+use crate::ecosystem::native::readers::{Configure, Definition, NativeEvent};
+use crate::ecosystem::native::{CMAKE_CHECK, CMAKE_PACKAGE, COMPILER};
+use crate::extract::ledger::{FACT_BYTES, Ledger};
+use crate::model::{Fact, Kind, Location, Value};
+
+#[derive(Default)]
+pub struct Run {
+    pub start: Location,
+    pub command: Option<Configure>,
+    pub preset_variables: Vec<Definition>,
+    pub findings: Findings,
+    pub targets: Targets,
+    pub ending: Ending,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Ending {
+    /// The log does not show one.
+    #[default]
+    Open,
+    /// The log shows the command, and none of its output.
+    Unheard,
+    Failed,
+    /// The build folder.
+    Wrote(String),
+}
+
+/// Compilers, packages and checks, by kind and name.
+#[derive(Default)]
+pub struct Findings(pub BTreeMap<(Kind, String), Fact>);
+
+impl Run {
+    pub fn starting(start: Location) -> Self {
+        Run { start, ..Run::default() }
+    }
+
+    pub fn unheard(command: Configure) -> Self {
+        Run { start: command.at, command: Some(command), ending: Ending::Unheard, ..Run::default() }
+    }
+
+    pub fn written_folder(&self) -> Option<&str> {
+        match &self.ending {
+            Ending::Wrote(folder) => Some(folder),
+            _ => None,
+        }
+    }
+
+    /// Whether this is surely a configure. A build prints compile lines, and its scripts find packages too.
+    pub fn is_configuring(&self) -> bool {
+        // Compilers sort before packages, and checks after.
+        let ends = [self.findings.0.keys().next(), self.findings.0.keys().next_back()];
+        !self.preset_variables.is_empty()
+            || ends.iter().flatten().any(|(kind, _)| *kind != CMAKE_PACKAGE)
+    }
+
+    pub fn has_configure_output(&self) -> bool {
+        self.ending != Ending::Open
+            || self.is_configuring()
+            || self.findings.0.values().any(Fact::is_present)
+            || self.targets.stated.is_some()
+    }
+
+    /// Whether `event` belongs to the next configure: one run identifies each compiler once.
+    pub fn is_over_at(&self, event: &NativeEvent) -> bool {
+        match event {
+            NativeEvent::CompiledFor(_) | NativeEvent::ProcessorNamed(_) => false,
+            NativeEvent::Compiler { language, .. } if self.findings.identifies(language) => true,
+            _ => self.targets.has_compiled() && !self.has_configure_output(),
+        }
+    }
+
+    pub fn record(&mut self, event: NativeEvent, at: Location, ledger: &mut Ledger) {
+        let (kind, name, value) = match event {
+            NativeEvent::Compiler { language, identity } => {
+                (COMPILER, language, Value::Is(identity))
+            }
+            NativeEvent::Package { name, value } => (CMAKE_PACKAGE, name, value),
+            NativeEvent::Check { name, passed } => {
+                (CMAKE_CHECK, name, Value::is(passed.to_string()))
+            }
+            NativeEvent::PresetVariable(variable) => {
+                if ledger.admit_fact(variable.size()) {
+                    self.preset_variables.push(variable);
+                }
+                return;
+            }
+            event => return self.targets.record(event, at, ledger),
+        };
+        let key = (kind, name);
+        let size = key.1.len() + value.text().map_or(0, str::len);
+        if self.findings.0.contains_key(&key) && size < FACT_BYTES || ledger.admit_fact(size) {
+            self.findings.state(key, Fact::new(value, Some(at)));
+        }
+    }
+}
+
+impl Findings {
+    /// The last statement wins, but finding a package again does not unsay its version.
+    pub fn state(&mut self, key: (Kind, String), fact: Fact) {
+        let has_version = self.0.get(&key).is_some_and(|known| known.value.text().is_some());
+        if !(has_version && fact.value == Value::Present) {
+            self.0.insert(key, fact);
+        }
+    }
+
+    pub fn identifies(&self, language: &str) -> bool {
+        self.0.contains_key(&(COMPILER, language.to_owned()))
+    }
+
+    pub fn languages(&self) -> impl Iterator<Item = &str> {
+        // Compilers sort first.
+        self.0
+            .keys()
+            .take_while(|(kind, _)| *kind == COMPILER)
+            .map(|(_, language)| language.as_str())
+    }
+}

@@ -1,0 +1,138 @@
+//! Reads pinned requirements, as pip-compile, `uv pip compile` and `pip freeze` write them.
+
+use super::line::Line;
+use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
+use crate::lockfile::export::read_comment;
+use crate::lockfile::{Mistake, ReadError, add_alternative, inventory, sole_section};
+use crate::model::{Coverage, Fact, PackageSource, Requirement, Requirer, Section, Snapshot};
+
+/// A line with its continuations joined and its comment split off.
+struct Logical<'a> {
+    number: usize,
+    code: String,
+    comment: &'a str,
+}
+
+fn logical_lines(text: &str) -> impl Iterator<Item = Logical<'_>> {
+    let mut lines = text.lines().zip(1..);
+    std::iter::from_fn(move || {
+        let (mut line, number) = lines.next()?;
+        let mut code = String::new();
+        loop {
+            let starts_comment = |at: &usize| *at == 0 || line[..*at].ends_with([' ', '\t']);
+            let end = line.match_indices('#').map(|(at, _)| at).find(starts_comment);
+            let (before, comment) = line.split_at(end.unwrap_or(line.len()));
+            let continued = before.trim_end().strip_suffix('\\');
+            code.push_str(continued.unwrap_or(before));
+            match continued.and_then(|_| lines.next()) {
+                Some((next, _)) => line = next,
+                None => {
+                    let comment = comment.trim_start_matches('#').trim();
+                    return Some(Logical { number, code: code.trim().to_owned(), comment });
+                }
+            }
+        }
+    })
+}
+
+pub fn recognises(file_name: &str, head: &str) -> bool {
+    let is_named = (file_name.contains("requirements") || file_name.contains("constraints"))
+        && (file_name.ends_with(".txt") || file_name.ends_with(".in"));
+    let (mut pins, mut bare_names) = (0, 0);
+    for logical in logical_lines(head).filter(|logical| !logical.code.is_empty()) {
+        match Line::parse(&logical.code) {
+            None => return is_named && pins > 0,
+            Some(Line::Package(wanted)) if wanted.version().is_some() => pins += 1,
+            Some(Line::Package(wanted)) if matches!(wanted.source, PackageSource::Url(_)) => {
+                pins += 1;
+            }
+            // Any word on a line of its own is a valid requirement.
+            Some(Line::Package(wanted)) if wanted.specifier.is_empty() => bare_names += 1,
+            Some(_) => {}
+        }
+    }
+    is_named || pins > bare_names
+}
+
+pub fn read(text: &str) -> Result<Snapshot, ReadError> {
+    let mut section = sole_section(PYTHON_PACKAGE, Coverage::Complete);
+    let mut cuts = Vec::new();
+    let mut via = Via::default();
+    for Logical { number, code, comment } in logical_lines(text) {
+        read_comment(&mut section, comment);
+        if code.is_empty() {
+            via.read(&mut section, comment);
+            continue;
+        }
+        let line = Line::parse(&code).ok_or_else(|| Mistake {
+            line: number,
+            column: 1,
+            message: format!("`{code}` is no requirement"),
+        })?;
+        if let Line::Include(file) = line
+            && cuts.is_empty()
+        {
+            cuts.push(format!("the files that it includes, such as {file}, are not read"));
+        }
+        add_line(&mut section, &line);
+        via = Via::default();
+        if let Line::Package(wanted) = line {
+            via.package = Some(python_name(wanted.name));
+            via.read(&mut section, comment);
+        }
+    }
+    let is_pinned = |fact: &Fact| {
+        fact.value.stated().is_some() || matches!(fact.package.source, PackageSource::Url(_))
+    };
+    if !section.facts.values().any(is_pinned) {
+        return Err(ReadError::NothingPinned);
+    }
+    Ok(Snapshot { cuts, ..inventory(&[PYTHON_PACKAGE], [section]) })
+}
+
+/// Adds what a line says, and notes what it means for the names that the file lacks.
+pub fn add_line(section: &mut Section, line: &Line) {
+    match line {
+        Line::Package(wanted) => {
+            // A file with a loose requirement was not compiled, so it omits what its packages need.
+            if wanted.version().is_none() && wanted.source == PackageSource::Index {
+                section.coverage = Coverage::Partial;
+            } else if wanted.is_conditional && section.coverage == Coverage::Complete {
+                section.coverage = Coverage::Superset;
+            }
+            add_alternative(section, wanted.name, wanted.fact());
+        }
+        Line::Include(_) => section.coverage = Coverage::Partial,
+        // What it installs has no name here, so a package that the file lacks may be that one.
+        Line::Unnamed => section.coverage = Coverage::Partial,
+        Line::Other => {}
+    }
+}
+
+/// The packages that a line of a `# via` comment names, on that line or one to a line below it.
+fn requirers(comment: &str) -> impl Iterator<Item = Requirement> {
+    let names = comment.split(", ").map(|name| name.split(" (").next().unwrap_or(name));
+    names.filter(|name| !name.is_empty() && !name.contains(' ')).map(|name| Requirement {
+        by: Requirer::Package(python_name(name)),
+        specifier: String::new(),
+        at: None,
+    })
+}
+
+/// Follows the `# via` comments that belong to the last requirement.
+#[derive(Default)]
+struct Via {
+    package: Option<String>,
+    is_open: bool,
+}
+
+impl Via {
+    fn read(&mut self, section: &mut Section, comment: &str) {
+        let names = comment.strip_prefix("via ").or(self.is_open.then_some(comment));
+        self.is_open = comment == "via" || (self.is_open && !comment.is_empty());
+        let fact = self.package.as_ref().and_then(|name| section.facts.get_mut(name));
+        if let (Some(fact), Some(names)) = (fact, names) {
+            fact.package.required_by.extend(requirers(names));
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Python packages: pip, uv, Poetry, PDM and tox, their locks and index, and tracebacks.
+
+pub mod index;
+mod kind;
+pub mod locks;
+pub mod readers;
+pub mod rebuild;
+pub mod replay;
+
+pub use kind::{INTERPRETER, PYTHON_PACKAGE, SEED_PACKAGES, python_name, version_in};
+
+pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
+    kinds: &[PYTHON_PACKAGE],
+    reading: &replay::READING,
+    locks: &locks::SUPPORT,
+    identify: kind::identify,
+    evidence: None,
+};

@@ -1,0 +1,217 @@
+//! What the arguments of each installer ask it to do.
+
+use super::requirement::{self, prefix_of_program};
+use super::{Action, Effect, Program, Run, Target, Wish};
+use crate::ecosystem::python::python_name;
+
+use crate::text::shell::{Invocation, option, options, program_name};
+
+/// Options of the installers and their wrappers whose value is the next word.
+const VALUED: &[&str] = &[
+    "-r",
+    "--requirement",
+    "-c",
+    "--constraint",
+    "-e",
+    "--editable",
+    "-t",
+    "--target",
+    "--prefix",
+    "--root",
+    "-i",
+    "--index-url",
+    "--extra-index-url",
+    "--index",
+    "-f",
+    "--find-links",
+    "-p",
+    "--python",
+    "-n",
+    "--name",
+    "-w",
+    "--wheel-dir",
+    "-d",
+    "--dest",
+    "--with",
+    "--extra",
+    "--group",
+    "--directory",
+    "--project",
+    "--prompt",
+    "--cache-dir",
+    "--trusted-host",
+    "--progress-bar",
+    "--upgrade-strategy",
+    "--only-binary",
+    "--no-binary",
+    "--timeout",
+    "--retries",
+    "--color",
+    "--format",
+    "--log",
+    "-C",
+    "--config-settings",
+    "--package",
+];
+
+pub fn conda_target(environment: &str) -> Target {
+    match environment {
+        "base" | "root" => Target::System,
+        path if path.contains(['/', '\\']) => Target::Prefix(path.to_owned()),
+        name => Target::Prefix(format!("envs/{name}")),
+    }
+}
+
+pub fn operand_positions(words: &[String]) -> impl Iterator<Item = usize> {
+    let is_value = |at: usize| at > 0 && VALUED.contains(&words[at - 1].as_str());
+    (0..words.len()).filter(move |at| !words[*at].starts_with('-') && !is_value(*at))
+}
+
+/// The arguments of one installer.
+pub struct Call<'a> {
+    pub words: &'a [String],
+    pub command: &'a Invocation,
+}
+
+impl Call<'_> {
+    pub fn has(&self, any_of: &[&str]) -> bool {
+        self.words.iter().any(|word| any_of.contains(&word.as_str()))
+    }
+
+    pub fn operands(&self) -> impl Iterator<Item = &str> {
+        operand_positions(self.words).map(|at| self.words[at].as_str())
+    }
+
+    pub fn run(&self, program: Program, target: Target, effect: Effect) -> Option<Action> {
+        let is_removal = self.has(&["uninstall", "remove"]);
+        let is_upgrade = self.has(&["--upgrade", "update"]) || self.has_flag('U');
+        let wish = |specifier: String| match specifier {
+            _ if is_removal => Wish::Gone,
+            _ if specifier.starts_with('@') => Wish::Located,
+            _ if is_upgrade && !specifier.starts_with("==") => Wish::Newest,
+            _ => Wish::Within(specifier),
+        };
+        // uv's operands start with `pip`, and every installer's then with a verb.
+        let lead =
+            if program == Program::Uv && self.operands().next() == Some("pip") { 2 } else { 1 };
+        let named = self.operands().skip(lead).filter_map(requirement::split);
+        let wishes: Vec<_> =
+            named.map(|(name, specifier)| (python_name(name), wish(specifier))).collect();
+        let files = options(self.words, &["-r", "--requirement"]).map(str::to_owned);
+        let asked = wishes.iter().map(|(name, _)| name.clone()).chain(files).collect();
+        let ignores_installed = self.has(&["--ignore-installed"]) || self.has_flag('I');
+        Some(Action::Run(Run { program, target, effect, asked, wishes, ignores_installed }))
+    }
+
+    /// Whether a short option is given, alone or among others as in `-qU`.
+    fn has_flag(&self, flag: char) -> bool {
+        let mut clusters = self.words.iter().filter_map(|word| word.strip_prefix('-'));
+        clusters
+            .any(|flags| flags.contains(flag) && flags.chars().all(|flag| "qUIynre".contains(flag)))
+    }
+
+    fn installing(&self) -> Effect {
+        if self.has(&["--dry-run", "--check", "--lock", "--help", "-h"]) {
+            Effect::Rehearses
+        } else if self.has(&["--quiet"]) || self.has_flag('q') {
+            Effect::InstallsQuietly
+        } else {
+            Effect::Installs
+        }
+    }
+
+    pub fn pip(&self, program: Program, target: Target) -> Option<Action> {
+        let interpreter = option(self.words, &["--python", "-p"])
+            .filter(|path| path.contains(['/', '\\']) || path.contains("venv"));
+        let chosen = interpreter.map(|path| {
+            let is_program = program_name(path).starts_with("python");
+            Target::Prefix(
+                prefix_of_program(path).filter(|_| is_program).unwrap_or(path).to_owned(),
+            )
+        });
+        let aside = option(self.words, &["-t", "--target", "--prefix", "--root"])
+            .map(|folder| Target::Aside(folder.to_owned()));
+        let target = aside.or(chosen).unwrap_or(target);
+        let partial = [
+            "-o",
+            "--outdated",
+            "-u",
+            "--uptodate",
+            "-e",
+            "--editable",
+            "--user",
+            "--not-required",
+            "--exclude",
+            "--exclude-editable",
+            "--path",
+        ];
+        let whole = !self.command.redirected && !self.has(&partial);
+        match self.operands().find(|word| *word != "pip")? {
+            // uv reports on standard error, which `>` does not take away.
+            "install" | "sync" | "uninstall" => match self.installing() {
+                Effect::Installs if self.command.redirected && program == Program::Pip => {
+                    self.run(program, target, Effect::InstallsQuietly)
+                }
+                effect => self.run(program, target, effect),
+            },
+            "download" | "wheel" | "lock" => self.run(program, target, Effect::Rehearses),
+            "freeze" => self.run(Program::Listing, target, Effect::Lists { whole, as_pins: true }),
+            "list" | "show" => {
+                let as_pins = option(self.words, &["--format"]) == Some("freeze");
+                self.run(Program::Listing, target, Effect::Lists { whole, as_pins })
+            }
+            _ => None,
+        }
+    }
+
+    pub fn uv(&self) -> Option<Action> {
+        let mut operands = self.operands();
+        let project =
+            if self.has(&["--active"]) { Target::ActiveOrProject } else { Target::Project };
+        match (operands.next()?, operands.next()) {
+            ("pip", _) if self.has(&["--system"]) => self.pip(Program::Uv, Target::System),
+            ("pip", _) => self.pip(Program::Uv, Target::ActiveOrProject),
+            ("sync" | "add" | "remove", _) if !self.has(&["--no-sync", "--script"]) => {
+                self.run(Program::Uv, project, self.installing())
+            }
+            ("tool", Some("install" | "upgrade")) => {
+                let tool = requirement::split(operands.next()?)?.0;
+                self.run(Program::Uv, Target::Aside(python_name(tool)), self.installing())
+            }
+            ("run", _) if !self.has(&["--with", "--isolated", "--no-project", "--script"]) => {
+                self.run(Program::Uv, project, Effect::Uses)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn project_manager(&self) -> Option<Action> {
+        let manager = Program::ProjectManager;
+        match self.operands().next()? {
+            "install" | "sync" if self.has(&["--system"]) => {
+                self.run(manager, Target::System, self.installing())
+            }
+            "install" | "sync" | "add" | "remove" | "update" => {
+                self.run(manager, Target::ActiveOrProject, self.installing())
+            }
+            "self" => self.run(manager, Target::Aside(self.command.program()), self.installing()),
+            "graph" => self.run(
+                Program::Listing,
+                Target::Project,
+                Effect::Lists { whole: false, as_pins: true },
+            ),
+            _ => None,
+        }
+    }
+
+    pub fn conda_activation(&self) -> Option<Action> {
+        let mut operands = self.operands();
+        match operands.next()? {
+            "activate" => {
+                Some(Action::Activate(operands.next().map_or(Target::System, conda_target)))
+            }
+            "deactivate" => Some(Action::Deactivate),
+            _ => None,
+        }
+    }
+}

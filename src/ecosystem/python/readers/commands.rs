@@ -1,0 +1,170 @@
+//! What an echoed script will do to Python environments.
+//!
+//! A command states no facts. It says where the output that follows belongs, and whether to expect any.
+
+use super::arguments::{Call, conda_target, operand_positions};
+use super::requirement::prefix_of_program;
+use super::{Program, PythonEvent};
+use crate::model::Location;
+use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::text::shell::{Invocation, option, program_name};
+
+pub const READER: Registration =
+    Registration { starts: &[], contains: &[], new: fresh::<Commands> };
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Action {
+    Create { prefix: String, sees_system: bool },
+    Activate(Target),
+    Deactivate,
+    Run(Run),
+}
+
+/// The environment that a command addresses.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Target {
+    /// Whichever is first on `PATH`.
+    Ambient,
+    /// The same, through a program such as `python3.12`, of which a machine may have several.
+    Interpreter(String),
+    /// The active one if there is one, and else the project's.
+    ActiveOrProject,
+    Project,
+    System,
+    Prefix(String),
+    /// A folder or a tool's own environment, which the build does not run in.
+    Aside(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Run {
+    pub program: Program,
+    pub target: Target,
+    pub effect: Effect,
+    /// The packages and requirements files on the command line.
+    pub asked: Vec<String>,
+    /// What it wants of each package that it names.
+    pub wishes: Vec<(String, Wish)>,
+    /// Whether it installs over what is there, with no uninstall.
+    pub ignores_installed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Wish {
+    /// Any version that meets a specifier, which may be empty.
+    Within(String),
+    Newest,
+    /// The one at a path or URL: `name @ place`.
+    Located,
+    Gone,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Installs,
+    InstallsQuietly,
+    /// A dry run, a download or a wheel build.
+    Rehearses,
+    /// `whole` unless the listing is filtered.
+    Lists {
+        whole: bool,
+        as_pins: bool,
+    },
+    /// Runs something else, and perhaps installs for that.
+    Uses,
+}
+
+#[derive(Default)]
+struct Commands;
+
+impl Reader for Commands {
+    fn output(&mut self, _: &Line, _: &mut Events) -> Next {
+        Next::Triggered
+    }
+
+    fn script(&mut self, commands: &[Invocation], at: Location, events: &mut Events) {
+        events.python(at, PythonEvent::Script(commands.iter().flat_map(actions).collect()));
+    }
+}
+
+/// `uv run` brings the project's environment up to date before it runs its command.
+fn actions(command: &Invocation) -> impl Iterator<Item = Action> {
+    let is_wrapper = command.program() == "uv" && unwrapped(&command.words).1 != Target::Ambient;
+    let sync = is_wrapper.then(|| Call { words: command.arguments(), command }.uv());
+    sync.flatten().into_iter().chain(action(command))
+}
+
+pub fn action(command: &Invocation) -> Option<Action> {
+    let (words, target) = unwrapped(&command.words);
+    let (program, arguments) = words.split_first()?;
+    let mut name = program_name(program);
+    let mut call = Call { words: arguments, command };
+    if name.starts_with("python") || name.starts_with("pypy") || name == "py" || name.contains('$')
+    {
+        let at = arguments.iter().position(|word| word.starts_with("-m"))?;
+        let joined = arguments[at].len() > 2;
+        name = if joined { arguments[at][2..].to_owned() } else { arguments.get(at + 1)?.clone() };
+        call.words = &arguments[at + if joined { 1 } else { 2 }..];
+    }
+    let by_path = prefix_of_program(program).map(|prefix| Target::Prefix(prefix.to_owned()));
+    let target = by_path.clone().unwrap_or(target);
+    match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+        "pip" => {
+            let versioned = interpreter(program).filter(|_| target == Target::Ambient);
+            call.pip(Program::Pip, versioned.unwrap_or(target))
+        }
+        "uv" => call.uv(),
+        "poetry" | "pdm" | "pipenv" => call.project_manager(),
+        "pytest" | "py.test" => call.run(Program::Pytest, target, Effect::Uses),
+        "pipdeptree" => {
+            call.run(Program::Listing, target, Effect::Lists { whole: false, as_pins: true })
+        }
+        "venv" | "virtualenv" => Some(Action::Create {
+            prefix: call.operands().last()?.to_owned(),
+            sees_system: call.has(&["--system-site-packages"]),
+        }),
+        "conda" | "mamba" | "micromamba" => call.conda_activation(),
+        "deactivate" => Some(Action::Deactivate),
+        "activate" | "activate.bat" | "activate.ps" | "activate.fish" => {
+            match call.operands().next() {
+                Some(environment) => Some(Action::Activate(conda_target(environment))),
+                None => Some(Action::Activate(by_path.unwrap_or(Target::System))),
+            }
+        }
+        _ => None,
+    }
+}
+
+/// `python3` and `pip3` may be any Python 3, and so name none.
+fn interpreter(program: &str) -> Option<Target> {
+    let version = program.strip_prefix("python").or_else(|| program.strip_prefix("pip"))?;
+    let version = if version == "2" { "2.7" } else { version };
+    (version.starts_with(['2', '3']) && version.contains('.'))
+        .then(|| Target::Interpreter(format!("python{version}")))
+}
+
+/// The command inside `source`, `poetry run` or `conda run -n NAME`, and where that runs it.
+fn unwrapped(words: &[String]) -> (&[String], Target) {
+    let program = words.first().map(|word| program_name(word)).unwrap_or_default();
+    let rest = words.get(1..).unwrap_or_default();
+    if program == "source" || program == "." {
+        return (rest, Target::Ambient);
+    }
+    let mut operands = operand_positions(rest);
+    let (Some("run"), Some(inner)) = (operands.next().map(|at| rest[at].as_str()), operands.next())
+    else {
+        return (words, Target::Ambient);
+    };
+    let (options, inner) = rest.split_at(inner);
+    match program.as_str() {
+        "poetry" | "pdm" | "pipenv" => (inner, Target::Project),
+        "uv" if ["pip", "python", "pytest"].contains(&inner[0].as_str()) => {
+            (inner, Target::Project)
+        }
+        "conda" | "mamba" | "micromamba" => {
+            let named = option(options, &["-n", "--name", "-p", "--prefix"]);
+            (inner, named.map_or(Target::Ambient, conda_target))
+        }
+        _ => (words, Target::Ambient),
+    }
+}

@@ -1,0 +1,43 @@
+//! `python setup.py install` and `develop`.
+
+use super::requirement::{is_name, is_version};
+use super::{Ending, Entry, Program, Report};
+use crate::model::PackageSource;
+use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+
+pub const READER: Registration = Registration {
+    starts: &["Adding ", "Finished processing dependencies for "],
+    contains: &[],
+    new: fresh::<EasyInstall>,
+};
+
+#[derive(Default)]
+struct EasyInstall;
+
+impl Reader for EasyInstall {
+    fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        let added = line
+            .text
+            .strip_suffix(" to easy-install.pth file")
+            .and_then(|text| text.strip_prefix("Adding ")?.split_once(' '));
+        let project = line
+            .text
+            .strip_prefix("Finished processing dependencies for ")
+            .and_then(|pin| pin.split_once("=="));
+        // When it is indented, pip is running it, and will report the result itself.
+        if let Some((name, version)) = added
+            .or(project)
+            .filter(|(name, version)| line.indent == 0 && is_name(name) && is_version(version))
+        {
+            let entry = Entry {
+                source: project.map(|_| PackageSource::Project),
+                ..Entry::new(name, Some(version), line.at)
+            };
+            events.report(
+                line.at,
+                Report { present: vec![entry], ..Report::new(Program::Other, Ending::Mentioned) },
+            );
+        }
+        Next::Triggered
+    }
+}

@@ -1,0 +1,231 @@
+//! uv's installs and environments.
+
+use super::requirement::{self, frozen, is_version};
+use super::{Ending, Entry, Manager, Program, PythonEvent, Report, Subject};
+use crate::model::Location;
+use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+
+pub const READER: Registration = Registration {
+    starts: &[
+        "Using CPython ",
+        "Using PyPy ",
+        "Using Python ",
+        "Creating virtual",
+        "Resolved ",
+        "Installed ",
+        "Uninstalled ",
+        "Audited ",
+        "Checked ",
+        "Would ",
+        "+ ",
+        "× Failed to ",
+        "× No solution",
+        "error: Failed to ",
+        "error: Distribution ",
+    ],
+    contains: &[],
+    new: fresh::<Uv>,
+};
+
+#[derive(Default)]
+struct Uv {
+    python: Option<String>,
+    subject: Subject,
+    /// How many packages were resolved, where nothing has been installed since.
+    resolved: Option<(usize, Location)>,
+    open: Option<Changes>,
+}
+
+/// A list of changes, after the lines that count them.
+struct Changes {
+    report: Report,
+    announced: usize,
+    uninstalled: usize,
+    at: Location,
+}
+
+impl Reader for Uv {
+    fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        if !self.change(line, events) && !self.count(line, events) {
+            if let Some((changes, (_, tools))) =
+                self.open.as_mut().zip(line.text.split_once(" executable"))
+            {
+                let first = tools.split_once(": ").and_then(|(_, tools)| tools.split(',').next());
+                changes.report.subject = Subject::Tool(first.unwrap_or("tool").to_owned());
+            }
+            // Compiling and warnings of several lines come between the counts and the list.
+            let asides = [
+                "Bytecode compiled",
+                "warning: ",
+                "DEBUG ",
+                "If the cache and",
+                "If this is intentional",
+            ];
+            if !asides.iter().any(|start| line.text.starts_with(start)) {
+                self.close(events);
+            }
+            self.environment(line, events);
+        }
+        Next::line_if(self.open.is_some())
+    }
+
+    fn end(&mut self, events: &mut Events) {
+        self.close(events);
+        if let Some((_, at)) = self.resolved {
+            self.stopped(at, events);
+        }
+        *self = Uv::default();
+    }
+}
+
+impl Uv {
+    /// ` + idna==3.7`. Returns whether the line is one.
+    fn change(&mut self, line: &Line, events: &mut Events) -> bool {
+        let Some((sign @ ("+" | "-" | "~"), rest)) = line.text.split_once(' ') else {
+            return false;
+        };
+        let (pin, from) = rest
+            .strip_suffix(')')
+            .and_then(|rest| rest.split_once(" (from "))
+            .unwrap_or((rest, ""));
+        let Some(mut entry) = frozen(pin, line.at) else { return false };
+        // With no count before it, this is a seed package or the top of a cut log.
+        if self.open.is_none() && (sign != "+" || line.indent != 1) {
+            return false;
+        }
+        if !pin.contains(" @ ") {
+            entry = Entry {
+                source: Some(
+                    Some(from)
+                        .filter(|from| !from.is_empty())
+                        .and_then(requirement::source)
+                        .unwrap_or_default(),
+                ),
+                ..entry
+            };
+        }
+        let changes = self.changes(line.at, Ending::Mentioned);
+        if changes.report.ending == Ending::Mentioned {
+            changes.report.program = Program::Other;
+        }
+        changes.at = line.at;
+        if !changes.report.is_full() {
+            if sign == "-" { &mut changes.report.removed } else { &mut changes.report.installed }
+                .push(entry);
+            events.python(line.at, PythonEvent::Cited);
+        }
+        true
+    }
+
+    /// `Installed 3 packages in 8ms`. Returns whether the line is one.
+    fn count(&mut self, line: &Line, events: &mut Events) -> bool {
+        let mut words = line.text.splitn(5, ' ');
+        let first = words.next().unwrap_or_default();
+        let verb = if first == "Would" { words.next().unwrap_or_default() } else { first };
+        let Some(number) = words.next().and_then(|number| number.parse::<usize>().ok()) else {
+            return false;
+        };
+        if !words.next().is_some_and(|noun| noun.starts_with("package"))
+            || !matches!(words.next(), None | Some("in"))
+        {
+            return false;
+        }
+        let has_list = |changes: &Changes| {
+            !changes.report.installed.is_empty() || !changes.report.removed.is_empty()
+        };
+        if verb == "Resolved"
+            || self.open.as_ref().is_some_and(|open| has_list(open) || open.announced > 0)
+        {
+            self.close(events);
+        }
+        let changed = Ending::Changed { needed: self.resolved.map(|(needed, _)| needed) };
+        match (first, verb) {
+            ("Resolved", _) => self.resolved = Some((number, line.at)),
+            ("Would", _) => {
+                self.changes(line.at, Ending::Rehearsed).report.ending = Ending::Rehearsed
+            }
+            ("Installed", _) => self.changes(line.at, changed).announced = number,
+            ("Uninstalled", _) => self.changes(line.at, changed).uninstalled = number,
+            ("Audited" | "Checked", _) => {
+                _ = self.changes(line.at, Ending::Changed { needed: Some(number) })
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn environment(&mut self, line: &Line, events: &mut Events) {
+        let text = line.text;
+        if let Some(rest) =
+            ["Using CPython ", "Using Python "].iter().find_map(|start| text.strip_prefix(start))
+        {
+            let (version, rest) = rest.split_once(' ').unwrap_or((rest, ""));
+            let is_uvs = rest.starts_with("environment at")
+                || rest.starts_with("interpreter at")
+                || text.starts_with("Using CPython");
+            if is_uvs && is_version(version) {
+                events.tool(line.at, "python", version);
+                self.python = Some(version.to_owned());
+            }
+            if let Some(prefix) = rest.strip_prefix("environment at") {
+                self.subject = Subject::Prefix(prefix.trim_start_matches([':', ' ']).to_owned());
+            }
+        } else if let Some((_, prefix)) =
+            text.strip_prefix("Creating virtual").and_then(|rest| rest.split_once(" at: "))
+        {
+            let (prefix, python) = (prefix.to_owned(), self.python.take());
+            if text.contains("with seed packages") {
+                self.subject = Subject::Prefix(prefix.clone());
+            }
+            events.python(
+                line.at,
+                PythonEvent::Environment {
+                    prefix,
+                    manager: Manager::Project,
+                    is_new: true,
+                    python,
+                },
+            );
+        } else if text.starts_with('×') || (text.starts_with("error: ") && self.resolved.is_some())
+        {
+            self.stopped(line.at, events);
+        }
+    }
+
+    fn changes(&mut self, at: Location, ending: Ending) -> &mut Changes {
+        self.open.get_or_insert_with(|| Changes {
+            report: Report::new(Program::Uv, ending),
+            announced: 0,
+            uninstalled: 0,
+            at,
+        })
+    }
+
+    /// uv resolved and went no further: `uv lock`, or an install that failed. The command tells which.
+    fn stopped(&mut self, at: Location, events: &mut Events) {
+        self.resolved = None;
+        let subject = std::mem::take(&mut self.subject);
+        events.report(at, Report { subject, ..Report::new(Program::Uv, Ending::Unfinished) });
+    }
+
+    fn close(&mut self, events: &mut Events) {
+        let Some(Changes { mut report, announced, uninstalled, at }) = self.open.take() else {
+            return;
+        };
+        if report.installed.len() < announced {
+            report.ending = match (report.installed.is_empty(), announced, uninstalled) {
+                // `uv run` builds the project again whenever its metadata is touched.
+                (true, 1, 1) => Ending::Mentioned,
+                (true, ..) => Ending::Unlisted,
+                (false, ..) => Ending::Unfinished,
+            };
+        }
+        let subject = std::mem::take(&mut self.subject);
+        if report.subject == Subject::Unstated {
+            report.subject = subject;
+        }
+        report.python = self.python.take();
+        self.resolved = None;
+        events.report(at, report);
+    }
+}

@@ -1,0 +1,238 @@
+//! Replays Python installs, each in the environment that it reached.
+
+mod address;
+mod environment;
+mod extent;
+mod listing;
+mod locate;
+mod machine;
+mod script;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use address::Address;
+
+use crate::ecosystem::python::readers::{
+    Effect, Ending, Entry, MOST_ENTRIES, Manager, Program, PythonEvent, Report, Run, Subject,
+    Target, Wish,
+};
+use crate::extract::ledger::{Ledger, Standing};
+use crate::extract::replay::Context;
+use crate::extract::steps::Steps;
+use crate::framing::LaneId;
+use crate::model::{Downgrade, Fact, Gap, Kind, Outcome, PackageSource, Requirer, Scope, Value};
+use locate::locate;
+use machine::{Census, Machine, SYSTEM};
+use script::Script;
+
+#[derive(Default)]
+pub struct PythonReplay {
+    machines: BTreeMap<Scope, Machine>,
+    census: Census,
+    /// Each lane's script, with the machine that runs it.
+    scripts: BTreeMap<LaneId, (Scope, Script)>,
+}
+
+impl PythonReplay {
+    pub fn apply(&mut self, event: PythonEvent, context: &Context, ledger: &mut Ledger) {
+        match event {
+            PythonEvent::Cited => {}
+            PythonEvent::Script(actions) => {
+                // A shell that traces a script echoes it a second time.
+                self.scripts.retain(|lane, (_, script)| {
+                    *lane != context.lane || !script.is_repeated_by(&actions, context.step)
+                });
+                // Lanes are used again, so another lane's script on this machine may be over too.
+                self.finish_scripts(
+                    |lane, machine| lane == context.lane || machine == context.machine,
+                    false,
+                );
+                let (machine, script) = self.running(context);
+                *script = Script::new(actions, context.at, context.step);
+                script.advance_silently(machine);
+            }
+            PythonEvent::Environment { prefix, manager, is_new, python } => {
+                let (machine, script) = self.running(context);
+                let id = machine.manage(&prefix, manager, is_new.then_some(context.at));
+                let environment = &mut machine.environments[id];
+                environment.python = python.or(environment.python.take());
+                environment.is_located = true;
+                if manager == Manager::Session {
+                    script.session = Some(id);
+                }
+            }
+            PythonEvent::NoVirtualenv => self.running(context).0.project = Some(SYSTEM),
+            PythonEvent::Report(report) => self.report(*report, context, ledger),
+        }
+    }
+
+    /// conda has put packages in the environment at a prefix, perhaps Python among them.
+    pub fn conda_filled(
+        &mut self,
+        prefix: &str,
+        python: Option<&str>,
+        is_install: bool,
+        context: &Context,
+    ) {
+        let (machine, _) = self.running(context);
+        let id = machine.at(prefix);
+        let environment = &mut machine.environments[id];
+        environment.python = python.map(str::to_owned).or(environment.python.take());
+        machine.last_used = id;
+        // The `pip:` section of an environment file comes next, with no command of its own.
+        if is_install && python.is_some() && id != SYSTEM {
+            machine.manage(prefix, Manager::User, None);
+        }
+    }
+
+    pub fn finish(mut self, steps: &Steps, ledger: &mut Ledger) -> Vec<Downgrade> {
+        let has_failed =
+            |step| matches!(steps.outcome(step), Outcome::Failure | Outcome::Cancelled);
+        self.finish_scripts(|_, _| true, true);
+        let mut downgrades: Vec<Downgrade> = self
+            .machines
+            .into_iter()
+            .flat_map(|(scope, machine)| machine.finish(&scope, has_failed, ledger))
+            .collect();
+        downgrades.sort_by_key(|downgrade| downgrade.at);
+        downgrades
+    }
+
+    fn finish_scripts(&mut self, is_over: impl Fn(LaneId, &Scope) -> bool, is_last: bool) {
+        for (_, (scope, script)) in
+            self.scripts.extract_if(.., |lane, (scope, _)| is_over(*lane, scope))
+        {
+            let machine = self.machines.entry(scope).or_insert_with(|| Machine::new(&self.census));
+            script.finish(is_last, machine);
+        }
+    }
+
+    fn running(&mut self, context: &Context) -> (&mut Machine, &mut Script) {
+        self.finish_scripts(
+            |lane, machine| lane == context.lane && machine != context.machine,
+            false,
+        );
+        let (_, script) = self
+            .scripts
+            .entry(context.lane)
+            .or_insert_with(|| (context.machine.clone(), Script::default()));
+        let machine = self.machines.entry(context.machine.clone());
+        (machine.or_insert_with(|| Machine::new(&self.census)), script)
+    }
+
+    fn report(&mut self, mut report: Report, context: &Context, ledger: &mut Ledger) {
+        let (machine, script) = self.running(context);
+        if let Subject::BuildOf(package) = &report.subject {
+            let id = machine.named(&format!("build of {package}"), Standing::Throwaway);
+            return machine.environments[id].apply(report, ledger);
+        }
+        let run = script.advance_to(&report, machine);
+        if !amend(&mut report, run.as_ref(), script.session.is_some()) {
+            return;
+        }
+        let is_headless = run.is_none() && starts_midway(&report, machine);
+        let Some(mut id) = locate(&report, run.as_ref(), script.session, machine) else { return };
+        if report.ending == Ending::Whole {
+            id = listing::check(&mut report, id, machine);
+        }
+        if machine.environments[id].standing != Standing::Auxiliary {
+            machine.last_used = id;
+        }
+        // What pip found in place was not in the folder that it installed into.
+        if let (Some(Run { target: Target::Aside(_), .. }), Subject::Prefix(prefix), Program::Pip) =
+            (&run, &report.subject, report.program)
+        {
+            let (host, present) = (machine.at(prefix), std::mem::take(&mut report.present));
+            machine.environments[host]
+                .apply(Report { present, ..Report::new(Program::Pip, Ending::Mentioned) }, ledger);
+        }
+        let environment = &mut machine.environments[id];
+        if report.program == Program::Pip
+            && environment.contradicts(&report)
+            && environment.is_remade()
+        {
+            environment.empty();
+        }
+        follow_pips_upgrade(&report, context, ledger);
+        let is_full = report.is_full();
+        machine.environments[id].apply(report, ledger);
+        if is_full || is_headless {
+            machine.environments[id].extent.hide(Gap::Clipped);
+        }
+        if is_full {
+            ledger.cut(MOST_ENTRIES, "packages of one install");
+        }
+        script.advance_silently(machine);
+    }
+}
+
+/// Whether this is the first that is heard of Python, and pip refers to lines that the log lacks.
+fn starts_midway(report: &Report, machine: &Machine) -> bool {
+    let is_first = machine
+        .environments
+        .iter()
+        .all(|environment| environment.is_empty() && environment.created_at.is_none());
+    if !is_first || report.program != Program::Pip || report.demands.is_empty() {
+        return false;
+    }
+    let mut named: BTreeSet<&String> = report.demands.iter().map(|demand| &demand.name).collect();
+    let is_unasked =
+        |entry: &Entry| entry.source == Some(PackageSource::Index) && !named.contains(&entry.name);
+    if report.installed.iter().any(is_unasked) {
+        return true;
+    }
+    named.extend(report.installed.iter().map(|entry| &entry.name));
+    report.ending == Ending::Resolved
+        && report.demands.iter().any(|demand| matches!(&demand.requirement.by, Requirer::Package(parent) if !named.contains(parent)))
+}
+
+/// A banner of the pip that has just replaced itself no longer holds.
+fn follow_pips_upgrade(report: &Report, context: &Context, ledger: &mut Ledger) -> Option<()> {
+    let [old, new] = [&report.removed, &report.installed]
+        .map(|entries| entries.iter().find(|entry| entry.name == "pip"));
+    let banner = ledger.get(Kind::TOOL, context.machine)?.facts.get("pip")?;
+    if banner.value.text() == old?.version.as_deref() {
+        let fact = Fact::new(Value::Is(new?.version.clone()?), Some(new?.at));
+        ledger.state(Kind::TOOL, context.machine, Standing::Found, "pip".to_owned(), fact);
+    }
+    Some(())
+}
+
+/// Adds what only the command can tell. Returns whether the report is of any interest.
+fn amend(report: &mut Report, run: Option<&Run>, in_session: bool) -> bool {
+    let effect = run.map(|run| run.effect);
+    match (report.program, report.ending, effect) {
+        (_, _, Some(Effect::Rehearses)) => report.ending = Ending::Rehearsed,
+        (_, Ending::Whole, Some(Effect::Lists { whole: false, .. })) => {
+            report.ending = Ending::Mentioned
+        }
+        // `uv lock` only resolves, and `uvx` installs for itself.
+        (Program::Uv, Ending::Unfinished, None | Some(Effect::Uses)) => {
+            return !report.installed.is_empty();
+        }
+        (Program::Uv, Ending::Unlisted, None) => return in_session,
+        _ => {}
+    }
+    let Some(run) = run else { return true };
+    for demand in
+        report.demands.iter_mut().filter(|demand| demand.requirement.by == Requirer::Unstated)
+    {
+        if run.asked.contains(&demand.name) {
+            demand.requirement.by = Requirer::CommandLine;
+        }
+    }
+    // A file that was asked for by the package's name came from `--find-links`, which stands in for an
+    // index. It says nothing new of the source: a package that came from a path before is still local.
+    for entry in
+        report.installed.iter_mut().filter(|entry| entry.source == Some(PackageSource::Local))
+    {
+        let is_by_name =
+            run.wishes.iter().any(|(name, wish)| *name == entry.name && *wish != Wish::Located);
+        if run.program == Program::Pip && is_by_name {
+            entry.source = None;
+        }
+    }
+    true
+}
+
+pub const READING: crate::extract::Reading = crate::extract::Reading {};

@@ -1,0 +1,159 @@
+//! The commands of a running script, matched with the output as it comes.
+
+use std::collections::VecDeque;
+
+use super::machine::{EnvironmentId, Machine, SYSTEM};
+use crate::ecosystem::python::readers::{
+    Action, Effect, Ending, Manager, Program, Report, Run, Wish,
+};
+use crate::model::{Gap, Location, Requirer, StepId};
+
+/// How many commands ahead a report's own is looked for.
+const LOOKAHEAD: usize = 200;
+
+#[derive(Default)]
+pub struct Script {
+    /// What has not happened yet, as far as the output shows.
+    pending: VecDeque<Action>,
+    at: Location,
+    step: Option<StepId>,
+    /// Whether it is a single pip install, which cannot have been passed over.
+    is_sole_install: bool,
+    /// Whether the first pending command has printed already, and may print more.
+    is_first_heard: bool,
+    /// Whether any installer has been heard since the script started.
+    is_heard: bool,
+    /// The tox or nox environment whose output this is.
+    pub session: Option<EnvironmentId>,
+}
+
+impl Script {
+    pub fn new(actions: Vec<Action>, at: Location, step: Option<StepId>) -> Self {
+        let is_sole_install =
+            matches!(&actions[..], [Action::Run(run)] if run.program == Program::Pip && adds(run));
+        Script { pending: actions.into(), at, step, is_sole_install, ..Script::default() }
+    }
+
+    pub fn is_repeated_by(&self, actions: &[Action], step: Option<StepId>) -> bool {
+        !self.is_heard && self.step == step && self.pending == actions
+    }
+
+    /// Carries out what came before the command that printed `report`, and returns that command.
+    pub fn advance_to(&mut self, report: &Report, machine: &mut Machine) -> Option<Run> {
+        self.is_heard = true;
+        let runs =
+            self.pending.iter().take(LOOKAHEAD).enumerate().filter_map(
+                |(at, action)| match action {
+                    Action::Run(run) if could_print(run, report) => Some((at, run)),
+                    _ => None,
+                },
+            );
+        let runs: Vec<(usize, &Run)> = runs.collect();
+        // pip ends without a word when it has nothing to do, so its last request is the best sign.
+        let telling = report
+            .demands
+            .iter()
+            .rev()
+            .filter(|demand| demand.fetched || report.installed.is_empty());
+        let mut requests = telling.filter_map(|demand| match &demand.requirement.by {
+            Requirer::File(file) => Some(file),
+            Requirer::Package(_) | Requirer::Lockfile => None,
+            Requirer::CommandLine | Requirer::Unstated => Some(&demand.name),
+        });
+        let asked =
+            requests.find_map(|request| runs.iter().find(|(_, run)| run.asked.contains(request)));
+        let kept = report.present_names();
+        let had_work = |(at, run): &&(usize, &Run)| {
+            let is_met =
+                !run.asked.is_empty() && run.asked.iter().all(|name| kept.contains(name.as_str()));
+            !report.installed.is_empty() && !is_met && (*at > 0 || !self.is_first_heard)
+        };
+        let (at, run) = asked
+            .or(runs.iter().find(had_work))
+            .or(runs.first())
+            .map(|(at, run)| (*at, (*run).clone()))?;
+        self.advance(at, machine);
+        // pip's report of what is already there may come in pieces.
+        self.is_first_heard = report.program == Program::Pip
+            && report.installed.is_empty()
+            && report.ending == Ending::Resolved;
+        if !self.is_first_heard {
+            self.pending.pop_front();
+        }
+        Some(run)
+    }
+
+    /// Carries out everything up to the next command that is expected to print.
+    pub fn advance_silently(&mut self, machine: &mut Machine) {
+        let prints = |action: &Action| matches!(action, Action::Run(run) if run.effect != Effect::InstallsQuietly);
+        self.advance(self.pending.iter().position(prints).unwrap_or(self.pending.len()), machine);
+    }
+
+    /// Carries out the rest. When the log ends on an install that printed nothing, that install is cut off.
+    pub fn finish(mut self, is_last: bool, machine: &mut Machine) {
+        let mut is_cut_off = is_last && !self.is_heard;
+        self.advance(usize::from(self.is_first_heard), machine);
+        self.advance_silently(machine);
+        while let Some(action) = self.pending.pop_front() {
+            if let Action::Run(run) = &action
+                && adds(run)
+            {
+                let id = machine.resolve(&run.target);
+                let extent = &mut machine.environments[id].extent;
+                extent.unheard_in = self.step;
+                if is_cut_off {
+                    extent.leave_unfinished();
+                } else if self.is_sole_install && !self.is_heard {
+                    // `set -x` does not show where output was sent.
+                    run_quietly(run, machine);
+                }
+            }
+            is_cut_off = false;
+            self.advance_silently(machine);
+        }
+    }
+
+    fn advance(&mut self, actions: usize, machine: &mut Machine) {
+        self.is_first_heard &= actions == 0;
+        for action in self.pending.drain(..actions) {
+            match action {
+                Action::Create { prefix, sees_system } => {
+                    let id = machine.manage(&prefix, Manager::User, Some(self.at));
+                    machine.environments[id].sees_system = sees_system;
+                }
+                Action::Activate(target) => {
+                    let id = machine.resolve(&target);
+                    machine.activate(id);
+                }
+                Action::Deactivate => machine.activate(SYSTEM),
+                Action::Run(run) if run.effect == Effect::InstallsQuietly => {
+                    run_quietly(&run, machine)
+                }
+                Action::Run(_) => {}
+            }
+        }
+    }
+}
+
+/// Whether a command would say what it installs.
+fn adds(run: &Run) -> bool {
+    run.effect == Effect::Installs && !run.wishes.iter().any(|(_, wish)| *wish == Wish::Gone)
+}
+
+fn run_quietly(run: &Run, machine: &mut Machine) {
+    machine.last_used = machine.resolve(&run.target);
+    let environment = &mut machine.environments[machine.last_used];
+    environment.extent.hide(Gap::Quiet);
+    run.wishes.iter().for_each(|(name, wish)| environment.unsettle(name, wish));
+}
+
+fn could_print(run: &Run, report: &Report) -> bool {
+    let is_rehearsal = run.effect == Effect::Rehearses;
+    // Only Poetry and PDM print a dry run as they print the real thing.
+    let fits = match report.ending {
+        _ if report.program == Program::ProjectManager => true,
+        Ending::Rehearsed => is_rehearsal,
+        _ => !is_rehearsal || report.installed.is_empty(),
+    };
+    run.program == report.program && run.effect != Effect::InstallsQuietly && fits
+}

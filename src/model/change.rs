@@ -1,0 +1,220 @@
+//! One difference between two builds.
+
+use std::cmp::Ordering;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::version::{self, Bump};
+use super::{
+    Coverage, Fact, Gap, Identity, Kind, Location, PackageSource, Role, Scope, Section, Value,
+};
+
+/// One name whose fact differs, in every scope that shares the difference.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Change {
+    pub kind: Kind,
+    pub name: String,
+    pub how: ChangeKind,
+    pub old: Side,
+    pub new: Side,
+    /// Never empty. The two sides' lines are those of the first.
+    pub scopes: Vec<Scope>,
+    /// The most prominent role among `scopes`.
+    pub role: Role,
+    /// What it is a change to. `diff` decides which facts are one thing.
+    pub thing: Identity,
+    /// Whether it is a banner that only says what a package of the same thing says.
+    pub repeats_package: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ChangeKind {
+    Upgraded,
+    Downgraded,
+    Changed,
+    Added,
+    Removed,
+    /// One of the builds does not show it.
+    Unknown,
+}
+
+/// What one build says of a name.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Side {
+    /// Its value, or that it is absent.
+    Known(Fact),
+    /// Nothing, with the reason where the log gives one.
+    Unknown(Option<Gap>),
+}
+
+impl Change {
+    /// How telling it is, for a list that cannot show every change.
+    pub fn weight(&self) -> u8 {
+        match (self.how, self.bump()) {
+            (ChangeKind::Unknown, _) => 0,
+            (ChangeKind::Downgraded | ChangeKind::Removed, _) | (_, Some(Bump::Major)) => 3,
+            (_, Some(Bump::Minor) | None) => 2,
+            _ => 1,
+        }
+    }
+
+    /// `None` when the two sides agree.
+    pub fn new(section: &Section, name: &str, old: Side, new: Side) -> Option<Change> {
+        let kind = section.kind;
+        let how = ChangeKind::between(kind, old.value(), new.value())?;
+        Some(Change {
+            kind,
+            name: name.to_owned(),
+            how,
+            old,
+            new,
+            scopes: vec![section.scope.clone()],
+            role: section.role,
+            thing: Identity::Other(kind, name.to_owned()),
+            repeats_package: false,
+        })
+    }
+
+    /// A change in the main scope, for a fact that no section holds.
+    pub fn of_machine(kind: Kind, name: &str, old: Side, new: Side) -> Option<Change> {
+        let section = Section::new(kind, Scope::default(), Role::Main, Coverage::Partial);
+        Change::new(&section, name, old, new)
+    }
+
+    pub fn absorb(&mut self, same: Change) {
+        if self.role == Role::Throwaway {
+            self.role = same.role;
+        }
+        self.scopes.extend(same.scopes);
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.role == Role::Main
+    }
+
+    /// The scope to name in reports: none for the main one.
+    pub fn scope(&self) -> Option<&Scope> {
+        self.scopes.first().filter(|_| !self.is_main())
+    }
+
+    pub fn label(&self) -> String {
+        self.kind.rules.label(&self.name)
+    }
+
+    pub fn bump(&self) -> Option<Bump> {
+        version::bump(self.kind, self.old.text()?, self.new.text()?)
+    }
+
+    pub fn is_own_package(&self) -> bool {
+        [&self.old, &self.new]
+            .into_iter()
+            .filter_map(Side::present)
+            .any(|fact| fact.package.source == PackageSource::Project)
+    }
+
+    /// `0.16 → 0.18`, `added 2.1` or `removed, was 1.0`.
+    pub fn transition(&self) -> String {
+        let shown = |side: &Side| {
+            side.stated().map(|text| if text.is_empty() { "\"\"".to_owned() } else { text })
+        };
+        match (self.how, shown(&self.old), shown(&self.new)) {
+            (ChangeKind::Added, _, Some(new)) => format!("added {new}"),
+            (ChangeKind::Added, _, None) => "added".to_owned(),
+            (ChangeKind::Removed, old, _) => {
+                let gone = if self.kind.is_sought { "not found" } else { "removed" };
+                old.map_or_else(|| gone.to_owned(), |old| format!("{gone}, was {old}"))
+            }
+            (_, old, new) => {
+                let or_else = |text: Option<String>, side: &Side| {
+                    text.unwrap_or_else(|| {
+                        if side.present().is_some() { "present" } else { "not shown" }.to_owned()
+                    })
+                };
+                format!("{} → {}", or_else(old, &self.old), or_else(new, &self.new))
+            }
+        }
+    }
+}
+
+impl ChangeKind {
+    /// `None` where the values agree. A value that is `None` is unknown.
+    pub fn between(kind: Kind, old: Option<&Value>, new: Option<&Value>) -> Option<ChangeKind> {
+        match (old, new) {
+            (None | Some(Value::Absent), None | Some(Value::Absent))
+            | (Some(Value::Present), Some(Value::Present)) => None,
+            (None, _) | (_, None) => Some(ChangeKind::Unknown),
+            (Some(Value::Absent), _) => Some(ChangeKind::Added),
+            (_, Some(Value::Absent)) => Some(ChangeKind::Removed),
+            (Some(Value::Present), _) | (_, Some(Value::Present)) => Some(ChangeKind::Unknown),
+            (Some(old), Some(new)) => {
+                let agree = |a: &String, b: &String| {
+                    a == b
+                        || kind.rules.covers(a, b)
+                        || kind.rules.covers(b, a)
+                        || (kind.is_package()
+                            && version::compare(kind, a, b) == Some(Ordering::Equal))
+                };
+                if old.alternatives().iter().any(|a| new.alternatives().iter().any(|b| agree(a, b)))
+                {
+                    return None;
+                }
+                Some(
+                    match old
+                        .text()
+                        .zip(new.text())
+                        .and_then(|(old, new)| version::compare(kind, old, new))
+                    {
+                        Some(Ordering::Less) => ChangeKind::Upgraded,
+                        Some(Ordering::Greater) => ChangeKind::Downgraded,
+                        _ => ChangeKind::Changed,
+                    },
+                )
+            }
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            ChangeKind::Upgraded => "upgraded",
+            ChangeKind::Downgraded => "downgraded",
+            ChangeKind::Changed => "changed",
+            ChangeKind::Added => "added",
+            ChangeKind::Removed => "removed",
+            ChangeKind::Unknown => "unknown",
+        }
+    }
+}
+
+impl Side {
+    pub fn fact(&self) -> Option<&Fact> {
+        match self {
+            Side::Known(fact) => Some(fact),
+            Side::Unknown(_) => None,
+        }
+    }
+
+    /// The fact, unless it is unknown or absent.
+    pub fn present(&self) -> Option<&Fact> {
+        self.fact().filter(|fact| fact.is_present())
+    }
+
+    pub fn value(&self) -> Option<&Value> {
+        self.fact().map(|fact| &fact.value)
+    }
+
+    /// The value, when there is exactly one.
+    pub fn text(&self) -> Option<&str> {
+        self.value()?.text()
+    }
+
+    /// The value as reports give it.
+    pub fn stated(&self) -> Option<String> {
+        self.value()?.stated()
+    }
+
+    pub fn at(&self) -> Option<Location> {
+        self.fact()?.at
+    }
+}

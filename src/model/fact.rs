@@ -1,0 +1,142 @@
+//! One thing that is known about a build.
+
+use super::Location;
+
+/// What is known under one name. Its kind, scope and name are those of its place in a section.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fact {
+    pub value: Value,
+    /// The line that states it. Locks and environment folders have none.
+    pub at: Option<Location>,
+    pub package: Package,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value {
+    /// Known not to be there: uninstalled, or looked for and not found.
+    Absent,
+    /// There, with no value stated: a GPU target, or a package whose version the log omits.
+    Present,
+    Is(String),
+    /// One of several versions, as in a lock for many platforms.
+    OneOf(Vec<String>),
+}
+
+/// What is known of a package besides its version. Empty for other kinds of fact.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Package {
+    pub source: PackageSource,
+    pub required_by: Vec<Requirement>,
+    /// conda's build string.
+    pub build: Option<String>,
+    /// conda's channel.
+    pub channel: Option<String>,
+}
+
+/// Where a package came from, which decides whether `name==version` would fetch the same thing.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum PackageSource {
+    #[default]
+    Index,
+    /// The project under test. Its version is never drift.
+    Project,
+    /// Another folder, wheel or archive on that machine, editable or not.
+    Local,
+    /// A repository or an archive's address, as a requirement spells it: `git+https://…@commit`.
+    Url(String),
+}
+
+/// One demand for a package.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Requirement {
+    pub by: Requirer,
+    /// Such as `>=2,<3`. Empty when any version would do, or when the log does not say.
+    pub specifier: String,
+    pub at: Option<Location>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Requirer {
+    CommandLine,
+    /// A requirements file, by its path.
+    File(String),
+    /// The installer's own lockfile, which pins everything.
+    Lockfile,
+    /// Another package, by its normalised name.
+    Package(String),
+    /// pip 20.3 to 23.0 do not say who asked for a package.
+    Unstated,
+}
+
+impl Fact {
+    pub fn new(value: Value, at: Option<Location>) -> Self {
+        Fact { value, at, package: Package::default() }
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.value != Value::Absent
+    }
+
+    /// Whether a requirement asked for exactly one version, or `None` if the log shows no requirement.
+    pub fn is_pinned(&self) -> Option<bool> {
+        let requirements = &self.package.required_by;
+        (!requirements.is_empty()).then(|| requirements.iter().any(Requirement::is_pin))
+    }
+}
+
+impl Value {
+    pub fn is(text: impl Into<String>) -> Self {
+        Value::Is(text.into())
+    }
+
+    /// The value, when there is exactly one.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Value::Is(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Every value that this allows.
+    pub fn alternatives(&self) -> &[String] {
+        match self {
+            Value::Absent | Value::Present => &[],
+            Value::Is(text) => std::slice::from_ref(text),
+            Value::OneOf(texts) => texts,
+        }
+    }
+
+    /// The value as reports give it, or `None` where there is none.
+    pub fn stated(&self) -> Option<String> {
+        Some(self.alternatives()).filter(|texts| !texts.is_empty()).map(|texts| texts.join(" or "))
+    }
+}
+
+impl Requirement {
+    /// `docutils<0.18 from sphinx`, for the package `name`.
+    pub fn phrase(&self, name: &str) -> String {
+        match &self.by {
+            Requirer::Unstated => format!("{name}{}", self.specifier),
+            by => format!("{name}{} from {by}", self.specifier),
+        }
+    }
+
+    pub fn is_pin(&self) -> bool {
+        self.by == Requirer::Lockfile
+            || self
+                .specifier
+                .split(',')
+                .any(|clause| clause.starts_with("==") && !clause.ends_with('*'))
+    }
+}
+
+impl std::fmt::Display for Requirer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Requirer::CommandLine => "the command line",
+            Requirer::Unstated => "a requirement that the log does not trace",
+            Requirer::Lockfile => "the project's lockfile",
+            Requirer::File(name) | Requirer::Package(name) => name,
+        })
+    }
+}
