@@ -90,7 +90,7 @@ fn project(case: &Case, clue: &Clue) -> Option<Pointer> {
         {
             own("a syntax error", false)
         }
-        (Speaker::Cmake, _)
+        (Speaker::BuildSystem, _)
             if pattern!("^Parse error|^Cannot find source file").is_match(&symptom.message) =>
         {
             own("a mistake", false)

@@ -31,16 +31,17 @@ pub enum Severity {
 /// The sort of program that printed a symptom.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Speaker {
-    /// A Python exception.
+    /// An interpreter, about an exception.
     Exception,
-    /// Python's `warnings` module.
-    PythonWarning,
+    /// An interpreter, about a warning that the running code gave.
+    RuntimeWarning,
     /// A compiler, about a place in the source.
     Compiler,
     /// A compiler, about how it was called.
     Driver,
     Linker,
-    Cmake,
+    /// What configures a build, such as CMake.
+    BuildSystem,
     Other,
 }
 

@@ -11,7 +11,7 @@ use crate::explain::owner::Owner;
 use crate::model::{Requirer, Speaker};
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
-    let is_python = matches!(clue.symptom.speaker, Speaker::Exception | Speaker::PythonWarning);
+    let is_python = matches!(clue.symptom.speaker, Speaker::Exception | Speaker::RuntimeWarning);
     if clue.role != Role::Main || !is_python {
         return;
     }

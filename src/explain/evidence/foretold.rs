@@ -104,7 +104,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 /// The changes that a warning comes from, by the best sign that it gives.
 fn issuers(case: &Case, warning: &Symptom) -> Vec<Id> {
     let tool = match warning.speaker {
-        Speaker::Cmake => case.candidates.named("cmake"),
+        Speaker::BuildSystem => case.candidates.named("cmake"),
         Speaker::Driver if warning.label.starts_with("nvcc") => case.candidates.find(&CUDA),
         _ => None,
     };
@@ -149,7 +149,7 @@ fn hinted(case: &Case, warning: &Symptom) -> Vec<Id> {
         Some(Owner::Package(name)) => case.candidates.named(&name),
         _ => None,
     };
-    let python = case.candidates.python().filter(|_| warning.speaker == Speaker::PythonWarning);
+    let python = case.candidates.python().filter(|_| warning.speaker == Speaker::RuntimeWarning);
     if announced.is_empty() { in_package.or(python).into_iter().collect() } else { announced }
 }
 

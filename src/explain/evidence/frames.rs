@@ -30,7 +30,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
             let is_launcher = matches!(&owner.0, Owner::Package(name) if lists(LAUNCHERS, name));
             let (sign, words) = match (owners.len(), symptom.speaker) {
                 _ if clue.role == Role::Wrapper => (Sign::OuterFrame, "passes through its code"),
-                (0, Speaker::PythonWarning) if !frame.source.contains("warn") => {
+                (0, Speaker::RuntimeWarning) if !frame.source.contains("warn") => {
                     (Sign::CallingFrame, "is about a call in its code")
                 }
                 (0, _) => (Sign::RaisingFrame, "arose in its code"),

@@ -97,7 +97,7 @@ fn weigh_label(case: &Case, clue: &Clue, notes: &mut Notes) {
         .place()
         .filter(|place| place.source.contains("warn"))
         .map(|place| case.owners.of_frame(place));
-    let is_python = matches!(symptom.speaker, Speaker::Exception | Speaker::PythonWarning);
+    let is_python = matches!(symptom.speaker, Speaker::Exception | Speaker::RuntimeWarning);
     for mention in mention::find(case, &symptom.label).iter().filter(|_| is_python) {
         // A plugin may warn with its host's category.
         let is_borrowed = issuing.as_ref().is_some_and(|owner| {

@@ -33,11 +33,11 @@ const CODE_GENERATION: &[&str] = &[
 
 pub fn weigh(case: &Case, notes: &mut Notes) {
     let speaker = case.main_clues().next().map(|clue| clue.symptom.speaker);
-    let is_python = matches!(speaker, Some(Speaker::Exception | Speaker::PythonWarning));
+    let is_python = matches!(speaker, Some(Speaker::Exception | Speaker::RuntimeWarning));
     if let Some(step) = case.step() {
         weigh_programs(case, step, speaker, notes);
     }
-    if !is_python && speaker != Some(Speaker::Cmake) {
+    if !is_python && speaker != Some(Speaker::BuildSystem) {
         weigh_generated_code(case, notes);
     }
 }
@@ -58,7 +58,7 @@ fn weigh_programs(case: &Case, step: &Step, speaker: Option<Speaker>, notes: &mu
         // These run other people's code, and fail whenever that does.
         let only_runs = match program.as_str() {
             "pytest" | "tox" | "nox" | "coverage" | "pip" | "uv" => speaker != Some(Speaker::Other),
-            "cmake" | "ninja" | "make" | "ctest" => speaker != Some(Speaker::Cmake),
+            "cmake" | "ninja" | "make" | "ctest" => speaker != Some(Speaker::BuildSystem),
             _ => false,
         };
         let mut note = |name: &str, sign, text: String| {

@@ -27,8 +27,8 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         Speaker::Compiler => compiler(case, clue),
         Speaker::Driver => driver(case, &clue.symptom),
         Speaker::Linker => linker(case, &clue.symptom),
-        Speaker::Cmake => cmake(case, clue),
-        Speaker::Exception | Speaker::PythonWarning => interpreter::syntax(case, clue),
+        Speaker::BuildSystem => cmake(case, clue),
+        Speaker::Exception | Speaker::RuntimeWarning => interpreter::syntax(case, clue),
         Speaker::Other => None,
     };
     if let Some((id, sign, text)) = found {

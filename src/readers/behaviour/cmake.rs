@@ -20,7 +20,7 @@ impl Message {
         let label = labels.into_iter().find(|label| line.text.starts_with(label))?;
         let severity = if label == labels[0] { Severity::Error } else { Severity::Warning };
         let rest = line.text[label.len()..].trim_start_matches(" (dev)");
-        let mut symptom = draft::symptom(severity, Speaker::Cmake, label, "", line.at);
+        let mut symptom = draft::symptom(severity, Speaker::BuildSystem, label, "", line.at);
         if let Some(place) = rest.strip_prefix(" at ").or_else(|| rest.strip_prefix(" in ")) {
             let (place, command) = place.rsplit_once(" (").unwrap_or((place, ""));
             let (path, number) = draft::place(place);

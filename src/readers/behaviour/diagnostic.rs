@@ -86,7 +86,7 @@ fn placed(line: &Line) -> Option<Symptom> {
     let frame = draft::frame(path, number, line.at);
     let is_file = number.is_some() || frame.extension().starts_with(char::is_alphabetic);
     let speaker = if is_category(label) {
-        Speaker::PythonWarning
+        Speaker::RuntimeWarning
     } else if COMPILED.contains(&frame.extension()) {
         Speaker::Compiler
     } else if number.is_none() {

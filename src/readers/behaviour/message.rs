@@ -32,7 +32,7 @@ impl Message {
         }
         match self.symptom.speaker {
             Speaker::Compiler => self.after_diagnostic(line),
-            Speaker::PythonWarning => self.after_warning(line),
+            Speaker::RuntimeWarning => self.after_warning(line),
             _ => self.after_sentence(line),
         }
     }
