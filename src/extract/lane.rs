@@ -2,10 +2,11 @@
 
 use super::printed;
 use super::recent::Recent;
-use super::replay::{Context, Replay};
+use super::recorder::Recorder;
+use super::replay::Context;
 use crate::framing::{LaneId, Signal};
 use crate::model::{
-    Excerpts, Kind, Location, Outcome, Place, PrintedFile, Root, RootKind, Scope, StepId, Value,
+    Excerpts, Kind, Location, Outcome, Place, PrintedFile, Root, RootKind, Scope, StepId,
 };
 use crate::readers::{Event, Events, Readers};
 use crate::text::literals::Searched;
@@ -43,8 +44,6 @@ pub struct Lane {
     pub parent: Option<LaneId>,
     place: Place,
     machine: Scope,
-    /// Whether it belongs to a job that the user did not pick.
-    skipped: bool,
     readers: Readers,
     events: Events,
     step: Option<StepId>,
@@ -53,7 +52,7 @@ pub struct Lane {
     /// Whether the open step does no work of its own, and so leaves the outcome as it was.
     is_idle: bool,
     /// How the last step that did any work ended.
-    ending: Option<Outcome>,
+    outcome: Option<Outcome>,
     last_signal: Location,
     pub recent: Recent,
     printing: Option<PrintedFile>,
@@ -62,19 +61,18 @@ pub struct Lane {
 }
 
 impl Lane {
-    pub fn new(id: LaneId, parent: Option<LaneId>, place: Place, skipped: bool) -> Self {
+    pub fn new(id: LaneId, parent: Option<LaneId>, place: Place, readers: Readers) -> Self {
         Lane {
             id,
             parent,
             machine: place.machine(),
             place,
-            skipped,
-            readers: Readers::default(),
+            readers,
             events: Events::default(),
             step: None,
             in_service_step: false,
             is_idle: false,
-            ending: None,
+            outcome: None,
             last_signal: Location::default(),
             recent: Recent::default(),
             printing: None,
@@ -83,16 +81,19 @@ impl Lane {
     }
 
     #[inline(always)]
-    pub fn output(&mut self, text: &[u8], searched: &Searched, at: Location, replay: &mut Replay) {
-        if self.skipped {
-            return;
-        }
+    pub fn output(
+        &mut self,
+        text: &[u8],
+        searched: &Searched,
+        at: Location,
+        recorder: &mut Recorder,
+    ) {
         if self.step.is_none() && !text.is_empty() {
-            self.open_step(at, replay);
+            self.open_step(at, recorder);
         }
         if self.excerpt_lines > 0 {
             self.excerpt_lines -= 1;
-            replay.excerpts.keep(at, text);
+            recorder.excerpts.keep(at, text);
         }
         if let Some(file) = &mut self.printing {
             return printed::append(file, text);
@@ -100,173 +101,161 @@ impl Lane {
         self.recent.push(at, text);
         self.readers.output(text, searched, at, &mut self.events);
         if !self.events.0.is_empty() {
-            self.flush(replay);
+            self.flush(recorder);
             if self.excerpt_lines == Excerpts::CONTEXT {
-                replay.excerpts.keep_cited(at, text);
+                recorder.excerpts.keep_cited(at, text);
             }
         }
     }
 
-    pub fn signal(&mut self, signal: Signal, at: Location, replay: &mut Replay) {
-        if self.skipped {
-            return;
-        }
+    pub fn signal(&mut self, signal: Signal, at: Location, recorder: &mut Recorder) {
         self.last_signal = at;
         // Prose and lists hold lines that look like prompts, so a command alone proves nothing.
-        replay.recognised |= !matches!(
+        recorder.recognised |= !matches!(
             signal,
             Signal::Command(_) | Signal::Started(_) | Signal::Cut(_) | Signal::Gap(_)
         );
         match signal {
             Signal::StepStarted(name) => {
-                self.start_step(&name, at, replay);
+                self.start_step(&name, at, recorder);
                 self.in_service_step = true;
             }
             Signal::Heading(name) => {
-                self.start_step(&name, at, replay);
+                self.start_step(&name, at, recorder);
                 self.is_idle = true;
             }
             Signal::Variables(script) => {
-                self.end_output(replay);
-                self.read_script(&script, at, replay);
+                self.end_output(recorder);
+                self.read_script(&script, at, recorder);
             }
-            Signal::Command(script) => self.command(script, at, replay),
+            Signal::Command(script) => self.command(script, at, recorder),
             Signal::StepEnded { outcome, exit_code, seconds } => {
-                self.end_output(replay);
-                let step = self.open_step(at, replay);
-                replay.steps.ended(step, outcome, exit_code, seconds);
-                self.end_step(replay);
+                self.end_output(recorder);
+                let step = self.open_step(at, recorder);
+                recorder.steps.ended(step, outcome, exit_code, seconds);
+                self.end_step(recorder);
             }
             Signal::Result(outcome) => {
-                self.end_output(replay);
-                let step = self.open_step(at, replay);
-                replay.steps.own_verdict(Some(step), outcome);
+                self.end_output(recorder);
+                let step = self.open_step(at, recorder);
+                recorder.steps.own_verdict(Some(step), outcome);
             }
-            Signal::Cleanup => replay.steps.cleanup(&self.place),
+            Signal::Cleanup => recorder.steps.cleanup(&self.place),
             Signal::JobExited(exit_code) => {
-                self.end_step(replay);
-                replay.steps.job_exited(&self.place, exit_code);
+                self.end_step(recorder);
+                recorder.steps.job_exited(&self.place, exit_code);
             }
-            Signal::BuiltFrom(parent) => replay.inherit(&self.machine, parent.machine()),
-            Signal::Cut(sentence) => replay.cut(sentence),
+            Signal::BuiltFrom(parent) => recorder.inherit(&self.machine, parent.machine()),
+            Signal::Cut(sentence) => recorder.ledger.note_cut(sentence),
             Signal::Recognised => {}
-            Signal::Verdict(outcome) => replay.steps.service_verdict(&self.place, outcome),
-            Signal::Gap(gap) => replay.gap(gap, &self.context(at)),
-            Signal::Platform { name, value } => {
-                self.events
-                    .emit(at, Event::Fact { kind: Kind::PLATFORM, name, value: Value::Is(value) });
-            }
+            Signal::Verdict(outcome) => recorder.steps.service_verdict(&self.place, outcome),
+            Signal::Gap(gap) => recorder.ledger.missing_output(&self.machine, gap),
+            Signal::Platform { name, value } => self.events.fact(at, Kind::PLATFORM, &name, &value),
             Signal::Commit(commit) => self.events.emit(at, Event::Commit(commit)),
-            Signal::Started(time) => replay.started(time),
+            Signal::Started(time) => recorder.started(time),
             Signal::Workspace(path) => {
                 self.events.emit(at, Event::Root(Root { kind: RootKind::Source, path }))
             }
         }
-        self.flush(replay);
+        self.flush(recorder);
     }
 
     /// Returns where it was last heard from, if it ended in failure.
-    pub fn close(mut self, replay: &mut Replay) -> Option<Location> {
-        self.end_step(replay);
-        let outcome = self.ending?;
+    pub fn close(mut self, recorder: &mut Recorder) -> Option<Location> {
+        self.end_step(recorder);
+        let outcome = self.outcome?;
         if self.parent.is_none() {
-            replay.steps.log_ended(&self.place, outcome);
+            recorder.steps.log_ended(&self.place, outcome);
         }
         (outcome == Outcome::Failure).then_some(self.last_signal)
     }
 
     /// The open step. Output outside any is a step with no name.
-    fn open_step(&mut self, at: Location, replay: &mut Replay) -> StepId {
+    fn open_step(&mut self, at: Location, recorder: &mut Recorder) -> StepId {
         *self.step.get_or_insert_with(|| {
-            self.is_idle = self.ending.is_some();
-            replay.steps.open("", &self.place, at)
+            self.is_idle = self.outcome.is_some();
+            recorder.steps.open("", &self.place, at)
         })
     }
 
-    fn start_step(&mut self, name: &str, at: Location, replay: &mut Replay) {
-        self.end_step(replay);
-        self.step = Some(replay.steps.open(name, &self.place, at));
+    fn start_step(&mut self, name: &str, at: Location, recorder: &mut Recorder) {
+        self.end_step(recorder);
+        self.step = Some(recorder.steps.open(name, &self.place, at));
         self.is_idle = false;
     }
 
-    fn command(&mut self, script: String, at: Location, replay: &mut Replay) {
+    fn command(&mut self, script: String, at: Location, recorder: &mut Recorder) {
         if self.in_service_step {
-            self.end_output(replay);
+            self.end_output(recorder);
         } else {
-            self.start_step(&script, at, replay);
+            self.start_step(&script, at, recorder);
         }
-        let commands = self.read_script(&script, at, replay);
-        let step = self.open_step(at, replay);
+        let commands = self.read_script(&script, at, recorder);
+        let step = self.open_step(at, recorder);
         let is_idle =
             commands.iter().all(|command| IDLE_PROGRAMS.contains(&command.program().as_str()));
         if !self.in_service_step {
             self.is_idle = is_idle;
         } else if !is_idle {
-            replay.steps.own_verdict(Some(step), Outcome::Unknown);
+            recorder.steps.own_verdict(Some(step), Outcome::Unknown);
         }
         // GitLab shows only the first line of a longer script.
         if !script.ends_with("# collapsed multi-line command") {
             self.printing = printed::printed_by(&commands, at);
         }
-        replay.steps.command(step, script, at);
+        recorder.steps.command(step, script, at);
     }
 
-    fn read_script(&mut self, script: &str, at: Location, replay: &mut Replay) -> Vec<Invocation> {
+    fn read_script(
+        &mut self,
+        script: &str,
+        at: Location,
+        recorder: &mut Recorder,
+    ) -> Vec<Invocation> {
         let commands = shell::invocations(script);
         self.readers.script(&commands, at, &mut self.events);
         if !self.events.0.is_empty() {
-            (0..)
-                .zip(script.lines())
-                .for_each(|(offset, line)| replay.excerpts.keep(at.plus(offset), line.as_bytes()));
+            (0..).zip(script.lines()).for_each(|(offset, line)| {
+                recorder.excerpts.keep(at.plus(offset), line.as_bytes())
+            });
         }
         commands
     }
 
     /// The running command's output is over.
-    fn end_output(&mut self, replay: &mut Replay) {
+    fn end_output(&mut self, recorder: &mut Recorder) {
         if let Some(file) = self.printing.take() {
             if let Some((at, os)) = printed::operating_system(&file) {
-                self.events.emit(
-                    at,
-                    Event::Fact {
-                        kind: Kind::PLATFORM,
-                        name: "os".to_owned(),
-                        value: Value::is(os),
-                    },
-                );
+                self.events.fact(at, Kind::PLATFORM, "os", os);
             }
-            replay.printed(file);
+            recorder.printed(file);
         }
         self.readers.end(&mut self.events);
-        self.flush(replay);
+        self.flush(recorder);
     }
 
-    fn end_step(&mut self, replay: &mut Replay) {
-        self.end_output(replay);
+    fn end_step(&mut self, recorder: &mut Recorder) {
+        self.end_output(recorder);
         self.in_service_step = false;
         if let Some(step) = self.step.take() {
-            let outcome = replay.steps.outcome(step);
+            let outcome = recorder.steps.outcome(step);
             let is_brief = self.recent.lines().nth(MOST_IDLE_LINES).is_none();
             if outcome != Outcome::Unknown || !(self.is_idle && is_brief) {
-                self.ending = Some(outcome);
+                self.outcome = Some(outcome);
             }
-            replay.steps.close(step, self.recent.take());
+            recorder.steps.close(step, self.recent.take());
         }
     }
 
     #[inline(never)]
-    fn flush(&mut self, replay: &mut Replay) {
-        let mut events = std::mem::take(&mut self.events);
-        for (at, event) in events.0.drain(..) {
-            if replay.apply(event, &self.context(at)) {
-                replay.excerpts.keep_around(at, &self.recent);
+    fn flush(&mut self, recorder: &mut Recorder) {
+        for (at, event) in self.events.0.drain(..) {
+            let (lane, step) = (self.id, self.step);
+            let context = Context { lane, place: &self.place, machine: &self.machine, step, at };
+            if recorder.apply(event, &context) {
+                recorder.excerpts.keep_around(at, &self.recent);
                 self.excerpt_lines = Excerpts::CONTEXT;
             }
         }
-        self.events = events;
-    }
-
-    fn context(&self, at: Location) -> Context<'_> {
-        Context { lane: self.id, place: &self.place, machine: &self.machine, step: self.step, at }
     }
 }

@@ -2,21 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{Coverage, Fact, Gap, Kind, Role, Scope, Section};
+use crate::model::{Coverage, Downgrade, Fact, Gap, Kind, Role, Roots, Scope, Section, Snapshot};
 
 const MOST_FACTS: usize = 100_000;
 pub const MOST_SECTIONS: usize = 5_000;
 /// No real name or value comes near this, and it bounds the size of the facts kept.
 const LONGEST_FACT: usize = 16 << 10;
 /// A longer fact counts as several, so that the limit on facts bounds memory too.
-pub const FACT_BYTES: usize = 256;
+const FACT_BYTES: usize = 256;
 
 /// A scope's claim to be the main one, weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
     /// Made to build one package. Never the main scope.
     Throwaway,
-    /// A CMake subproject, or the private environment of a tool.
+    /// A subproject, or the private environment of a tool.
     Auxiliary,
     /// Already there: the system, conda's base.
     Found,
@@ -31,6 +31,8 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Ledger {
+    pub roots: Roots,
+    pub downgrades: Vec<Downgrade>,
     entries: BTreeMap<Kind, BTreeMap<Scope, Entry>>,
     missing_output: BTreeMap<Scope, Gap>,
     facts: usize,
@@ -76,9 +78,8 @@ impl Ledger {
         name: String,
         fact: Fact,
     ) {
-        let is_new = self.get(kind, scope).is_none_or(|section| !section.facts.contains_key(&name));
-        let size = name.len() + fact.value.text().map_or(0, str::len);
-        if ((!is_new && size < FACT_BYTES) || self.admit_fact(size))
+        let known = self.get(kind, scope).and_then(|section| section.facts.get(&name));
+        if self.admit_restated(known.is_some(), fact.size(&name))
             && let Some(section) = self.section(kind, scope, standing)
         {
             section.facts.insert(name, fact);
@@ -96,6 +97,11 @@ impl Ledger {
             self.cut(MOST_FACTS, "facts");
         }
         self.facts <= MOST_FACTS
+    }
+
+    /// The same, but a short fact that replaces another takes no more room.
+    pub fn admit_restated(&mut self, is_known: bool, size: usize) -> bool {
+        (is_known && size < FACT_BYTES) || self.admit_fact(size)
     }
 
     /// Output of this machine is cached or clipped, so nothing in it is known to be absent.
@@ -121,9 +127,7 @@ impl Ledger {
             let scope = Scope::named(from.scope.name().replacen(parent.name(), stage.name(), 1));
             let is_new = self.get(from.kind, &scope).is_none();
             let mut facts = from.facts;
-            facts.retain(|name, fact| {
-                self.admit_fact(name.len() + fact.value.text().map_or(0, str::len))
-            });
+            facts.retain(|name, fact| self.admit_fact(fact.size(name)));
             let Some(section) = self.section(from.kind, &scope, standing) else { continue };
             if is_new || from.coverage == Coverage::Partial {
                 (section.coverage, section.gap) = (from.coverage, from.gap);
@@ -144,7 +148,7 @@ impl Ledger {
         self.cuts.insert(sentence);
     }
 
-    pub fn finish(self) -> (Vec<Section>, Vec<String>) {
+    pub fn finish(mut self) -> Snapshot {
         let lost_facts = self.facts > MOST_FACTS;
         let mut sections = Vec::new();
         for mut entries in self.entries.into_values() {
@@ -170,7 +174,9 @@ impl Ledger {
                 sections.push(section);
             }
         }
-        (sections, self.cuts.into_iter().collect())
+        self.downgrades.sort_by_key(|downgrade| downgrade.at);
+        let (roots, downgrades, cuts) = (self.roots, self.downgrades, Vec::from_iter(self.cuts));
+        Snapshot { sections, roots, downgrades, cuts, ..Snapshot::default() }
     }
 }
 

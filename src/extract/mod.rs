@@ -1,35 +1,53 @@
-//! Events → a snapshot: replays installs, and keeps scopes and what is unknown.
+//! Logs → a snapshot: hands lines to readers, replays installs, and keeps scopes and what is unknown.
+//!
+//! Each ecosystem gives a [`Reading`], a [`Setup`] holds them all, and an [`Extractor`] reads logs
+//! with it. Facts end in the [`Ledger`]. An ecosystem with environments or projects to tell apart
+//! follows its own events with a [`Replay`].
+//!
+//! Every install is a [`Transaction`](crate::model::transaction::Transaction) on an [`Inventory`],
+//! which alone decides whether a package that the log does not name is absent or unknown.
 
 mod behaviour;
+mod completeness;
 mod excerpts;
+mod inventory;
 mod lane;
-pub mod ledger;
+mod ledger;
 mod printed;
 mod recent;
-pub mod replay;
-pub mod steps;
+mod recorder;
+mod replay;
+mod setup;
+mod steps;
 
 use std::io::{self, Read};
 use std::sync::Arc;
 
 use crate::framing::{self, LaneId, Signal, Sink};
 use crate::model::{Location, Outcome, Place, Snapshot};
-use crate::readers::Readers;
 use crate::text::{
     self,
     literals::{Literals, Searched},
 };
+pub use completeness::Shown;
+pub use inventory::Inventory;
 use lane::Lane;
+pub use ledger::{Ledger, Standing};
 pub use recent::TAIL_LINES;
-use replay::Replay;
+use recorder::Recorder;
+pub use replay::{Context, OwnEvent, Replay};
+pub use setup::{Reading, Setup};
+pub use steps::Steps;
 
 const MOST_JOBS: usize = 1000;
+/// Every lane of a job that the user did not pick. No lane has it, so their lines are dropped.
+const SKIPPED: LaneId = LaneId::MAX;
 
 /// Builds one snapshot from one or more logs.
-#[derive(Default)]
 pub struct Extractor {
+    setup: &'static Setup,
     lanes: Vec<Option<Lane>>,
-    replay: Replay,
+    recorder: Recorder,
     files: Vec<String>,
     /// The only job to read, if the user picked one.
     job: Option<String>,
@@ -38,8 +56,9 @@ pub struct Extractor {
 
 impl Extractor {
     /// Skips every job but `job`. Lines that belong to no named job are still read.
-    pub fn new(_: &'static Setup, job: Option<String>) -> Self {
-        Extractor { job, ..Extractor::default() }
+    pub fn new(setup: &'static Setup, job: Option<String>) -> Self {
+        let recorder = Recorder::new(setup.replays());
+        Extractor { setup, lanes: vec![], recorder, files: vec![], job, jobs_seen: vec![] }
     }
 
     /// The names of the jobs met so far, skipped ones included.
@@ -56,7 +75,7 @@ impl Extractor {
     /// The snapshot, or `None` if nothing of a build was recognised.
     pub fn finish(mut self) -> Option<Snapshot> {
         (0..self.lanes.len()).for_each(|lane| self.close_lane(lane));
-        Some(Snapshot { files: self.files, ..self.replay.finish()? })
+        Some(Snapshot { files: self.files, ..self.recorder.finish()? })
     }
 
     fn location(&self, line: u64) -> Location {
@@ -66,7 +85,7 @@ impl Extractor {
 
 impl Sink for Extractor {
     fn literals(&self) -> &'static Literals {
-        Readers::literals()
+        self.setup.catalogue.literals()
     }
 
     fn open_lane(&mut self, mut place: Place, parent: Option<LaneId>) -> LaneId {
@@ -75,15 +94,20 @@ impl Sink for Extractor {
             if self.jobs_seen.len() < MOST_JOBS {
                 self.jobs_seen.push(job.clone());
             } else if self.job.is_none() {
-                self.replay.cut(format!("only the first {MOST_JOBS} jobs were kept apart"));
+                self.recorder
+                    .ledger
+                    .note_cut(format!("only the first {MOST_JOBS} jobs were kept apart"));
                 "other jobs".clone_into(job);
             }
+        }
+        if skipped {
+            return SKIPPED;
         }
         let id = self.lanes.iter().position(Option::is_none).unwrap_or_else(|| {
             self.lanes.push(None);
             self.lanes.len() - 1
         });
-        self.lanes[id] = Some(Lane::new(id, parent, place, skipped));
+        self.lanes[id] = Some(Lane::new(id, parent, place, self.setup.catalogue.readers()));
         id
     }
 
@@ -91,10 +115,10 @@ impl Sink for Extractor {
         let Some(lane) = self.lanes.get_mut(lane).and_then(Option::take) else { return };
         let parent = lane.parent;
         // A command has failed if a part of it has, but it has not passed because one part did.
-        if let Some(at) = lane.close(&mut self.replay)
+        if let Some(at) = lane.close(&mut self.recorder)
             && let Some(Some(parent)) = parent.and_then(|parent| self.lanes.get_mut(parent))
         {
-            parent.signal(Signal::Result(Outcome::Failure), at, &mut self.replay);
+            parent.signal(Signal::Result(Outcome::Failure), at, &mut self.recorder);
         }
     }
 
@@ -102,7 +126,7 @@ impl Sink for Extractor {
     fn output(&mut self, lane: LaneId, number: u64, text: &[u8], searched: &Searched) {
         let at = self.location(number);
         if let Some(Some(lane)) = self.lanes.get_mut(lane) {
-            lane.output(text, searched, at, &mut self.replay);
+            lane.output(text, searched, at, &mut self.recorder);
         }
     }
 
@@ -113,19 +137,7 @@ impl Sink for Extractor {
     fn signal(&mut self, lane: LaneId, number: u64, signal: Signal) {
         let at = self.location(number);
         if let Some(Some(lane)) = self.lanes.get_mut(lane) {
-            lane.signal(signal, at, &mut self.replay);
+            lane.signal(signal, at, &mut self.recorder);
         }
-    }
-}
-
-/// What one ecosystem adds to the reading of logs.
-pub struct Reading {}
-
-/// Every ecosystem's [`Reading`], ready for use.
-pub struct Setup {}
-
-impl Setup {
-    pub fn new(_: Vec<&'static Reading>) -> Setup {
-        Setup {}
     }
 }

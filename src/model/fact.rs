@@ -73,6 +73,11 @@ impl Fact {
         Fact { value, at, package: Package::default() }
     }
 
+    /// About how many bytes it takes under `name`.
+    pub fn size(&self, name: &str) -> usize {
+        name.len() + self.value.text().map_or(0, str::len)
+    }
+
     pub fn is_present(&self) -> bool {
         self.value != Value::Absent
     }

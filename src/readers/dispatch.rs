@@ -1,24 +1,26 @@
 //! Hands each line to the readers that want it. Most lines cost one scan and no allocation.
 
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
 
-use super::{Events, FAMILIES, Line, Next, Reader, Registration};
+use super::behaviour::{self, Dialect, Symptoms};
+use super::platform::{self, Verdict, Verdicts};
+use super::{Events, Line, Next, Reader, Registration};
 use crate::model::Location;
 use crate::text::literals::{Hits, Literals, Owners, Searched};
 use crate::text::{shell::Invocation, tidy};
 
-/// One bit for each reader, in the order of [`registrations`].
+/// One bit for each reader of a lane.
 type ReaderSet = Owners;
-
-fn registrations() -> impl Iterator<Item = &'static Registration> {
-    FAMILIES.iter().copied().flatten()
-}
 
 /// How many repeated passages are remembered.
 const MOST_REPEATS: usize = 16;
 const LONGEST_REPEAT: usize = 2048;
 
-struct Triggers {
+/// All that can be read, and the literals that wake each reader.
+pub struct Catalogue {
+    registrations: Vec<&'static Registration>,
+    verdicts: Vec<Verdict>,
+    dialects: Vec<&'static Dialect>,
     /// The `starts` literals, by their first byte.
     starts: [Vec<(&'static [u8], ReaderSet)>; 256],
     /// A bit for each value of [`opening`] that one of them allows. It rules out most lines.
@@ -26,29 +28,53 @@ struct Triggers {
     contains: Literals,
 }
 
-static TRIGGERS: LazyLock<Triggers> = LazyLock::new(Triggers::new);
-
 /// The first two bytes of a line or literal, as an index and a bit.
 #[inline]
 fn opening(first: u8, second: u8) -> (usize, u64) {
     (usize::from(first) << 2 | usize::from(second >> 6), 1 << (second & 63))
 }
 
-impl Triggers {
-    fn new() -> Self {
+impl Catalogue {
+    /// Adds what belongs to no ecosystem.
+    pub fn new(
+        mut registrations: Vec<&'static Registration>,
+        mut verdicts: Vec<Verdict>,
+        dialects: Vec<&'static Dialect>,
+    ) -> Self {
+        registrations.extend(platform::READERS.iter().chain(behaviour::READERS));
+        verdicts.extend(platform::VERDICTS);
+        let registered = registrations.iter().map(|it| (it.starts.to_vec(), it.contains));
+        let shared = [Verdicts::literals(&verdicts), Symptoms::literals(&dialects)];
         let (mut starts, mut openings) = ([const { Vec::new() }; 256], [0; 1 << 10]);
         let mut contains = Vec::new();
-        for (index, reader) in registrations().enumerate() {
-            for literal in reader.starts.iter().map(|literal| literal.as_bytes()) {
+        for (index, (at_start, anywhere)) in registered.chain(shared).enumerate() {
+            debug_assert!(anywhere.iter().all(|literal| literal.len() >= 3), "{anywhere:?}");
+            for literal in at_start.iter().map(|literal| literal.as_bytes()) {
                 starts[usize::from(literal[0])].push((literal, 1 << index));
                 for second in literal.get(1).map_or(0..=u8::MAX, |second| *second..=*second) {
                     let (word, bit) = opening(literal[0], second);
                     openings[word] |= bit;
                 }
             }
-            contains.extend(reader.contains.iter().map(|literal| (*literal, 1 << index)));
+            contains.extend(anywhere.iter().map(|literal| (*literal, 1 << index)));
         }
-        Triggers { starts, openings, contains: Literals::new(contains) }
+        let distinct = || BTreeSet::from_iter(contains.iter().map(|(literal, _)| literal));
+        debug_assert!(distinct().len() <= 64, "too many literals to vectorise");
+        let contains = Literals::new(contains);
+        Catalogue { registrations, verdicts, dialects, starts, openings, contains }
+    }
+
+    pub fn literals(&self) -> &Literals {
+        &self.contains
+    }
+
+    /// The readers for a new lane.
+    pub fn readers(&'static self) -> Readers {
+        let mut readers: Vec<_> = self.registrations.iter().map(|it| (it.new)()).collect();
+        readers.push(Box::new(Verdicts::new(&self.verdicts)));
+        readers.push(Box::new(Symptoms::new(&self.dialects)));
+        debug_assert!(readers.len() <= ReaderSet::BITS as usize, "too many readers");
+        Readers { catalogue: self, readers, holding: 0, repeats: Vec::new() }
     }
 
     #[inline]
@@ -70,39 +96,24 @@ impl Triggers {
 
 /// The readers of one lane.
 pub struct Readers {
-    triggers: &'static Triggers,
+    catalogue: &'static Catalogue,
     readers: Vec<Box<dyn Reader>>,
     holding: ReaderSet,
     /// Passages that a reader has answered with [`Next::Unrepeated`].
     repeats: Vec<(ReaderSet, Vec<u8>)>,
 }
 
-impl Default for Readers {
-    fn default() -> Self {
-        Readers {
-            triggers: &TRIGGERS,
-            readers: registrations().map(|reader| (reader.new)()).collect(),
-            holding: 0,
-            repeats: Vec::new(),
-        }
-    }
-}
-
 impl Readers {
-    pub fn literals() -> &'static Literals {
-        &TRIGGERS.contains
-    }
-
     #[inline(always)]
     pub fn output(&mut self, bytes: &[u8], searched: &Searched, at: Location, events: &mut Events) {
         let text = bytes.trim_ascii_start();
-        let hits = searched.hits_in(text).unwrap_or_else(|| self.triggers.contains.all(text));
+        let hits = searched.hits_in(text).unwrap_or_else(|| self.catalogue.contains.all(text));
         debug_assert_eq!(
             hits,
-            self.triggers.contains.all(text),
+            self.catalogue.contains.all(text),
             "the search of the buffer is the search of the line"
         );
-        let others = self.holding | self.triggers.started(text);
+        let others = self.holding | self.catalogue.started(text);
         if others | hits.owners != 0 {
             self.wake(bytes, others, hits, at, events);
         }
@@ -166,27 +177,6 @@ impl Readers {
         self.repeats.clear();
         for reader in &mut self.readers {
             reader.end(events);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_readers_fit_the_dispatcher() {
-        assert!(registrations().count() <= ReaderSet::BITS as usize);
-        let literals: std::collections::BTreeSet<_> =
-            registrations().flat_map(|reader| reader.contains).collect();
-        assert!(literals.len() <= 64, "{} literals are too many to vectorise", literals.len());
-        for reader in registrations() {
-            assert!(reader.starts.iter().all(|literal| !literal.is_empty()));
-            assert!(
-                reader.contains.iter().all(|literal| literal.len() >= 3),
-                "{:?}",
-                reader.contains
-            );
         }
     }
 }

@@ -1,26 +1,21 @@
 //! Lines → events, one file a tool.
 //!
-//! A reader declares the literals that wake it, and sees only the lines that hold one, unless it
-//! holds a block open. It reports what a line says; only `extract` knows scopes.
+//! A [`Reader`] reports what a [`Line`] says as an [`Event`]; only `extract` knows scopes. Its
+//! [`Registration`] declares the literals that wake it, and it sees only the lines that hold one,
+//! unless it holds a block open. A [`Catalogue`] is the readers here and every ecosystem's, with
+//! their [`Verdict`](platform::Verdict) lines and [`Dialect`](behaviour::Dialect)s of errors.
 
 pub mod behaviour;
 mod dispatch;
 pub mod platform;
 
-pub use dispatch::Readers;
+use std::any::Any;
 
+pub use dispatch::{Catalogue, Readers};
+
+use crate::model::transaction::Transaction;
 use crate::model::{Kind, Location, Outcome, RemarkKind, Root, Value};
 use crate::text::shell::Invocation;
-
-/// Every reader, by family. A new one is a line in its family's list.
-const FAMILIES: &[&[Registration]] = &[
-    crate::ecosystem::python::readers::READERS,
-    crate::ecosystem::conda::readers::READERS,
-    crate::ecosystem::system::readers::READERS,
-    crate::ecosystem::native::readers::READERS,
-    platform::READERS,
-    behaviour::READERS,
-];
 
 /// A reader and the literals that wake it.
 pub struct Registration {
@@ -39,7 +34,9 @@ pub fn fresh<R: Reader + Default + 'static>() -> Box<dyn Reader> {
 
 /// Reads the output of one tool. Each lane of a log has its own.
 pub trait Reader: Send {
-    fn output(&mut self, line: &Line, events: &mut Events) -> Next;
+    fn output(&mut self, _line: &Line, _events: &mut Events) -> Next {
+        Next::Triggered
+    }
 
     /// An echoed script, which is about to run. `at` is its first line.
     fn script(&mut self, _commands: &[Invocation], _at: Location, _events: &mut Events) {}
@@ -83,7 +80,6 @@ pub struct Line<'a> {
 }
 
 /// What a line says.
-#[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     /// A fact of the whole machine, such as a tool's version.
     Fact {
@@ -98,15 +94,15 @@ pub enum Event {
     Commit(String),
     /// A program's own verdict: a test or documentation summary, or a fatal error.
     Verdict(Outcome),
-    Python(crate::ecosystem::python::readers::PythonEvent),
-    Conda(crate::ecosystem::conda::readers::CondaEvent),
-    System(crate::ecosystem::system::readers::SystemEvent),
-    Native(crate::ecosystem::native::readers::NativeEvent),
     Behaviour(behaviour::BehaviourEvent),
+    /// A line that a later event will cite, such as one row of a listing.
+    Cited,
+    /// For the replay that takes events of this type.
+    Own(Box<dyn Any + Send>),
 }
 
 /// The events that readers have emitted, each with the line that says it.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Events(pub Vec<(Location, Event)>);
 
 impl Events {
@@ -114,11 +110,22 @@ impl Events {
         self.0.push((at, event));
     }
 
+    /// An event of an ecosystem's own type, for its replay.
+    pub fn own(&mut self, at: Location, event: impl Any + Send) {
+        self.emit(at, Event::Own(Box::new(event)));
+    }
+
+    /// An install of packages of which a machine has one set. It needs no replay of its own.
+    pub fn install(&mut self, at: Location, kind: Kind, transaction: impl Into<Transaction>) {
+        self.own(at, (kind, transaction.into()));
+    }
+
+    pub fn fact(&mut self, at: Location, kind: Kind, name: &str, value: &str) {
+        self.emit(at, Event::Fact { kind, name: name.to_owned(), value: Value::is(value) });
+    }
+
     /// A program stated its version.
     pub fn tool(&mut self, at: Location, name: &str, version: &str) {
-        self.emit(
-            at,
-            Event::Fact { kind: Kind::TOOL, name: name.to_owned(), value: Value::is(version) },
-        );
+        self.fact(at, Kind::TOOL, name, version);
     }
 }

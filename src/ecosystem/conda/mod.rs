@@ -2,14 +2,19 @@
 
 mod kind;
 pub mod locks;
-pub mod readers;
-pub mod replay;
+mod readers;
+mod replay;
 
 pub use kind::CONDA_PACKAGE;
 
 pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     kinds: &[CONDA_PACKAGE],
-    reading: &replay::READING,
+    reading: &crate::extract::Reading {
+        readers: readers::READERS,
+        verdicts: readers::VERDICTS,
+        dialect: None,
+        replay: Some(|| Box::<replay::CondaReplay>::default()),
+    },
     locks: &locks::SUPPORT,
     identify: kind::identify,
     evidence: None,

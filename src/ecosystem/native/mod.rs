@@ -4,14 +4,19 @@ mod kind;
 pub mod locks;
 pub mod names;
 mod options;
-pub mod readers;
-pub mod replay;
+mod readers;
+mod replay;
 
 pub use kind::{CMAKE_CHECK, CMAKE_OPTION, CMAKE_PACKAGE, COMPILER, GPU_TARGET};
 
 pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     kinds: &[COMPILER, GPU_TARGET, CMAKE_OPTION, CMAKE_PACKAGE, CMAKE_CHECK],
-    reading: &replay::READING,
+    reading: &crate::extract::Reading {
+        readers: readers::READERS,
+        verdicts: readers::VERDICTS,
+        dialect: Some(readers::DIALECT),
+        replay: Some(|| Box::<replay::NativeReplay>::default()),
+    },
     locks: &locks::SUPPORT,
     identify: names::identify,
     evidence: None,

@@ -3,7 +3,7 @@
 pub mod index;
 mod kind;
 pub mod locks;
-pub mod readers;
+mod readers;
 pub mod rebuild;
 pub mod replay;
 
@@ -11,7 +11,12 @@ pub use kind::{INTERPRETER, PYTHON_PACKAGE, SEED_PACKAGES, python_name, version_
 
 pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     kinds: &[PYTHON_PACKAGE],
-    reading: &replay::READING,
+    reading: &crate::extract::Reading {
+        readers: readers::READERS,
+        verdicts: readers::VERDICTS,
+        dialect: Some(readers::DIALECT),
+        replay: Some(|| Box::<replay::PythonReplay>::default()),
+    },
     locks: &locks::SUPPORT,
     identify: kind::identify,
     evidence: None,

@@ -2,14 +2,13 @@
 
 mod kind;
 
-pub mod readers;
-pub mod replay;
+mod readers;
 
 pub use kind::SYSTEM_PACKAGE;
 
 pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     kinds: &[SYSTEM_PACKAGE],
-    reading: &replay::READING,
+    reading: &readers::READING,
     locks: &crate::lockfile::Support::NONE,
     identify: kind::identify,
     evidence: None,

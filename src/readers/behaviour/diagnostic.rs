@@ -1,22 +1,10 @@
 //! Recognises the first line of a warning or an error.
 
-use super::{draft, traceback};
+use super::draft;
 use crate::model::{Severity, Speaker, Symptom};
 use crate::readers::Line;
 use crate::text::{pattern, shell::program_name, split_at_first};
 
-/// What every run of some tool prints, or what the installers' readers already report.
-const ROUTINE: &[&str] = &[
-    "You are using pip version",
-    "Running pip as the",
-    "pip's dependency resolver",
-    "Process completed with exit code",
-    "Job failed",
-    "Permanently added",
-    "There was an error checking the latest version",
-    "apt does not have a stable CLI",
-    "skip creation of",
-];
 const COMPILED: &[&str] = &[
     "c", "h", "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "inl", "ipp", "tcc", "inc", "cu",
     "cuh", "hip", "m", "mm", "f", "f90", "F90", "s", "S",
@@ -26,8 +14,7 @@ const LONGEST_PLACE: usize = 1000;
 
 pub fn read(line: &Line) -> Option<Symptom> {
     let readers = [leading, placed, linker, gpu_tool, bare_exception, crash, logged];
-    let symptom = readers.iter().find_map(|read| read(line))?;
-    (!ROUTINE.iter().any(|routine| symptom.message.starts_with(routine))).then_some(symptom)
+    readers.iter().find_map(|read| read(line))
 }
 
 fn severity(word: &str) -> Option<Severity> {
@@ -162,7 +149,7 @@ fn gpu_tool(line: &Line) -> Option<Symptom> {
 
 /// An exception whose frames are not printed in Python's own way.
 fn bare_exception(line: &Line) -> Option<Symptom> {
-    let (class, message) = traceback::exception(line.text)?;
+    let (class, message) = exception(line.text)?;
     let (severity, speaker) = match class {
         _ if message.is_empty() => return None,
         _ if class.ends_with("Error") => (Severity::Error, Speaker::Exception),
@@ -199,4 +186,15 @@ fn logged(line: &Line) -> Option<Symptom> {
         return None;
     }
     Some(draft::symptom(severity(&found[1])?, Speaker::Other, &found[1], message, line.at))
+}
+
+/// The class and message of `a.b.SomeError: message`.
+pub fn exception(text: &str) -> Option<(&str, &str)> {
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.');
+    let (class, rest) = text.split_at(end.unwrap_or(text.len()));
+    let message = if rest.is_empty() { rest } else { rest.strip_prefix(':')? };
+    let name = class.rsplit('.').next()?;
+    let is_class = name.trim_start_matches('_').starts_with(|c: char| c.is_ascii_uppercase())
+        || (name.len() < class.len() && (name.ends_with("error") || name == "timeout"));
+    (is_class && !message.starts_with(|c| c != ' ')).then_some((class, message))
 }

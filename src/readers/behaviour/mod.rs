@@ -3,74 +3,67 @@
 //! One reader takes every kind of symptom, because their blocks nest and must exclude each other:
 //! a source line that a traceback quotes is no diagnostic, whatever it holds.
 
-mod cmake;
-mod diagnostic;
-mod draft;
+pub mod diagnostic;
+pub mod draft;
 mod message;
-mod pytest;
-mod results;
-mod traceback;
+pub mod results;
 
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 
-use super::{Event, Events, Line, Next, Reader, Registration, fresh};
+use super::{Event, Events, Line, Next, Reader, Registration};
 use crate::model::{Chain, Symptom, Totals};
+use message::Message;
 
 /// How many distinct warnings are kept, and as many errors, failed tests and test runs.
 pub const MOST_SYMPTOMS: usize = 5000;
 
-pub const READERS: &[Registration] = &[
-    Registration {
-        starts: &[
-            "File",
-            "The above exception",
-            "During handling",
-            "___",
-            "_ ",
-            "ImportError while loading",
-            "CMake Error",
-            "CMake Warning",
-            "CMake Deprecation",
-            "nvcc ",
-            "ptxas ",
-            "nvlink ",
-            "Extension error",
-            "Configuration error",
-            "Theme error",
-            "Warning, treated",
-            "Undefined symbols",
-            "error in ",
-            "fatal: ",
-            "E: ",
-            "make",
-            "gmake",
-            "FAILED ",
-            "Killed",
-            "terminate called",
-            "×",
-            "╰─▶",
-        ],
-        contains: &[
-            "error:",
-            ": error ",
-            "Error:",
-            "ERROR",
-            "warning:",
-            ": warning ",
-            "Warning:",
-            "WARNING",
-            "Deprecated",
-            "undefined reference",
-            "multiple definition",
-            "ld: ",
-            "command not found",
-            "Segmentation fault",
-            " failed",
-        ],
-        new: fresh::<Symptoms>,
-    },
-    results::READER,
+pub const READERS: &[Registration] = &[results::READER];
+
+/// What every run of some tool prints.
+const ROUTINE: &[&str] = &[
+    "Process completed with exit code",
+    "Job failed",
+    "Permanently added",
+    "apt does not have a stable CLI",
+    "skip creation of",
+];
+const STARTS: &[&str] = &[
+    "nvcc ",
+    "ptxas ",
+    "nvlink ",
+    "Extension error",
+    "Configuration error",
+    "Theme error",
+    "Warning, treated",
+    "Undefined symbols",
+    "error in ",
+    "fatal: ",
+    "E: ",
+    "make",
+    "gmake",
+    "FAILED ",
+    "Killed",
+    "terminate called",
+    "×",
+    "╰─▶",
+];
+const CONTAINS: &[&str] = &[
+    "error:",
+    ": error ",
+    "Error:",
+    "ERROR",
+    "warning:",
+    ": warning ",
+    "Warning:",
+    "WARNING",
+    "Deprecated",
+    "undefined reference",
+    "multiple definition",
+    "ld: ",
+    "command not found",
+    "Segmentation fault",
+    " failed",
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -83,20 +76,47 @@ pub enum BehaviourEvent {
     Totals(&'static str, Totals),
 }
 
-/// A symptom, or a report of several, that the next line may continue.
-enum Block {
-    Traceback(traceback::Traceback),
-    Pytest(pytest::Report),
-    Cmake(cmake::Message),
-    Message(message::Message),
+/// How the programs of one ecosystem word their errors and warnings.
+pub struct Dialect {
+    /// How the lines that `open` must see begin.
+    pub starts: &'static [&'static str],
+    pub open: fn(&Line) -> Option<Opening>,
+    /// How the messages begin that every run prints, or that another reader reports.
+    pub routine: &'static [&'static str],
+}
+
+/// What a line outside any block is.
+pub enum Opening {
+    Block(Box<dyn Block>),
+    /// A block in which a test runner prints a failure in full.
+    Report(Box<dyn Block>),
+    /// A line of a test runner's summary, which only repeats its reports if it printed any.
+    Summary(Option<Symptom>),
+    /// It says how the next exception follows from the last.
+    Link(Chain),
+}
+
+/// The lines of one symptom, or of a report of several.
+pub trait Block: Send {
+    /// Whether the line belongs to the block.
+    fn take(&mut self, line: &Line, events: &mut Events) -> bool;
+
+    /// The exception that the block led up to, if the first line after it states one.
+    fn raised(&mut self, _line: &Line) -> Option<Symptom> {
+        None
+    }
+
+    fn close(&mut self, _events: &mut Events) {}
 }
 
 #[derive(Default)]
-struct Symptoms {
-    open: Option<Block>,
-    /// How Python has said that the next exception follows from the last.
+pub struct Symptoms {
+    dialects: &'static [&'static Dialect],
+    block: Option<Box<dyn Block>>,
+    /// Unlike a block, it gives way to any line that opens something else.
+    message: Option<Message>,
     chain: Option<Chain>,
-    /// Whether pytest has printed its failures in full, which its summary then only repeats.
+    /// Whether this step has had an [`Opening::Report`].
     reported: bool,
     /// A hash of each compiler warning of this step. A build repeats a header's for every file.
     warnings: HashSet<u64>,
@@ -104,46 +124,54 @@ struct Symptoms {
 
 impl Reader for Symptoms {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
-        let taken = match &mut self.open {
-            Some(Block::Traceback(traceback)) => traceback.take(line),
-            Some(Block::Pytest(report)) => report.take(line, events),
-            Some(Block::Cmake(message)) => message.take(line, events),
-            Some(Block::Message(_)) | None => false,
-        };
-        if !taken {
+        if !self.block.as_mut().is_some_and(|block| block.take(line, events)) {
             self.outside_a_block(line, events);
         }
-        Next::line_if(self.open.is_some())
+        Next::line_if(self.block.is_some() || self.message.is_some())
     }
 
     fn end(&mut self, events: &mut Events) {
         self.close(events);
-        *self = Symptoms::default();
+        *self = Symptoms::new(self.dialects);
     }
 }
 
 impl Symptoms {
+    pub fn new(dialects: &'static [&'static Dialect]) -> Self {
+        Symptoms { dialects, ..Symptoms::default() }
+    }
+
+    /// How the lines that wake it start, and what they contain.
+    pub fn literals(dialects: &[&Dialect]) -> (Vec<&'static str>, &'static [&'static str]) {
+        (dialects.iter().flat_map(|it| it.starts).chain(STARTS).copied().collect(), CONTAINS)
+    }
+
     fn outside_a_block(&mut self, line: &Line, events: &mut Events) {
-        if let Some(Block::Traceback(traceback)) = &mut self.open
-            && let Some(exception) = traceback.raised(line, self.chain)
-        {
-            self.chain = None;
-            self.open = Some(Block::Message(message::Message::new(exception, line)));
-            return;
+        if let Some(exception) = self.block.as_mut().and_then(|block| block.raised(line)) {
+            let chain = self.chain.take();
+            return self.start_message(Some(Symptom { chain, ..exception }), line, events);
         }
         if self.is_spare_warning(line, events) {
             return self.close(events);
         }
-        let (opened, chain) = (self.opened_by(line), traceback::chain(line.text));
-        if let (None, None, Some(Block::Message(message))) = (&opened, chain, &mut self.open)
-            && message.take(line)
-        {
-            return;
+        let opening = self.dialects.iter().find_map(|dialect| (dialect.open)(line));
+        self.reported |= matches!(opening, Some(Opening::Report(_)));
+        let symptom = match opening {
+            Some(Opening::Block(block) | Opening::Report(block)) => {
+                self.close(events);
+                return self.block = Some(block);
+            }
+            Some(Opening::Link(chain)) => {
+                self.chain = Some(chain);
+                return self.close(events);
+            }
+            Some(Opening::Summary(_)) if self.reported => None,
+            Some(Opening::Summary(symptom)) => symptom,
+            None => diagnostic::read(line).filter(|symptom| !self.is_routine(symptom)),
+        };
+        if symptom.is_some() || !self.message.as_mut().is_some_and(|message| message.take(line)) {
+            self.start_message(symptom, line, events);
         }
-        self.close(events);
-        self.chain = chain.or(self.chain);
-        self.reported |= matches!(opened, Some(Block::Pytest(_)));
-        self.open = opened;
     }
 
     /// Whether the line is a warning that need not be read: a repeat, or one past the limit.
@@ -162,30 +190,18 @@ impl Symptoms {
         true
     }
 
-    fn opened_by(&self, line: &Line) -> Option<Block> {
-        if let Some(traceback) = traceback::Traceback::open(line) {
-            return Some(Block::Traceback(traceback));
-        }
-        if let Some(report) = pytest::Report::open(line) {
-            return Some(Block::Pytest(report));
-        }
-        if let Some(message) = cmake::Message::open(line) {
-            return Some(Block::Cmake(message));
-        }
-        let symptom = match results::summary_line(line.text) {
-            Some(_) if self.reported => None,
-            Some((_, reason)) => pytest::exception(reason?, line.at),
-            None => diagnostic::read(line),
-        };
-        Some(Block::Message(message::Message::new(symptom?, line)))
+    fn is_routine(&self, symptom: &Symptom) -> bool {
+        let mut routine = self.dialects.iter().flat_map(|it| it.routine).chain(ROUTINE);
+        routine.any(|start| symptom.message.starts_with(start))
+    }
+
+    fn start_message(&mut self, symptom: Option<Symptom>, line: &Line, events: &mut Events) {
+        self.close(events);
+        self.message = symptom.map(|symptom| Message::new(symptom, line));
     }
 
     fn close(&mut self, events: &mut Events) {
-        match self.open.take() {
-            Some(Block::Pytest(mut report)) => report.flush(events),
-            Some(Block::Cmake(message)) => message.close(events),
-            Some(Block::Message(message)) => message.close(events),
-            Some(Block::Traceback(_)) | None => {}
-        }
+        self.block.take().into_iter().for_each(|mut block| block.close(events));
+        self.message.take().into_iter().for_each(|message| message.close(events));
     }
 }

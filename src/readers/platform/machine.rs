@@ -1,8 +1,8 @@
 //! The operating system, container images and the actions that a job used.
 
 use super::is_commit;
-use crate::model::{Kind, Value};
-use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
+use crate::model::Kind;
+use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::image_name;
 
 pub const READER: Registration = Registration {
@@ -19,11 +19,11 @@ pub const READER: Registration = Registration {
         "Digest: sha256:",
     ],
     contains: &[],
-    new: fresh::<Machine>,
+    new: fresh::<Platform>,
 };
 
 #[derive(Default)]
-struct Machine {
+struct Platform {
     /// The image that GitLab runs the job in. Services have images too.
     job_image: Option<String>,
     /// The action whose commit is about to be stated.
@@ -37,19 +37,18 @@ enum Previous {
     Digest(String),
 }
 
-impl Reader for Machine {
+impl Reader for Platform {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
         let previous = self.previous.take();
         let completed = previous.and_then(|previous| complete(previous, line.text));
         if let Some((name, value)) = completed.or_else(|| self.read(line)) {
-            events
-                .emit(line.at, Event::Fact { kind: Kind::PLATFORM, name, value: Value::Is(value) });
+            events.fact(line.at, Kind::PLATFORM, &name, &value);
         }
         Next::line_if(self.previous.is_some())
     }
 }
 
-impl Machine {
+impl Platform {
     fn read(&mut self, line: &Line) -> Option<(String, String)> {
         let after = |start| line.text.strip_prefix(start);
         if let Some(name) = after("PRETTY_NAME=") {

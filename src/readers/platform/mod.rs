@@ -5,9 +5,12 @@ mod machine;
 mod verdict;
 mod verdict_rules;
 
+pub use verdict::Verdicts;
+pub use verdict_rules::{FAILS, GOES_ON, PASSES, VERDICTS, Verdict};
+
 use super::Registration;
 
-pub const READERS: &[Registration] = &[checkout::READER, machine::READER, verdict::READER];
+pub const READERS: &[Registration] = &[checkout::READER, machine::READER];
 
 /// Whether `text` is a commit's hash, perhaps abbreviated.
 fn is_commit(text: &str) -> bool {

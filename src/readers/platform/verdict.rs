@@ -2,10 +2,10 @@
 //!
 //! The last verdict in a step stands, unless more work starts after it.
 
-use super::verdict_rules::{RULES, SUB_MAKE, TOX_PASSED, verdict};
+use super::verdict_rules::{SUB_MAKE, TOX_PASSED, Verdict, verdict};
 use crate::model::Location;
 use crate::model::Outcome::{self, Failure, Success, Unknown};
-use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Event, Events, Line, Next, Reader};
 
 /// A traceback is what ended a program if no more lines than this follow its exception.
 const MOST_LINES_AFTER_TRACEBACK: usize = 12;
@@ -13,35 +13,21 @@ const TRACEBACK: &str = "Traceback (most recent call last):";
 
 /// Python prints a traceback after these, and carries on.
 const SURVIVED: &[&str] = &["Exception ignored ", "Exception in thread ", "--- Logging error ---"];
-const OTHER_STARTS: &[&str] = &[TRACEBACK, "Ran ", SURVIVED[0], SURVIVED[1], SURVIVED[2]];
 
-const STARTS: [&str; RULES.len() + OTHER_STARTS.len()] = {
-    let mut starts = [""; RULES.len() + OTHER_STARTS.len()];
-    let mut at = 0;
-    while at < starts.len() {
-        starts[at] = if at < RULES.len() { RULES[at].0 } else { OTHER_STARTS[at - RULES.len()] };
-        at += 1;
-    }
-    starts
-};
-
-pub const READER: Registration = Registration {
-    starts: &STARTS,
-    // `pytest -q` starts its summary with a number.
-    contains: &[
-        " passed in ",
-        " failed in ",
-        " passed, ",
-        " failed, ",
-        SUB_MAKE,
-        " error in ",
-        " errors in ",
-    ],
-    new: fresh::<Verdicts>,
-};
+/// A quiet test run starts its summary with a number.
+const CONTAINS: &[&str] = &[
+    " passed in ",
+    " failed in ",
+    " passed, ",
+    " failed, ",
+    SUB_MAKE,
+    " error in ",
+    " errors in ",
+];
 
 #[derive(Default)]
-struct Verdicts {
+pub struct Verdicts {
+    rules: &'static [Verdict],
     stated: Outcome,
     /// The indentation of the line that stated it.
     indent: usize,
@@ -81,7 +67,7 @@ impl Reader for Verdicts {
         let open = self.open.take();
         let is_ok = matches!(open, Some(Open::Counted))
             && (line.text == "OK" || line.text.starts_with("OK ("));
-        match if is_ok { Some(Success) } else { verdict(line.text) } {
+        match if is_ok { Some(Success) } else { verdict(self.rules, line.text) } {
             // What an installer quotes of a build is only a part of its work.
             Some(Unknown | Success)
                 if line.indent > self.indent && !line.text.starts_with(TOX_PASSED) => {}
@@ -102,11 +88,21 @@ impl Reader for Verdicts {
         if let Some(Open::Traceback(traceback)) = self.open.take() {
             self.state(Failure, traceback.at, events);
         }
-        *self = Verdicts::default();
+        *self = Verdicts::new(self.rules);
     }
 }
 
 impl Verdicts {
+    pub fn new(rules: &'static [Verdict]) -> Self {
+        Verdicts { rules, ..Verdicts::default() }
+    }
+
+    /// How the lines that wake it start, and what they contain.
+    pub fn literals(rules: &[Verdict]) -> (Vec<&'static str>, &'static [&'static str]) {
+        let starts: Vec<_> = rules.iter().map(|(start, _)| *start).collect();
+        ([&starts, SURVIVED, &[TRACEBACK, "Ran "]].concat(), CONTAINS)
+    }
+
     fn state(&mut self, outcome: Outcome, at: Location, events: &mut Events) {
         if std::mem::replace(&mut self.stated, outcome) != outcome {
             events.emit(at, Event::Verdict(outcome));

@@ -1,7 +1,8 @@
 //! `conda list` and `micromamba list`.
 
-use super::{CondaEvent, Ending, Record};
+use super::{Conda, package};
 use crate::model::Location;
+use crate::model::transaction::{Ending, Entry, Subject, Transaction};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::shell::Invocation;
 
@@ -13,7 +14,7 @@ pub const READER: Registration = Registration {
 
 #[derive(Default)]
 struct List {
-    open: Option<CondaEvent>,
+    open: Option<Transaction<Conda>>,
     /// Whether the command picks some of the packages.
     filtered: bool,
 }
@@ -22,17 +23,18 @@ impl Reader for List {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
         if let Some(prefix) = READER.starts.iter().find_map(|start| line.text.strip_prefix(start)) {
             self.close(events);
-            let prefix = Some(prefix.trim_end_matches(':').trim_matches('"').to_owned());
-            self.open = Some(CondaEvent { prefix, ..CondaEvent::default() });
+            let subject =
+                Subject::Prefix(prefix.trim_end_matches(':').trim_matches('"').to_owned());
+            self.open = Some(Transaction { subject, ..Transaction::default() });
         } else if let Some(listing) = &mut self.open {
-            let is_heading = listing.added.is_empty()
+            let is_heading = listing.installed.is_empty()
                 && (line.text.is_empty()
                     || line.text.starts_with(['#', '─', '-'])
                     || line.text.starts_with("Name "));
             match row(line) {
                 _ if is_heading => {}
-                Some(record) => listing.add(record, events),
                 None => self.close(events),
+                entry => listing.add(entry, events),
             }
         }
         Next::line_if(self.open.is_some())
@@ -59,16 +61,16 @@ impl Reader for List {
 impl List {
     fn close(&mut self, events: &mut Events) {
         if let Some(listing) = self.open.take() {
-            listing.close(if self.filtered { Ending::Searched } else { Ending::Listed }, events);
+            listing.close(if self.filtered { Ending::Mentioned } else { Ending::Whole }, events);
         }
     }
 }
 
-fn row(line: &Line) -> Option<Record> {
+fn row(line: &Line) -> Option<Entry> {
     let mut cells = line.text.split_whitespace();
     let (name, version, build) = (cells.next()?, cells.next()?, cells.next()?);
     // Old versions put a package's features, such as `[mkl]`, before its channel.
     let channel = cells.find(|cell| !cell.starts_with('['));
     (line.text.contains("  ") && cells.next().is_none())
-        .then(|| Record::new(name, version, Some(build), channel, line.at))?
+        .then(|| package(name, version, Some(build), channel, line.at))?
 }

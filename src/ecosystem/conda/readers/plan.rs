@@ -1,8 +1,9 @@
 //! Transactions: the plan that conda or mamba prints, and the line that says it was carried out.
 
-use super::{CondaEvent, Ending, Record};
-use crate::model::Location;
-use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
+use super::{Conda, from_file_name, package};
+use crate::model::transaction::{Ending, Entry, Subject, Transaction};
+use crate::model::{Gap, Location};
+use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::shell::Invocation;
 
 pub const READER: Registration = Registration {
@@ -45,15 +46,16 @@ enum Table {
 
 /// How many lines that are no rows may pass before a table is given up.
 const PATIENCE: usize = 2000;
+const EXECUTED: Ending = Ending::Changed { needed: None };
 
 #[derive(Default)]
 struct Plan {
-    plan: CondaEvent,
+    plan: Transaction<Conda>,
     table: Table,
     other_lines: usize,
     is_dry_run: bool,
     /// The environment that the command names, for output that does not.
-    named: Option<String>,
+    named: Subject,
     /// Whether the plan has a table. micromamba prints none for an explicit lock.
     has_table: bool,
     /// Whether the rows of mamba's table are under `Remove:`.
@@ -73,19 +75,20 @@ impl Reader for Plan {
     }
 
     fn script(&mut self, commands: &[Invocation], _: Location, _: &mut Events) {
-        self.named = commands.iter().filter(|command| is_conda(command)).find_map(|command| {
+        let named = commands.iter().filter(|command| is_conda(command)).find_map(|command| {
             let by_name = command.option(&["-n", "--name"]).filter(|name| *name != "base");
             by_name
                 .map(|name| format!("envs/{name}"))
                 .or(command.option(&["-p", "--prefix"]).map(str::to_owned))
         });
+        self.named = named.map_or(Subject::Unstated, Subject::Prefix);
         self.is_dry_run = commands.iter().any(|command| {
             is_conda(command) && command.has(&["--dry-run", "-d", "--download-only"])
         });
     }
 
     fn end(&mut self, events: &mut Events) {
-        self.close(if self.is_dry_run { Ending::Rehearsed } else { Ending::Planned }, events);
+        self.close(if self.is_dry_run { Ending::Rehearsed } else { Ending::Unfinished }, events);
         self.is_dry_run = false;
     }
 }
@@ -106,8 +109,10 @@ impl Plan {
             Table::None | Table::Awaited | Table::Executing => (None, None),
         };
         let is_row = old.is_some() || new.is_some();
-        old.into_iter().for_each(|record| self.plan.remove(record));
-        new.into_iter().for_each(|record| self.plan.add(record, events));
+        if !self.plan.is_full() {
+            self.plan.removed.extend(old);
+        }
+        self.plan.add(new, events);
         self.has_table |= is_row;
         if !is_row && !line.text.is_empty() {
             self.is_removing =
@@ -134,8 +139,8 @@ impl Plan {
             .iter()
             .find_map(|start| text.strip_prefix(start));
         if let Some(prefix) = classic.or(named) {
-            self.close(Ending::Planned, events);
-            self.plan.prefix = Some(prefix.trim_end_matches(':').to_owned());
+            self.close(Ending::Unfinished, events);
+            self.plan.subject = Subject::Prefix(prefix.trim_end_matches(':').to_owned());
             self.table = if text.starts_with("Prefix") { Table::Awaited } else { Table::None };
         } else if let Some((_, verb)) = text
             .strip_prefix("The following ")
@@ -144,7 +149,7 @@ impl Plan {
             // apt prints these words too, with no environment before them.
             self.table = match verb.split([' ', ':']).next() {
                 Some("INSTALLED") => Table::Added,
-                Some("REMOVED") if self.plan.prefix.is_some() => Table::Removed,
+                Some("REMOVED") if self.plan.subject != Subject::Unstated => Table::Removed,
                 Some("UPDATED" | "DOWNGRADED" | "SUPERSEDED" | "SUPERCEDED" | "REVISED") => {
                     Table::Changed
                 }
@@ -171,31 +176,24 @@ impl Plan {
         if let Some(file) =
             text.strip_prefix("installing: ").and_then(|rest| rest.strip_suffix(" ..."))
         {
-            Record::from_file_name(file, None, line.at)
-                .into_iter()
-                .for_each(|record| self.plan.add(record, events));
-        } else if let Some(record) = text
-            .strip_prefix("Linking ")
-            .filter(|_| !self.has_table)
-            .and_then(|file| Record::from_file_name(file, None, line.at))
+            self.plan.add(from_file_name(file, None, line.at), events);
+        } else if let Some(file) = text.strip_prefix("Linking ")
+            && !self.has_table
+            && let entry @ Some(_) = from_file_name(file, None, line.at)
         {
-            self.plan.add(record, events);
+            self.plan.add(entry, events);
         } else if text.starts_with("Dry") {
             self.close(Ending::Rehearsed, events);
         } else if text.starts_with("Rolling back") || (is_executing && text.ends_with("failed")) {
-            self.close(Ending::Planned, events);
+            self.close(Ending::Unfinished, events);
         } else if done.iter().any(|start| text.starts_with(start))
             || (is_executing && text.ends_with("done"))
         {
             if is_executing && !self.has_table {
-                let unlisted = CondaEvent {
-                    prefix: self.named.clone(),
-                    ending: Ending::Unlisted,
-                    ..CondaEvent::default()
-                };
-                events.emit(line.at, Event::Conda(unlisted));
+                let unlisted = Transaction::new(Conda, Ending::Unseen(Gap::Quiet));
+                events.own(line.at, Transaction { subject: self.named.clone(), ..unlisted });
             }
-            self.close(Ending::Executed, events);
+            self.close(EXECUTED, events);
         } else if is_executing {
             self.table = Table::Executing;
         }
@@ -204,9 +202,11 @@ impl Plan {
     fn close(&mut self, ending: Ending, events: &mut Events) {
         self.table = Table::None;
         let mut plan = std::mem::take(&mut self.plan);
-        plan.prefix = plan.prefix.or_else(|| self.named.clone());
+        if plan.subject == Subject::Unstated {
+            plan.subject = self.named.clone();
+        }
         // Other programs say `Linking` too, so without a table only a verdict counts.
-        if std::mem::take(&mut self.has_table) || ending == Ending::Executed {
+        if std::mem::take(&mut self.has_table) || ending == EXECUTED {
             plan.close(ending, events);
         }
     }
@@ -214,7 +214,7 @@ impl Plan {
 
 /// `+ click  8.1.3  pyhd8ed1ab_2  conda-forge  76kB`, as `(removed, added)`.
 /// Early versions of mamba have no sign, only a colour and the heading.
-fn signed_row(line: &Line, is_removing: bool) -> (Option<Record>, Option<Record>) {
+fn signed_row(line: &Line, is_removing: bool) -> (Option<Entry>, Option<Entry>) {
     let mut cells = line.text.split_whitespace().peekable();
     let sign = cells.next_if(|cell| ["+", "-", "o"].contains(cell));
     let [name, version, build, channel] = [(); 4].map(|()| cells.next());
@@ -223,12 +223,12 @@ fn signed_row(line: &Line, is_removing: bool) -> (Option<Record>, Option<Record>
     let record = name
         .zip(version)
         .filter(|_| is_row)
-        .and_then(|(name, version)| Record::new(name, version, build, channel, line.at));
+        .and_then(|(name, version)| package(name, version, build, channel, line.at));
     if sign.map_or(is_removing, |sign| sign == "-") { (record, None) } else { (None, record) }
 }
 
 /// `pip: 7.1.2-py27_0 --> 8.0.2-py27_0` or `pip  pkgs/main::pip-7.1.2-0 --> conda-forge::pip-8.0.2-0`.
-fn changed_row(line: &Line) -> (Option<Record>, Option<Record>) {
+fn changed_row(line: &Line) -> (Option<Entry>, Option<Entry>) {
     let Some((old, new)) = line.text.split_once(" --> ") else { return (None, None) };
     let name = old.split([' ', ':']).next();
     let (old, new) = (record(old, None, line.at), record(new, name, line.at));
@@ -237,28 +237,28 @@ fn changed_row(line: &Line) -> (Option<Record>, Option<Record>) {
 }
 
 /// One package in any of conda's spellings. `name` is given where an earlier column held it.
-fn record(text: &str, name: Option<&str>, at: Location) -> Option<Record> {
+fn record(text: &str, name: Option<&str>, at: Location) -> Option<Entry> {
     let mut cells = text.split_whitespace().peekable();
     let first = cells.next()?;
-    let (name, package) = match name {
+    let (name, spelling) = match name {
         Some(name) => (name, first),
         None if cells.peek().is_none() => {
-            return Record::from_file_name(first.rsplit("::").next()?, None, at);
+            return from_file_name(first.rsplit("::").next()?, None, at);
         }
         None => (first.trim_end_matches(':'), cells.next()?),
     };
     // conda cuts what is too long for its column, and marks the cut.
-    let is_cut = package.ends_with('~');
-    if let Some((channel, file)) = package.split_once("::") {
-        let record = Record::from_file_name(file, Some(channel), at)?;
+    let is_cut = spelling.ends_with('~');
+    if let Some((channel, file)) = spelling.split_once("::") {
+        let record = from_file_name(file, Some(channel), at)?;
         let is_named = name
             .strip_suffix('~')
             .map_or(record.name == name, |start| !is_cut && record.name.starts_with(start));
-        return is_named.then(|| Record { build: record.build.filter(|_| !is_cut), ..record });
+        return is_named.then(|| Entry { build: record.build.filter(|_| !is_cut), ..record });
     }
     let (version, build) =
-        package.split_once('-').filter(|_| package.starts_with(|c: char| c.is_ascii_digit()))?;
-    Record::new(
+        spelling.split_once('-').filter(|_| spelling.starts_with(|c: char| c.is_ascii_digit()))?;
+    package(
         name,
         version,
         (!is_cut).then_some(build),

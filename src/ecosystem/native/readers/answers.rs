@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{NativeEvent, emit, split_version};
+use super::{NativeEvent, split_version};
 use crate::model::{Location, Value};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::shell::Invocation;
@@ -62,7 +62,7 @@ impl Reader for Answers {
             match self.questions.pop_front() {
                 Some(Question::Tool(name)) => events.tool(line.at, name, version),
                 Some(Question::Module(name)) => {
-                    emit(events, line.at, NativeEvent::Package { name, value: Value::is(version) });
+                    events.own(line.at, NativeEvent::Package { name, value: Value::is(version) });
                 }
                 None => {}
             }

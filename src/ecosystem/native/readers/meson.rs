@@ -1,6 +1,6 @@
 //! Meson's configure: its version, compilers and dependencies.
 
-use super::{NativeEvent, emit, split_version};
+use super::{NativeEvent, split_version};
 use crate::model::{Root, RootKind, Value};
 use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
 
@@ -48,10 +48,10 @@ impl Reader for Meson {
             self.header(line, events);
         } else if line.text.starts_with("Build targets in project") {
             if let Some(build_folder) = self.build_folder.take() {
-                emit(events, line.at, NativeEvent::Configured { build_folder });
+                events.own(line.at, NativeEvent::Configured { build_folder });
             }
         } else if let Some(event) = compiler(line.text).or_else(|| dependency(line.text)) {
-            emit(events, line.at, event);
+            events.own(line.at, event);
         }
         Next::line_if(self.in_header)
     }

@@ -6,15 +6,35 @@ mod cmake;
 mod gpu;
 mod meson;
 
-pub use cmake::{Configure, Definition, Evidence};
+pub use cmake::{Configure, Definition, Evidence, messages::DIALECT};
 pub use gpu::{Target, TargetList};
 
-use crate::model::{Location, Value};
-use crate::readers::{Event, Events, Registration};
+use crate::model::Outcome::{Cancelled, Failure};
+use crate::model::Value;
+use crate::readers::Registration;
+use crate::readers::platform::{FAILS, GOES_ON, Verdict};
 use crate::text::shell::Invocation;
 
 pub const READERS: &[Registration] =
     &[cmake::COMMANDS, cmake::OUTPUT, meson::READER, gpu::READER, banners::READER, answers::READER];
+
+pub const VERDICTS: &[Verdict] = &[
+    ("FAILED: ", FAILS),
+    ("CMake Error at ", FAILS),
+    ("ninja: build stopped: ", |why| {
+        Some(if why.starts_with("interrupted") { Cancelled } else { Failure })
+    }),
+    ("ninja: error: ", FAILS),
+    ("NMAKE : fatal error", FAILS),
+    ("Build FAILED.", FAILS),
+    ("-- Configuring incomplete, errors occurred!", FAILS),
+    ("CMake Generate step failed.", FAILS),
+    ("CMake Error: ", FAILS),
+    ("-- Configuring done", GOES_ON),
+    ("configure: error: ", FAILS),
+    ("meson.build:", |rest| rest.contains(": ERROR: ").then_some(Failure)),
+    ("A full log can be found at ", FAILS),
+];
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum NativeEvent {
@@ -46,10 +66,6 @@ pub enum NativeEvent {
     CompiledFor(Target),
     /// A compiler's message names the processor it was building for, without its features.
     ProcessorNamed(Target),
-}
-
-fn emit(events: &mut Events, at: Location, event: NativeEvent) {
-    events.emit(at, Event::Native(event));
 }
 
 /// `NAME=value`, from cmd's `set NAME=a b` or PowerShell's `$env:NAME = "a b"`.

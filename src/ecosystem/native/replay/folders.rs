@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::project::Project;
 use crate::ecosystem::native::readers::Configure;
-use crate::extract::ledger::Standing;
+use crate::extract::Standing;
 use crate::model::{Root, RootKind, Roots, Scope};
 
 /// `path` with forward slashes, and with `.` and `..` resolved where it can be.

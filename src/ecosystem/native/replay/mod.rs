@@ -11,12 +11,11 @@ mod targets;
 use std::collections::BTreeMap;
 
 use crate::ecosystem::native::readers::{Configure, Evidence, NativeEvent, TargetList};
-use crate::extract::ledger::Ledger;
-use crate::extract::replay::Context;
+use crate::extract::{Context, Ledger, OwnEvent, Replay, Steps};
 use crate::framing::LaneId;
-use crate::model::{Location, Root, Scope, StepId};
+use crate::model::{Location, Scope, StepId};
 use project::Project;
-use run::{Ending, Run};
+use run::{Conclusion, Run};
 
 const MOST_PROJECTS: usize = 1000;
 /// How many lines may come between a command in a program's output and CMake's first finding.
@@ -26,20 +25,20 @@ const GENERATOR_TRIAL: &str = "_cmake_test_compile";
 
 #[derive(Default)]
 pub struct NativeReplay {
-    lanes: BTreeMap<LaneId, Lane>,
-    machines: BTreeMap<Scope, Machine>,
+    lanes: BTreeMap<LaneId, OpenStep>,
+    machines: BTreeMap<Scope, Projects>,
     projects: usize,
 }
 
 #[derive(Default)]
-struct Machine {
+struct Projects {
     /// The last is the one that was configured last.
     projects: Vec<Project>,
     exported_targets: Option<(TargetList, Location)>,
 }
 
 /// What is open in one step.
-struct Lane {
+struct OpenStep {
     step: Option<StepId>,
     machine: Scope,
     subproject: Option<String>,
@@ -50,13 +49,20 @@ struct Lane {
     run: Option<Run>,
 }
 
-impl NativeReplay {
-    pub fn apply(&mut self, event: NativeEvent, context: &Context, ledger: &mut Ledger) {
+impl Replay for NativeReplay {
+    type Event = NativeEvent;
+
+    fn apply(
+        &mut self,
+        event: NativeEvent,
+        context: &Context,
+        ledger: &mut Ledger,
+    ) -> Option<OwnEvent> {
         let mut lane = match self.lanes.remove(&context.lane) {
             Some(lane) if lane.step == context.step => lane,
             earlier => {
                 earlier.into_iter().for_each(|lane| self.close(lane, ledger));
-                Lane::new(context)
+                OpenStep::new(context)
             }
         };
         match event {
@@ -71,12 +77,13 @@ impl NativeReplay {
             }
             NativeEvent::Configured { build_folder } if lane.is_inner(&build_folder) => {}
             NativeEvent::Configured { build_folder } => {
-                lane.run.get_or_insert_with(|| Run::starting(context.at)).ending =
-                    Ending::Wrote(folders::normalised(&build_folder));
+                lane.run.get_or_insert_with(|| Run::starting(context.at)).conclusion =
+                    Conclusion::Wrote(folders::normalised(&build_folder));
                 self.end_run(&mut lane, ledger);
             }
             NativeEvent::ConfigureFailed => {
-                lane.run.get_or_insert_with(|| Run::starting(context.at)).ending = Ending::Failed;
+                lane.run.get_or_insert_with(|| Run::starting(context.at)).conclusion =
+                    Conclusion::Failed;
                 self.end_run(&mut lane, ledger);
             }
             finding => {
@@ -89,10 +96,10 @@ impl NativeReplay {
             }
         }
         self.lanes.insert(context.lane, lane);
+        None
     }
 
-    /// Returns the source and build folders.
-    pub fn finish(mut self, ledger: &mut Ledger) -> Vec<Root> {
+    fn finish(mut self, _: &Steps, ledger: &mut Ledger) {
         for lane in std::mem::take(&mut self.lanes).into_values() {
             self.close(lane, ledger);
         }
@@ -109,10 +116,12 @@ impl NativeReplay {
                 project.record(&scope, standing, ledger);
             }
         }
-        roots
+        ledger.roots.0.extend(roots);
     }
+}
 
-    fn expect(&mut self, commands: Vec<Configure>, lane: &mut Lane, ledger: &mut Ledger) {
+impl NativeReplay {
+    fn expect(&mut self, commands: Vec<Configure>, lane: &mut OpenStep, ledger: &mut Ledger) {
         if commands.iter().all(|command| command.evidence == Evidence::Printed) {
             // In the middle of a configure, a command is advice.
             if !lane.is_configuring() {
@@ -134,7 +143,7 @@ impl NativeReplay {
         }
     }
 
-    fn end_run(&mut self, lane: &mut Lane, ledger: &mut Ledger) {
+    fn end_run(&mut self, lane: &mut OpenStep, ledger: &mut Ledger) {
         let Some(mut run) = lane.run.take() else { return };
         if run.has_configure_output() {
             run.command = lane.take_command(&run);
@@ -143,7 +152,7 @@ impl NativeReplay {
         self.merge(run, lane, ledger);
     }
 
-    fn close(&mut self, mut lane: Lane, ledger: &mut Ledger) {
+    fn close(&mut self, mut lane: OpenStep, ledger: &mut Ledger) {
         self.end_run(&mut lane, ledger);
         // Once CMake has spoken, a command that stays silent did not run.
         for command in std::mem::take(&mut lane.waiting) {
@@ -153,7 +162,7 @@ impl NativeReplay {
         }
     }
 
-    fn merge(&mut self, run: Run, lane: &Lane, ledger: &mut Ledger) {
+    fn merge(&mut self, run: Run, lane: &OpenStep, ledger: &mut Ledger) {
         let labelled = run.command.as_ref().and_then(|command| command.subproject.clone());
         let subproject = labelled.or_else(|| lane.subproject.clone());
         let projects = &mut self.machines.entry(lane.machine.clone()).or_default().projects;
@@ -172,9 +181,9 @@ impl NativeReplay {
     }
 }
 
-impl Lane {
+impl OpenStep {
     fn new(context: &Context) -> Self {
-        Lane {
+        OpenStep {
             step: context.step,
             machine: context.machine.clone(),
             subproject: context.place.subproject.clone(),
@@ -218,5 +227,3 @@ impl Lane {
         Some(self.waiting.remove(self.waiting.iter().position(fits).or(only)?))
     }
 }
-
-pub const READING: crate::extract::Reading = crate::extract::Reading {};

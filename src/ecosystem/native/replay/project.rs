@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::folders;
-use super::run::{Ending, Findings, Run};
+use super::run::{Conclusion, Findings, Run};
 use super::targets::Targets;
 use crate::ecosystem::native::CMAKE_OPTION;
 use crate::ecosystem::native::readers::{Configure, Definition, TargetList};
-use crate::extract::ledger::{Ledger, Standing};
+use crate::extract::{Ledger, Standing};
 use crate::model::{Coverage, Fact, Gap, Location, Scope, Value};
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct Project {
     pub shows_all_options: Option<bool>,
     pub findings: Findings,
     pub targets: Targets,
-    pub ending: Ending,
+    pub conclusion: Conclusion,
 }
 
 /// The project that `run` configures again or builds, if it is not a new one.
@@ -64,7 +64,7 @@ pub fn continued_by(projects: &[Project], run: &Run, subproject: Option<&str>) -
 impl Project {
     pub fn absorb(&mut self, mut run: Run, ledger: &mut Ledger) {
         let is_configure =
-            run.ending != Ending::Open || run.is_configuring() || run.command.is_some();
+            run.conclusion != Conclusion::Open || run.is_configuring() || run.command.is_some();
         if self.lost_cache_before(&run) || run.command.as_ref().is_some_and(|command| command.fresh)
         {
             *self = Project {
@@ -75,7 +75,7 @@ impl Project {
             };
         }
 
-        let is_cut_short = run.ending == Ending::Open && run.findings.0.is_empty();
+        let is_cut_short = run.conclusion == Conclusion::Open && run.findings.0.is_empty();
         let lists_preset = !run.preset_variables.is_empty() && !is_cut_short;
         run.preset_variables.drain(..).for_each(|variable| self.define(variable));
         if let Some(command) = run.command.take() {
@@ -85,24 +85,26 @@ impl Project {
         if let Some(folder) = run.written_folder() {
             self.written_folder = Some(folder.to_owned());
         }
-        self.targets.absorb(run.targets, &run.ending);
+        self.targets.absorb(run.targets, &run.conclusion);
         run.findings.0.into_iter().for_each(|(key, fact)| self.findings.state(key, fact));
         // TheRock's command and its output come in two lanes, in either order.
-        if is_configure && (run.ending != Ending::Unheard || self.ending == Ending::Open) {
-            self.ending = run.ending;
+        if is_configure
+            && (run.conclusion != Conclusion::Unheard || self.conclusion == Conclusion::Open)
+        {
+            self.conclusion = run.conclusion;
         }
     }
 
     /// CMake identifies a working compiler again only when the cache is gone.
     fn lost_cache_before(&self, run: &Run) -> bool {
-        let worked = |language: &str| match self.ending {
-            Ending::Wrote(_) => true,
+        let worked = |language: &str| match self.conclusion {
+            Conclusion::Wrote(_) => true,
             // Other languages are often enabled late, and may be what failed.
-            Ending::Failed => {
+            Conclusion::Failed => {
                 matches!(language, "C" | "CXX")
                     && self.findings.languages().count() < self.findings.0.len()
             }
-            Ending::Open | Ending::Unheard => false,
+            Conclusion::Open | Conclusion::Unheard => false,
         };
         run.findings.languages().any(|known| self.findings.identifies(known) && worked(known))
     }
@@ -142,13 +144,13 @@ impl Project {
 
     /// Puts its facts in the ledger, which has counted them already.
     pub fn record(self, scope: &Scope, standing: Standing, ledger: &mut Ledger) {
-        let gap = match self.ending {
-            Ending::Wrote(_) if self.findings.languages().next().is_none() => {
+        let gap = match self.conclusion {
+            Conclusion::Wrote(_) if self.findings.languages().next().is_none() => {
                 Some(Gap::Preexisting)
             }
-            Ending::Wrote(_) => None,
-            Ending::Unheard => Some(Gap::Quiet),
-            Ending::Open | Ending::Failed => Some(Gap::Unfinished),
+            Conclusion::Wrote(_) => None,
+            Conclusion::Unheard => Some(Gap::Quiet),
+            Conclusion::Open | Conclusion::Failed => Some(Gap::Unfinished),
         };
         // These stay partial: CMake finds many packages without a word, and prints a cached result only once.
         for ((kind, name), fact) in self.findings.0 {

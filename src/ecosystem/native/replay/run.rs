@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::targets::Targets;
 use crate::ecosystem::native::readers::{Configure, Definition, NativeEvent};
 use crate::ecosystem::native::{CMAKE_CHECK, CMAKE_PACKAGE, COMPILER};
-use crate::extract::ledger::{FACT_BYTES, Ledger};
+use crate::extract::Ledger;
 use crate::model::{Fact, Kind, Location, Value};
 
 #[derive(Default)]
@@ -15,11 +15,11 @@ pub struct Run {
     pub preset_variables: Vec<Definition>,
     pub findings: Findings,
     pub targets: Targets,
-    pub ending: Ending,
+    pub conclusion: Conclusion,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub enum Ending {
+pub enum Conclusion {
     /// The log does not show one.
     #[default]
     Open,
@@ -40,12 +40,17 @@ impl Run {
     }
 
     pub fn unheard(command: Configure) -> Self {
-        Run { start: command.at, command: Some(command), ending: Ending::Unheard, ..Run::default() }
+        Run {
+            start: command.at,
+            command: Some(command),
+            conclusion: Conclusion::Unheard,
+            ..Run::default()
+        }
     }
 
     pub fn written_folder(&self) -> Option<&str> {
-        match &self.ending {
-            Ending::Wrote(folder) => Some(folder),
+        match &self.conclusion {
+            Conclusion::Wrote(folder) => Some(folder),
             _ => None,
         }
     }
@@ -59,7 +64,7 @@ impl Run {
     }
 
     pub fn has_configure_output(&self) -> bool {
-        self.ending != Ending::Open
+        self.conclusion != Conclusion::Open
             || self.is_configuring()
             || self.findings.0.values().any(Fact::is_present)
             || self.targets.stated.is_some()
@@ -91,10 +96,9 @@ impl Run {
             }
             event => return self.targets.record(event, at, ledger),
         };
-        let key = (kind, name);
-        let size = key.1.len() + value.text().map_or(0, str::len);
-        if self.findings.0.contains_key(&key) && size < FACT_BYTES || ledger.admit_fact(size) {
-            self.findings.state(key, Fact::new(value, Some(at)));
+        let (key, fact) = ((kind, name), Fact::new(value, Some(at)));
+        if ledger.admit_restated(self.findings.0.contains_key(&key), fact.size(&key.1)) {
+            self.findings.state(key, fact);
         }
     }
 }

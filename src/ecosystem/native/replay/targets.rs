@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::project::Project;
-use super::run::Ending;
+use super::run::Conclusion;
 use crate::ecosystem::native::readers::{NativeEvent, Target, TargetList};
 use crate::ecosystem::native::{CMAKE_CHECK, GPU_TARGET};
-use crate::extract::ledger::{Ledger, Standing};
+use crate::extract::{Ledger, Standing};
 use crate::model::{Coverage, Fact, Location, Scope, Value};
 
 type Cited = BTreeMap<Target, Location>;
@@ -46,9 +46,9 @@ impl Targets {
     }
 
     /// Adds a later run's. Another list replaces what was built under the one before.
-    pub fn absorb(&mut self, later: Targets, ending: &Ending) {
+    pub fn absorb(&mut self, later: Targets, conclusion: &Conclusion) {
         // The flags that a configure prints are its list.
-        if matches!(ending, Ending::Wrote(_)) && !later.compiled.is_empty() {
+        if matches!(conclusion, Conclusion::Wrote(_)) && !later.compiled.is_empty() {
             *self = Targets::default();
         }
         if let Some((list, _)) = &later.stated {
@@ -132,7 +132,7 @@ pub fn record(
         for project in projects {
             let before = built.len();
             built.extend(project.checked_targets("true"));
-            is_whole |= built.len() > before && matches!(project.ending, Ending::Wrote(_));
+            is_whole |= built.len() > before && matches!(project.conclusion, Conclusion::Wrote(_));
         }
     }
     let processors: BTreeSet<String> =

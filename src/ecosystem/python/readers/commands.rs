@@ -6,7 +6,7 @@ use super::arguments::{Call, conda_target, operand_positions};
 use super::requirement::prefix_of_program;
 use super::{Program, PythonEvent};
 use crate::model::Location;
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Reader, Registration, fresh};
 use crate::text::shell::{Invocation, option, program_name};
 
 pub const READER: Registration =
@@ -78,12 +78,8 @@ pub enum Effect {
 struct Commands;
 
 impl Reader for Commands {
-    fn output(&mut self, _: &Line, _: &mut Events) -> Next {
-        Next::Triggered
-    }
-
     fn script(&mut self, commands: &[Invocation], at: Location, events: &mut Events) {
-        events.python(at, PythonEvent::Script(commands.iter().flat_map(actions).collect()));
+        events.own(at, PythonEvent::Script(commands.iter().flat_map(actions).collect()));
     }
 }
 

@@ -65,10 +65,10 @@ fn unmet(line: &Line, events: &mut Events) -> Option<()> {
     // Old pips say this before they install, of versions that may never arrive.
     if !line.text.contains("you'll have") {
         let mut report = Report::new(Program::Other, Ending::Mentioned);
-        report.present.push(Entry::new(&found[1], Some(&found[2]), line.at));
+        report.present.push(Entry::python(&found[1], Some(&found[2]), line.at));
         report
             .present
-            .extend(found.get(4).map(|name| Entry::new(name.as_str(), installed, line.at)));
+            .extend(found.get(4).map(|name| Entry::python(name.as_str(), installed, line.at)));
         events.report(line.at, report);
     }
     Some(())

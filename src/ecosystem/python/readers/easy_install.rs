@@ -1,7 +1,7 @@
 //! `python setup.py install` and `develop`.
 
 use super::requirement::{is_name, is_version};
-use super::{Ending, Entry, Program, Report};
+use super::{Entry, Program, Report};
 use crate::model::PackageSource;
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 
@@ -31,12 +31,9 @@ impl Reader for EasyInstall {
         {
             let entry = Entry {
                 source: project.map(|_| PackageSource::Project),
-                ..Entry::new(name, Some(version), line.at)
+                ..Entry::python(name, Some(version), line.at)
             };
-            events.report(
-                line.at,
-                Report { present: vec![entry], ..Report::new(Program::Other, Ending::Mentioned) },
-            );
+            events.report(line.at, Report::mention(Program::Other, vec![entry]));
         }
         Next::Triggered
     }

@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 
 use super::commands::action;
 use super::requirement::{frozen, is_aside, is_name, is_version};
-use super::{Action, Effect, Ending, Entry, Program, PythonEvent, Report, Run, tox};
+use super::{Action, Effect, Ending, Entry, Program, Report, Run, tox};
 use crate::model::Location;
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
 use crate::text::shell::{self, Invocation};
 
 pub const READER: Registration = Registration {
@@ -70,7 +70,7 @@ impl Reader for Freeze {
             if self.block.len() < super::MOST_ENTRIES {
                 self.block.push(entry);
             }
-            events.python(line.at, PythonEvent::Cited);
+            events.emit(line.at, Event::Cited);
         } else if let Some(script) = tox::echoed_command(line.text).or(bare_echo(line)) {
             self.end(events);
             self.script(&shell::invocations(script), line.at, events);
@@ -187,5 +187,5 @@ fn row(line: &Line) -> Option<Entry> {
             .filter(|version| version.contains('.'))?,
     };
     (line.indent == 0 && is_name(name) && is_version(version))
-        .then(|| Entry::new(name, Some(version), line.at))
+        .then(|| Entry::python(name, Some(version), line.at))
 }

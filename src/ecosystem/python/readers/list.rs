@@ -1,8 +1,8 @@
 //! Listings that are known by their look: the table of `pip list`, `pip show`, and dependency trees.
 
 use super::requirement::{self, is_aside, is_name, is_version};
-use super::{Ending, Entry, Program, PythonEvent, Report, Subject};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use super::{Ending, Entry, Program, Report, Subject};
+use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
 use crate::text::pattern;
 
 pub const READER: Registration = Registration {
@@ -104,14 +104,14 @@ fn row(line: &Line, table: &mut Table, events: &mut Events) -> bool {
     let is_row =
         (is_in_column || !*is_aligned) && is_name(name) && is_version(version) && !report.is_full();
     // Rows are sorted, so a line of the same shape that is not, such as `Python 3.12.1`, is the next command's.
-    let entry = Entry::new(name, Some(version), line.at);
+    let entry = Entry::python(name, Some(version), line.at);
     let in_order = report.present.last().is_none_or(|last| {
         line.text.contains("  ") || last.name.as_bytes().first() <= entry.name.as_bytes().first()
     });
     if is_row && in_order && name != "Python" && !line.text.contains(" from ") {
         let source = folder.filter(|_| *locations).and_then(requirement::source);
         report.present.push(Entry { source, ..entry });
-        events.python(line.at, PythonEvent::Cited);
+        events.emit(line.at, Event::Cited);
         return true;
     }
     false
@@ -129,15 +129,12 @@ fn field(
     *fields += 1;
     match line.text.split_once(':').map(|(key, value)| (key, value.trim())) {
         Some(("Version", version)) if *fields == 1 && is_version(version) => {
-            *entry = Some(Entry::new(name, Some(version), line.at))
+            *entry = Some(Entry::python(name, Some(version), line.at))
         }
         Some(("Location", path)) => {
             if let Some((entry, prefix)) = entry.take().zip(requirement::prefix_of_site(path)) {
-                let report = Report::new(Program::Listing, Ending::Mentioned);
-                events.report(
-                    entry.at,
-                    Report { present: vec![entry], subject: Subject::Prefix(prefix), ..report },
-                );
+                let (at, report) = (entry.at, Report::mention(Program::Listing, vec![entry]));
+                events.report(at, Report { subject: Subject::Prefix(prefix), ..report });
             }
         }
         _ => {}
@@ -152,8 +149,7 @@ fn tree_node(line: &Line, events: &mut Events) {
             pattern!(r" ([A-Za-z0-9._-]+) \[required: [^\]]*, installed: ([0-9][^\]]*)\]$")
                 .captures(line.text)
     {
-        let present = vec![Entry::new(&found[1], Some(&found[2]), line.at)];
-        events
-            .report(line.at, Report { present, ..Report::new(Program::Other, Ending::Mentioned) });
+        let present = vec![Entry::python(&found[1], Some(&found[2]), line.at)];
+        events.report(line.at, Report::mention(Program::Other, present));
     }
 }

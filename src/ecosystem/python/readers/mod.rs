@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod conflicts;
 mod easy_install;
+mod failures;
 mod freeze;
 mod list;
 mod pdm;
@@ -14,16 +15,19 @@ mod poetry;
 mod pytest;
 mod requirement;
 mod tox;
+mod traceback;
 mod uv;
+mod verdicts;
 mod virtualenv;
 
 pub use commands::{Action, Effect, Run, Target, Wish};
-
-use std::collections::BTreeSet;
+pub use traceback::DIALECT;
+pub use verdicts::VERDICTS;
 
 use crate::ecosystem::python::python_name;
-use crate::model::{Location, PackageSource, Requirement};
-use crate::readers::{Event, Events, Registration};
+use crate::model::Location;
+use crate::model::transaction::{Demand, Ending, Entry, MOST_ENTRIES, Subject, Transaction};
+use crate::readers::{Events, Registration};
 
 pub const READERS: &[Registration] = &[
     commands::READER,
@@ -41,21 +45,36 @@ pub const READERS: &[Registration] = &[
     pytest::READER,
 ];
 
-/// More entries than any real install or listing has. The rest are dropped, and the result says so.
-pub const MOST_ENTRIES: usize = 10_000;
+/// One run of an installer, or one listing.
+pub type Report = Transaction<Program>;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum PythonEvent {
     /// A script starts, which will do these things.
     Script(Vec<Action>),
     /// A manager made or picked an environment.
-    Environment { prefix: String, manager: Manager, is_new: bool, python: Option<String> },
+    Environment {
+        prefix: String,
+        manager: Manager,
+        age: Age,
+        python: Option<String>,
+    },
     /// A manager installs into the machine's own Python.
     NoVirtualenv,
-    /// One run of an installer, or one listing, is over.
-    Report(Box<Report>),
-    /// A line that the open report will cite.
-    Cited,
+    Report(Report),
+    /// conda put packages in the environment at a prefix, or listed it with what pip put there.
+    Filled {
+        prefix: String,
+        python: Option<String>,
+        is_install: bool,
+        pips: Vec<Entry>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Age {
+    New,
+    Existing,
 }
 
 /// Who looks after an environment, which decides what runs in it.
@@ -84,110 +103,19 @@ pub enum Program {
     Other,
 }
 
-/// What a program said about one environment.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Report {
-    pub program: Program,
-    pub subject: Subject,
-    pub ending: Ending,
-    pub demands: Vec<Demand>,
-    /// Already there, and left alone.
-    pub present: Vec<Entry>,
-    pub removed: Vec<Entry>,
-    pub installed: Vec<Entry>,
-    pub python: Option<String>,
-}
-
-/// Which environment a report is about, as far as the output says.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub enum Subject {
-    #[default]
-    Unstated,
-    /// The folder that holds `bin` and `lib`.
-    Prefix(String),
-    /// The throwaway environment in which this package is built.
-    BuildOf(String),
-    /// The private environment of this tool.
-    Tool(String),
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Ending {
-    /// Some packages were mentioned, and nothing is known of the rest.
-    #[default]
-    Mentioned,
-    /// The install finished, and every package that it needed is listed.
-    Resolved,
-    /// The install finished, and only what changed is listed. `needed` counts all that it needed.
-    Changed { needed: Option<usize> },
-    /// Packages were installed but not listed.
-    Unlisted,
-    /// An install starts. tox and nox hide its output unless they are verbose.
-    Announced,
-    /// The install failed or is cut off.
-    Unfinished,
-    /// A dry run, a download or a wheel build.
-    Rehearsed,
-    /// The whole environment is listed.
-    Whole,
-}
-
-/// A package as one line shows it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Entry {
-    pub name: String,
-    pub version: Option<String>,
-    /// `None` where the line does not say.
-    pub source: Option<PackageSource>,
-    pub at: Location,
-}
-
-/// A requirement that the installer worked on.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Demand {
-    pub name: String,
-    pub requirement: Requirement,
-    /// Whether the environment did not meet it yet.
-    pub fetched: bool,
-}
-
 impl Entry {
-    pub fn new(name: &str, version: Option<&str>, at: Location) -> Self {
-        Entry { name: python_name(name), version: version.map(str::to_owned), source: None, at }
-    }
-}
-
-impl Report {
-    pub fn new(program: Program, ending: Ending) -> Self {
-        Report { program, ending, ..Report::default() }
-    }
-
-    pub fn present_names(&self) -> BTreeSet<&str> {
-        self.present.iter().map(|entry| entry.name.as_str()).collect()
-    }
-
-    /// The packages that were there before, whether they stayed or went.
-    pub fn found_in_place(&self) -> std::collections::BTreeSet<&str> {
-        self.removed.iter().chain(&self.present).map(|entry| entry.name.as_str()).collect()
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.demands.len() + self.present.len() + self.removed.len() + self.installed.len()
-            >= MOST_ENTRIES
+    pub fn python(name: &str, version: Option<&str>, at: Location) -> Self {
+        Entry::new(python_name(name), version, at)
     }
 }
 
 impl Events {
-    pub fn python(&mut self, at: Location, event: PythonEvent) {
-        self.emit(at, Event::Python(event));
+    fn report(&mut self, at: Location, report: Report) {
+        self.own(at, PythonEvent::Report(report));
     }
 
-    pub fn report(&mut self, at: Location, report: Report) {
-        self.python(at, PythonEvent::Report(Box::new(report)));
-    }
-
-    fn environment(&mut self, at: Location, prefix: &str, manager: Manager, is_new: bool) {
+    fn environment(&mut self, at: Location, prefix: &str, manager: Manager, age: Age) {
         let prefix = prefix.to_owned();
-        self.python(at, PythonEvent::Environment { prefix, manager, is_new, python: None });
+        self.own(at, PythonEvent::Environment { prefix, manager, age, python: None });
     }
 }

@@ -2,8 +2,8 @@
 
 use super::poetry::{Operations, project_installed};
 use super::requirement::{is_name, is_version};
-use super::{Ending, Entry, Manager, Program, Report};
-use crate::model::PackageSource;
+use super::{Age, Ending, Entry, Manager, Program, Report};
+use crate::model::{Gap, PackageSource};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 
 pub const READER: Registration = Registration {
@@ -40,13 +40,13 @@ impl Reader for Pdm {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
         let (text, at) = (line.text, line.at);
         if let Some(prefix) = text.strip_prefix("Virtualenv location: ") {
-            events.environment(at, prefix, Manager::Project, false);
+            events.environment(at, prefix, Manager::Project, Age::Existing);
         } else if let Some(prefix) = text.strip_prefix("Virtualenv is created successfully at ") {
-            events.environment(at, prefix, Manager::Project, true);
+            events.environment(at, prefix, Manager::Project, Age::New);
         } else if let Some(prefix) =
             text.strip_prefix("INFO: Virtualenv ").and_then(|rest| rest.strip_suffix(" is reused."))
         {
-            events.environment(at, prefix, Manager::Project, false);
+            events.environment(at, prefix, Manager::Project, Age::Existing);
         } else if let Some((_, counts)) =
             text.strip_prefix("Synchronizing").and_then(|rest| rest.split_once(": "))
         {
@@ -55,7 +55,7 @@ impl Reader for Pdm {
         } else if text.starts_with("All packages") {
             Operations::new("", at).close(events);
         } else if text.starts_with("Installing dependencies") {
-            events.report(at, Report::new(Program::ProjectManager, Ending::Unlisted));
+            events.report(at, Report::new(Program::ProjectManager, Ending::Unseen(Gap::Quiet)));
         } else if text.contains("lock") && !text.ends_with("successful") {
             self.relocked = true;
         } else {
@@ -77,7 +77,7 @@ impl Pdm {
         let entry = |name: &str, version: &str| {
             let entry = Entry {
                 source: Some(PackageSource::Index),
-                ..Entry::new(name, Some(version), line.at)
+                ..Entry::python(name, Some(version), line.at)
             };
             (is_name(name) && is_version(version)).then_some(entry)
         };

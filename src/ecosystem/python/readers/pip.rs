@@ -3,9 +3,9 @@
 use super::pip_request::{Satisfied, Wanted};
 use super::pip_run::PipRun;
 use super::requirement::prefix_of_site;
-use super::{Ending, PythonEvent, Subject};
+use super::{Ending, Subject};
 use crate::model::Location;
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
 use crate::text::{pattern, shell::Invocation};
 
 pub const READER: Registration = Registration {
@@ -145,7 +145,7 @@ impl Pip {
             _ => return self.runs.last_mut().is_some_and(|run| run.progress(text)),
         }
         if matches!(first, "Collecting" | "Requirement") {
-            events.python(at, PythonEvent::Cited);
+            events.emit(at, Event::Cited);
         }
         true
     }

@@ -89,7 +89,7 @@ impl Satisfied {
         let specifier = if specifier.starts_with('@') { String::new() } else { specifier };
         // Old pips print no version, but one that meets an exact pin has that version.
         let pinned = specifier.strip_prefix("==").filter(|version| is_version(version));
-        let entry = Entry::new(name, version.or(pinned), at);
+        let entry = Entry::python(name, version.or(pinned), at);
         let by = requirer(chain, Some(&entry.name));
         Some(Satisfied {
             entry,

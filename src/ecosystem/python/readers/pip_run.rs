@@ -149,14 +149,14 @@ impl PipRun {
             text.split_once(' ').filter(|(_, version)| is_version(version))
             && !self.report.is_full()
         {
-            self.report.present.push(Entry::new(name, Some(version), at));
+            self.report.present.push(Entry::python(name, Some(version), at));
         }
     }
 
     pub fn uninstalled(&mut self, text: &str, at: Location) {
         self.last_at = at;
         if let Some((name, version)) = split_dashed(text).filter(|_| !self.report.is_full()) {
-            let entry = Entry::new(name, Some(version), at);
+            let entry = Entry::python(name, Some(version), at);
             self.report.present.pop_if(|found| found.name == entry.name);
             self.report.removed.push(entry);
         }
@@ -166,10 +166,10 @@ impl PipRun {
     pub fn installed(&mut self, list: &str, at: Location) -> bool {
         let entries =
             list.split_whitespace().take(MOST_ENTRIES).map(|word| match split_dashed(word) {
-                Some((name, version)) => Some(Entry::new(name, Some(version), at)),
+                Some((name, version)) => Some(Entry::python(name, Some(version), at)),
                 // Old pips leave out the version of what they installed from a folder.
                 None => (is_name(word) && matches!(self.stage, Stage::Installing { .. }))
-                    .then(|| Entry::new(word, None, at)),
+                    .then(|| Entry::python(word, None, at)),
             });
         self.report.installed = entries.collect::<Option<_>>().unwrap_or_default();
         if !self.report.installed.is_empty() {
@@ -232,21 +232,11 @@ impl PipRun {
 
     /// What was installed without being collected by name came from the folders and URLs.
     fn assign_sources(&mut self) {
-        let collected: BTreeSet<&str> = self
-            .report
-            .demands
-            .iter()
-            .filter(|demand| demand.fetched)
-            .map(|demand| demand.name.as_str())
-            .collect();
-        let unexplained = self
-            .report
-            .installed
-            .iter()
-            .filter(|entry| !collected.contains(entry.name.as_str()))
-            .count();
+        let collected: BTreeSet<String> = self.report.fetched().map(str::to_owned).collect();
+        let unexplained =
+            self.report.installed.iter().filter(|entry| !collected.contains(&entry.name)).count();
         for entry in &mut self.report.installed {
-            let is_unnamed = !collected.contains(entry.name.as_str())
+            let is_unnamed = !collected.contains(&entry.name)
                 && (unexplained <= self.unnamed.len() || self.built.contains(&entry.name));
             let named = self.sources.get(&entry.name).cloned();
             let guessed = is_unnamed.then(|| source_among(&self.unnamed, &entry.name)).flatten();

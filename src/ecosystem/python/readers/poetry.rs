@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::requirement::{self, is_name, is_version};
-use super::{Demand, Ending, Entry, Manager, Program, PythonEvent, Report};
+use super::{Age, Demand, Ending, Entry, Manager, Program, PythonEvent, Report};
 use crate::model::{Location, PackageSource, Requirement, Requirer};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
 use crate::text::pattern;
 
 pub const READER: Registration = Registration {
@@ -89,7 +89,7 @@ impl Operations {
         self.report.removed.extend(old);
         self.report.installed.extend(new);
         self.at = at;
-        events.python(at, PythonEvent::Cited);
+        events.emit(at, Event::Cited);
     }
 
     pub fn is_done(&self) -> bool {
@@ -110,7 +110,7 @@ impl Operations {
 /// The project itself, which managers install after all else.
 pub(super) fn project_installed(name: &str, version: &str, at: Location, events: &mut Events) {
     let entry =
-        Entry { source: Some(PackageSource::Project), ..Entry::new(name, Some(version), at) };
+        Entry { source: Some(PackageSource::Project), ..Entry::python(name, Some(version), at) };
     events.report(
         at,
         Report { installed: vec![entry], ..Report::new(Program::Other, Ending::Mentioned) },
@@ -147,12 +147,12 @@ impl Reader for Poetry {
                 } else {
                     format!("{folder}/{name}")
                 };
-                events.environment(at, &prefix, Manager::Project, true);
+                events.environment(at, &prefix, Manager::Project, Age::New);
             }
         } else if text.starts_with("Skipping virtualenv") {
-            events.python(at, PythonEvent::NoVirtualenv);
+            events.own(at, PythonEvent::NoVirtualenv);
         } else if let Some(prefix) = text.strip_prefix("Using virtualenv: ") {
-            events.environment(at, prefix, Manager::Project, false);
+            events.environment(at, prefix, Manager::Project, Age::Existing);
         } else if text.starts_with("Installing dependencies")
             || text.starts_with("Updating dependencies")
         {
@@ -183,12 +183,12 @@ impl Poetry {
                 _ => PackageSource::Local,
             };
             is_version(version)
-                .then(|| Entry { source: Some(source), ..Entry::new(name, Some(version), at) })
+                .then(|| Entry { source: Some(source), ..Entry::python(name, Some(version), at) })
         };
         let is_left_alone = status.contains("Skipped") && !status.contains("Already installed");
         let (old, new) = match (verb, versions.split_once(" -> ")) {
             _ if is_left_alone => {
-                (Some(Entry::new(name, None, at)).filter(|_| verb == "Removing"), None)
+                (Some(Entry::python(name, None, at)).filter(|_| verb == "Removing"), None)
             }
             ("Installing", None) => (None, Some(entry(versions)?)),
             ("Removing", None) => (Some(entry(versions)?), None),
@@ -227,7 +227,7 @@ impl Poetry {
     /// Poetry lists an operation when it starts, so one that fails is taken back.
     fn not_installed(&mut self, name: &str, at: Location, events: &mut Events) {
         self.close(events);
-        let removed = vec![Entry::new(name, None, at)];
+        let removed = vec![Entry::python(name, None, at)];
         events.report(at, Report { removed, ..Report::new(Program::Other, Ending::Unfinished) });
     }
 

@@ -1,7 +1,7 @@
 //! pytest's header. It drops the `pytest-` of plugins, so they are tools and not packages.
 
 use super::requirement::{is_version, prefix_of_program, split_dashed};
-use super::{Ending, Entry, Program, Report, Subject};
+use super::{Entry, Program, Report, Subject};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 
 pub const READER: Registration =
@@ -38,7 +38,7 @@ fn header(line: &Line, events: &mut Events) -> Option<()> {
     let packages =
         words.filter_map(split_dashed).filter(|(name, _)| ["pytest", "pluggy"].contains(name));
     let present: Vec<Entry> =
-        packages.map(|(name, version)| Entry::new(name, Some(version), line.at)).collect();
+        packages.map(|(name, version)| Entry::python(name, Some(version), line.at)).collect();
     events.tool(
         line.at,
         "pytest",
@@ -47,10 +47,8 @@ fn header(line: &Line, events: &mut Events) -> Option<()> {
     events.tool(line.at, "python", python);
     let subject = prefix_of_program(program)
         .map_or(Subject::Unstated, |prefix| Subject::Prefix(prefix.to_owned()));
-    let python = Some(python.to_owned());
-    events.report(
-        line.at,
-        Report { present, subject, python, ..Report::new(Program::Pytest, Ending::Mentioned) },
-    );
+    let runtime = Some(python.to_owned());
+    events
+        .report(line.at, Report { subject, runtime, ..Report::mention(Program::Pytest, present) });
     Some(())
 }

@@ -93,7 +93,8 @@ pub fn source(location: &str) -> Option<PackageSource> {
 
 /// One line of `pip freeze`.
 pub fn frozen(line: &str, at: Location) -> Option<Entry> {
-    let sourced = |name, version, source| Some(Entry { source, ..Entry::new(name, version, at) });
+    let sourced =
+        |name, version, source| Some(Entry { source, ..Entry::python(name, version, at) });
     if let Some(comment) = line.trim_start_matches('#').strip_prefix(" Editable ") {
         let (name, version) = comment.rsplit_once('(')?.1.strip_suffix(')')?.split_once("==")?;
         return sourced(name, Some(version), Some(PackageSource::Project));
@@ -109,7 +110,7 @@ pub fn frozen(line: &str, at: Location) -> Option<Entry> {
     }
     let (name, version) = line.split_once("==")?;
     let version = version.trim_start_matches('=');
-    (is_name(name) && is_version(version)).then(|| Entry::new(name, Some(version), at))
+    (is_name(name) && is_version(version)).then(|| Entry::python(name, Some(version), at))
 }
 
 /// The folder that holds `lib`, given a path into `site-packages`.

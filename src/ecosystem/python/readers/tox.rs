@@ -1,7 +1,7 @@
 //! The environments of tox and nox.
 
 use super::requirement::{archive, frozen, is_name};
-use super::{Ending, Entry, Manager, Program, Report, Subject};
+use super::{Age, Ending, Entry, Manager, Program, Report, Subject};
 use crate::ecosystem::python::python_name;
 use crate::model::PackageSource;
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
@@ -74,25 +74,23 @@ impl Tox {
                 Subject::Prefix(prefix.clone())
             }
         };
-        let enter = |is_new, events: &mut Events| {
+        let report = |ending| Report { subject: subject(), ..Report::new(Program::Other, ending) };
+        let enter = |age, events: &mut Events| {
             if !is_packaging && !is_own {
-                events.environment(line.at, &prefix, Manager::Session, is_new);
+                events.environment(line.at, &prefix, Manager::Session, age);
             }
         };
         let announced = rest.split_once("> ").map_or("", |(activity, _)| activity);
         match (activity, announced) {
-            ("create" | "recreate", _) if rest.ends_with(name) => enter(true, events),
+            ("create" | "recreate", _) if rest.ends_with(name) => enter(Age::New, events),
             ("inst" | "inst-nodeps", _) => {
                 self.project = archive(rest).map(|(name, _)| python_name(name))
             }
             ("", "freeze") => self.patience = PATIENCE,
-            ("", step) if step.starts_with("commands") => enter(false, events),
+            ("", step) if step.starts_with("commands") => enter(Age::Existing, events),
             ("", step) if step.starts_with("install_") && !is_packaging => {
-                enter(false, events);
-                events.report(
-                    line.at,
-                    Report { subject: subject(), ..Report::new(Program::Other, Ending::Announced) },
-                );
+                enter(Age::Existing, events);
+                events.report(line.at, report(Ending::Announced));
             }
             ("installed", _) if name.starts_with(char::is_uppercase) => {}
             ("installed", _) | ("", "") if activity == "installed" || self.patience > 0 => {
@@ -102,15 +100,8 @@ impl Tox {
                     .take(super::MOST_ENTRIES)
                     .collect();
                 if !present.is_empty() {
-                    enter(false, events);
-                    events.report(
-                        line.at,
-                        Report {
-                            present,
-                            subject: subject(),
-                            ..Report::new(Program::Other, Ending::Whole)
-                        },
-                    );
+                    enter(Age::Existing, events);
+                    events.report(line.at, Report { present, ..report(Ending::Whole) });
                 }
             }
             _ => {}
@@ -135,7 +126,8 @@ fn nox(message: &str, line: &Line, events: &mut Events) {
         .iter()
         .find_map(|start| message.strip_prefix(start)?.rsplit_once(" at "));
     if let Some(prefix) = created.or(reused.map(|(_, prefix)| prefix.trim_end_matches('.'))) {
-        events.environment(line.at, prefix, Manager::Session, created.is_some());
+        let age = if created.is_some() { Age::New } else { Age::Existing };
+        events.environment(line.at, prefix, Manager::Session, age);
     } else if message.contains("pip install ") {
         events.report(line.at, Report::new(Program::Other, Ending::Announced));
     }

@@ -1,9 +1,9 @@
 //! uv's installs and environments.
 
 use super::requirement::{self, frozen, is_version};
-use super::{Ending, Entry, Manager, Program, PythonEvent, Report, Subject};
-use crate::model::Location;
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use super::{Age, Ending, Entry, Manager, Program, PythonEvent, Report, Subject};
+use crate::model::{Gap, Location};
+use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
 
 pub const READER: Registration = Registration {
     starts: &[
@@ -112,7 +112,7 @@ impl Uv {
         if !changes.report.is_full() {
             if sign == "-" { &mut changes.report.removed } else { &mut changes.report.installed }
                 .push(entry);
-            events.python(line.at, PythonEvent::Cited);
+            events.emit(line.at, Event::Cited);
         }
         true
     }
@@ -177,12 +177,12 @@ impl Uv {
             if text.contains("with seed packages") {
                 self.subject = Subject::Prefix(prefix.clone());
             }
-            events.python(
+            events.own(
                 line.at,
                 PythonEvent::Environment {
                     prefix,
                     manager: Manager::Project,
-                    is_new: true,
+                    age: Age::New,
                     python,
                 },
             );
@@ -216,7 +216,7 @@ impl Uv {
             report.ending = match (report.installed.is_empty(), announced, uninstalled) {
                 // `uv run` builds the project again whenever its metadata is touched.
                 (true, 1, 1) => Ending::Mentioned,
-                (true, ..) => Ending::Unlisted,
+                (true, ..) => Ending::Unseen(Gap::Quiet),
                 (false, ..) => Ending::Unfinished,
             };
         }
@@ -224,7 +224,7 @@ impl Uv {
         if report.subject == Subject::Unstated {
             report.subject = subject;
         }
-        report.python = self.python.take();
+        report.runtime = self.python.take();
         self.resolved = None;
         events.report(at, report);
     }

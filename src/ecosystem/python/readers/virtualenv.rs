@@ -1,7 +1,7 @@
 //! What virtualenv says of the environments that it creates, and conda of the one that it runs pip in.
 
 use super::requirement::{frozen, prefix_of_program};
-use super::{Ending, Entry, Manager, Program, PythonEvent, Report, Subject};
+use super::{Age, Entry, Manager, Program, PythonEvent, Report, Subject};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::pattern;
 
@@ -35,23 +35,23 @@ impl Reader for Virtualenv {
         } else if let Some(program) = text.strip_prefix("New python executable in ") {
             prefix_of_program(program)
                 .into_iter()
-                .for_each(|prefix| events.environment(at, prefix, Manager::User, true));
+                .for_each(|prefix| events.environment(at, prefix, Manager::User, Age::New));
         } else if let Some((program, _)) = text
             .strip_prefix("['")
             .and_then(|rest| rest.split_once("', '-m', 'pip', 'install', '-U', '-r'"))
         {
             if let Some(prefix) = prefix_of_program(program).filter(|prefix| prefix.contains("env"))
             {
-                events.environment(at, prefix, Manager::User, false);
+                events.environment(at, prefix, Manager::User, Age::Existing);
             }
         } else if let Some((prefix, _)) =
             text.split_once("(dest=").and_then(|(_, rest)| rest.split_once(", "))
         {
             self.prefix = Some(prefix.to_owned());
             let (prefix, python) = (prefix.to_owned(), self.python.take());
-            events.python(
+            events.own(
                 at,
-                PythonEvent::Environment { prefix, manager: Manager::User, is_new: true, python },
+                PythonEvent::Environment { prefix, manager: Manager::User, age: Age::New, python },
             );
         } else if let Some(pins) = text.strip_prefix("added seed packages: ") {
             let mut present: Vec<Entry> = pins
@@ -64,10 +64,7 @@ impl Reader for Virtualenv {
                 (next.name == first.name).then(|| first.version = None).is_some()
             });
             let subject = self.prefix.take().map_or(Subject::Unstated, Subject::Prefix);
-            events.report(
-                at,
-                Report { present, subject, ..Report::new(Program::Other, Ending::Mentioned) },
-            );
+            events.report(at, Report { subject, ..Report::mention(Program::Other, present) });
         }
         Next::Triggered
     }

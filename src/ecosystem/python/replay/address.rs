@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use crate::extract::ledger::Standing;
+use crate::extract::Standing;
 
 /// The folders of a prefix, in lower case, after the last one that is relative or a variable.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,21 +1,18 @@
 //! One Python environment, as installs change it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use super::address::Address;
-use super::extent::{Extent, Facts, is_seed};
 use crate::ecosystem::python::PYTHON_PACKAGE;
-use crate::ecosystem::python::readers::{Ending, Entry, Report, Wish};
-use crate::extract::ledger::{FACT_BYTES, Ledger, Standing};
+use crate::ecosystem::python::readers::{Program, Report, Wish};
+use crate::extract::{Inventory, Ledger, Shown, Standing, Steps};
+use crate::model::transaction::Ending;
 use crate::model::{
-    Basis, Coverage, Downgrade, Fact, Location, PackageSource, Requirement, Requirer, Scope,
-    StepId, Value, version,
+    Basis, Coverage, Downgrade, Location, PackageSource, Requirer, Scope, Value, version,
 };
 
-const MOST_REQUIREMENTS: usize = 24;
 const MOST_DOWNGRADES: usize = 10_000;
-const LONGEST_SPECIFIER: usize = 1000;
 
 #[derive(Debug, Clone)]
 pub struct Environment {
@@ -29,9 +26,8 @@ pub struct Environment {
     /// Whether output has shown its folder, rather than a command or a guess.
     pub is_located: bool,
     pub python: Option<String>,
-    facts: Facts,
+    pub packages: Inventory,
     downgrades: Vec<Downgrade>,
-    pub extent: Extent,
 }
 
 impl Environment {
@@ -44,28 +40,22 @@ impl Environment {
             sees_system: false,
             is_located: false,
             python: None,
-            facts: BTreeMap::new(),
+            packages: Inventory::new(PYTHON_PACKAGE),
             downgrades: Vec::new(),
-            extent: Extent::default(),
         }
     }
 
-    pub fn version_of(&self, name: &str) -> Option<&str> {
-        self.facts.get(name)?.value.text()
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.facts.is_empty()
+        self.packages.facts.is_empty()
     }
 
     pub fn first_fact_at(&self) -> Option<Location> {
-        self.facts.values().filter_map(|fact| fact.at).min()
+        self.packages.facts.values().filter_map(|fact| fact.at).min()
     }
 
     /// It was deleted and made again.
     pub fn empty(&mut self) {
-        self.facts.clear();
-        self.extent = Extent::default();
+        self.packages = Inventory::new(PYTHON_PACKAGE);
     }
 
     /// Whether the log made it, apart from the machine's packages.
@@ -80,139 +70,63 @@ impl Environment {
 
     /// A command that printed nothing has worked on this package.
     pub fn unsettle(&mut self, name: &str, wish: &Wish) {
-        let Some(fact) = self.facts.get_mut(name) else { return };
+        let Some(fact) = self.packages.facts.get_mut(name) else { return };
         match (wish, fact.value.text()) {
             (Wish::Within(specifier), Some(version)) if !excludes(specifier, version) => {}
             (Wish::Within(_) | Wish::Newest | Wish::Located, _) if fact.is_present() => {
                 fact.value = Value::Present
             }
-            _ => _ = self.facts.remove(name),
+            _ => _ = self.packages.facts.remove(name),
         }
-    }
-
-    /// The packages that any listing of it would show. An editable project can be listed by its folder alone.
-    pub fn listable(&self) -> impl Iterator<Item = &str> {
-        self.facts
-            .iter()
-            .filter(|(name, fact)| is_listable(name, fact))
-            .map(|(name, _)| name.as_str())
     }
 
     /// Whether pip, reporting on this environment, would have had to say something else.
     pub fn contradicts(&self, report: &Report) -> bool {
         let replaced = report.found_in_place();
-        let mut fetched = report
-            .demands
-            .iter()
-            .filter(|demand| demand.fetched)
-            .map(|demand| demand.name.as_str());
+        let mut fetched = report.fetched();
         !report.installed.is_empty()
-            && fetched.any(|name| self.version_of(name).is_some() && !replaced.contains(name))
+            && fetched
+                .any(|name| self.packages.version_of(name).is_some() && !replaced.contains(name))
     }
 
     /// Takes in what was credited to another environment before the two proved to be one.
     pub fn absorb(&mut self, other: Environment) {
-        self.facts.extend(other.facts);
+        self.packages.absorb(other.packages);
         self.downgrades.extend(other.downgrades);
-        self.extent.absorb(other.extent);
         self.python = self.python.take().or(other.python);
         self.created_at = self.created_at.or(other.created_at);
     }
 
     pub fn apply(&mut self, report: Report, ledger: &mut Ledger) {
-        self.python = report.python.clone().or(self.python.take());
-        self.extent.note_start(&report, &self.facts, self.is_own());
-        for entry in &report.present {
-            self.state(entry, ledger);
-        }
-        if report.ending == Ending::Rehearsed {
-            return;
-        }
-        self.note_downgrades(&report, ledger);
-        let installed: BTreeSet<&str> =
-            report.installed.iter().map(|entry| entry.name.as_str()).collect();
-        for entry in report.removed.iter().filter(|entry| !installed.contains(entry.name.as_str()))
+        self.python = report.runtime.clone().or(self.python.take());
+        self.packages.is_created = self.is_own();
+        let Inventory { facts, completeness, is_created, .. } = &mut self.packages;
+        // The tests ran with a pytest that no install has shown.
+        if report.program == Program::Pytest
+            && *is_created
+            && completeness.shown != Shown::Mentions
+            && !facts.contains_key("pytest")
         {
-            // An install that stopped halfway may have put another version in its place.
-            if report.ending == Ending::Unfinished {
-                self.facts.remove(&entry.name);
-            } else if self.facts.contains_key(&entry.name) || ledger.admit_fact(entry.name.len()) {
-                self.facts.insert(entry.name.clone(), Fact::new(Value::Absent, Some(entry.at)));
-            }
+            completeness.note_earlier_packages();
         }
-        for entry in &report.installed {
-            self.state(entry, ledger);
-            // A conflict notice names the new version first, but the install is the better citation.
-            if let Some(fact) = self
-                .facts
-                .get_mut(&entry.name)
-                .filter(|fact| fact.value.text() == entry.version.as_deref())
-            {
-                fact.at = Some(entry.at);
-            }
+        if report.ending != Ending::Rehearsed {
+            self.note_downgrades(&report, ledger);
         }
-        if report.ending == Ending::Whole {
-            let listed = report.present_names();
-            self.facts
-                .retain(|name, fact| listed.contains(name.as_str()) || !is_listable(name, fact));
-        }
-        self.extent.note_ending(&report, &self.facts);
-        if report.ending != Ending::Unfinished {
-            report
-                .demands
-                .into_iter()
-                .for_each(|demand| self.require(&demand.name, demand.requirement));
-        }
-    }
-
-    fn state(&mut self, entry: &Entry, ledger: &mut Ledger) {
-        let value = entry.version.clone().map_or(Value::Present, Value::Is);
-        let Some(fact) = self.facts.get_mut(&entry.name) else {
-            if ledger.admit_fact(entry.name.len() + entry.version.as_ref().map_or(0, String::len)) {
-                let mut fact = Fact::new(value, Some(entry.at));
-                fact.package.source = entry.source.clone().unwrap_or_default();
-                self.facts.insert(entry.name.clone(), fact);
-            }
-            return;
-        };
-        let is_news = fact.value != value && (value != Value::Present || !fact.is_present());
-        let size = entry.version.as_ref().map_or(0, String::len);
-        if is_news && fact.at <= Some(entry.at) && (size < FACT_BYTES || ledger.admit_fact(size)) {
-            fact.package.required_by.retain(|requirement| !requirement.is_pin());
-            (fact.value, fact.at) = (value, Some(entry.at));
-        }
-        if let Some(source) = &entry.source {
-            fact.package.source = source.clone();
-        }
-    }
-
-    fn require(&mut self, name: &str, requirement: Requirement) {
-        let Some(fact) = self.facts.get_mut(name).filter(|fact| fact.is_present()) else { return };
-        let requirements = &mut fact.package.required_by;
-        match requirements.iter_mut().find(|known| known.by == requirement.by) {
-            _ if requirement.specifier.len() > LONGEST_SPECIFIER => {}
-            // Asking again for any version leaves a pinned one in place.
-            Some(known) if known.is_pin() && !requirement.is_pin() => {}
-            Some(known) => *known = requirement,
-            None => {
-                // Without its pin, a package would be reported as unpinned.
-                let is_first_pin =
-                    requirement.is_pin() && !requirements.iter().any(Requirement::is_pin);
-                if requirements.len() < MOST_REQUIREMENTS || is_first_pin {
-                    requirements.push(requirement);
-                }
-            }
-        }
+        self.packages.apply(&report, ledger);
     }
 
     fn note_downgrades(&mut self, report: &Report, ledger: &mut Ledger) {
         let replaced: BTreeMap<&str, &str> = report
-            .removed
+            .present
             .iter()
+            .chain(&report.removed)
             .filter_map(|entry| Some((entry.name.as_str(), entry.version.as_deref()?)))
             .collect();
         for entry in &report.installed {
-            let from = replaced.get(entry.name.as_str()).copied().or(self.version_of(&entry.name));
+            let from = replaced
+                .get(entry.name.as_str())
+                .copied()
+                .or(self.packages.version_of(&entry.name));
             let Some((from, to)) = from.zip(entry.version.as_deref()) else { continue };
             if from == to
                 || !version::compare(PYTHON_PACKAGE, from, to).is_some_and(|order| order.is_gt())
@@ -231,6 +145,7 @@ impl Environment {
                 .filter(|demand| demand.name == entry.name)
                 .map(|demand| &demand.requirement);
             let mut earlier = self
+                .packages
                 .facts
                 .get(&entry.name)
                 .filter(|fact| fact.package.source == PackageSource::Index)
@@ -255,34 +170,21 @@ impl Environment {
         }
     }
 
-    /// Writes the environment's section, unless the log says nothing of it. Returns its downgrades.
-    pub fn finish(
-        self,
-        scope: &Scope,
-        has_failed: impl Fn(StepId) -> bool,
-        ledger: &mut Ledger,
-    ) -> Vec<Downgrade> {
-        let is_own = self.is_own();
-        let (coverage, gap) = self.extent.finish(has_failed);
-        if self.facts.is_empty() && gap.is_none() {
-            return Vec::new();
-        }
-        if let Some(section) = ledger.section(PYTHON_PACKAGE, scope, self.standing) {
-            section.coverage = coverage;
-            if !is_own && coverage == Coverage::Complete {
-                section.basis = if self.extent.is_listed { Basis::Listing } else { Basis::Needs };
+    pub fn finish(self, scope: &Scope, steps: &Steps, ledger: &mut Ledger) {
+        let basis = match self.packages.completeness.shown {
+            _ if self.is_own() => Basis::Own,
+            Shown::All => Basis::Listing,
+            Shown::Needs | Shown::Mentions => Basis::Needs,
+        };
+        if let Some(section) = self.packages.record(scope, self.standing, steps, ledger) {
+            section.runtime = self.python;
+            if section.coverage == Coverage::Complete {
+                section.basis = basis;
             }
-            (section.gap, section.runtime, section.facts) = (gap, self.python, self.facts);
+            let scoped = |downgrade| Downgrade { scope: scope.clone(), ..downgrade };
+            ledger.downgrades.extend(self.downgrades.into_iter().map(scoped));
         }
-        self.downgrades
-            .into_iter()
-            .map(|downgrade| Downgrade { scope: scope.clone(), ..downgrade })
-            .collect()
     }
-}
-
-fn is_listable(name: &str, fact: &Fact) -> bool {
-    fact.is_present() && !is_seed(name) && fact.package.source != PackageSource::Project
 }
 
 fn excludes(specifier: &str, version: &str) -> bool {

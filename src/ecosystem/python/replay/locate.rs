@@ -4,11 +4,12 @@
 
 use super::address::Address;
 use super::environment::Environment;
-use super::extent::is_seed;
 use super::machine::{EnvironmentId, Machine, SYSTEM};
-use crate::ecosystem::python::readers::{Entry, Program, Report, Run, Subject, Target};
-use crate::extract::ledger::Standing;
+use crate::ecosystem::python::SEED_PACKAGES;
+use crate::ecosystem::python::readers::{Program, Report, Run, Target};
+use crate::extract::Standing;
 use crate::model::PackageSource;
+use crate::model::transaction::{Entry, Subject};
 
 /// The environment that a report is about, or `None` if it is one that the log does not show.
 pub fn locate(
@@ -69,13 +70,13 @@ fn is_installed_anew(report: &Report, run: Option<&Run>, environment: &Environme
     let replaced = report.found_in_place();
     let is_there = |entry: &Entry| {
         entry.source == Some(PackageSource::Index)
-            && !is_seed(&entry.name)
+            && !SEED_PACKAGES.contains(&entry.name.as_str())
             && !replaced.contains(entry.name.as_str())
             && entry.version.is_some()
-            && environment.version_of(&entry.name) == entry.version.as_deref()
+            && environment.packages.version_of(&entry.name) == entry.version.as_deref()
     };
     !run.ignores_installed
-        && !environment.extent.is_quiet()
+        && !environment.packages.completeness.is_quiet()
         && environment.contradicts(report)
         && report.installed.iter().any(is_there)
         && !environment.is_remade()
@@ -85,7 +86,8 @@ fn is_installed_anew(report: &Report, run: Option<&Run>, environment: &Environme
 fn is_elsewhere(report: &Report, environment: &Environment) -> bool {
     !environment.is_empty()
         && !report.removed.iter().any(|old| {
-            old.version.is_some() && environment.version_of(&old.name) == old.version.as_deref()
+            old.version.is_some()
+                && environment.packages.version_of(&old.name) == old.version.as_deref()
         })
 }
 
@@ -128,13 +130,14 @@ fn shown_at(
 fn holder(report: &Report, guess: EnvironmentId, machine: &Machine) -> Option<EnvironmentId> {
     let likeness = |id: EnvironmentId| {
         let environment = &machine.environments[id];
-        let versions = report.present.iter().filter(|entry| !is_seed(&entry.name));
+        let versions =
+            report.present.iter().filter(|entry| !SEED_PACKAGES.contains(&entry.name.as_str()));
         versions.filter_map(move |entry| {
-            Some(environment.version_of(&entry.name)? == entry.version.as_deref()?)
+            Some(environment.packages.version_of(&entry.name)? == entry.version.as_deref()?)
         })
     };
     let agrees = |id| likeness(id).all(|same| same);
-    if agrees(guess) || machine.environments[guess].extent.is_quiet() {
+    if agrees(guess) || machine.environments[guess].packages.completeness.is_quiet() {
         return Some(guess);
     }
     (0..machine.environments.len()).find(|id| {
@@ -153,9 +156,11 @@ fn host_of_tests(
     machine: &Machine,
 ) -> Option<EnvironmentId> {
     let pytest = report.present.iter().find(|entry| entry.name == "pytest")?.version.as_deref();
-    let holds = |id: &EnvironmentId| machine.environments[*id].version_of("pytest") == pytest;
+    let holds =
+        |id: &EnvironmentId| machine.environments[*id].packages.version_of("pytest") == pytest;
     let guessed = &machine.environments[guess];
-    let could_hold = guessed.version_of("pytest").is_none() || guessed.extent.is_quiet();
+    let could_hold =
+        guessed.packages.version_of("pytest").is_none() || guessed.packages.completeness.is_quiet();
     let others = (0..machine.environments.len()).rev().filter(|_| session.is_none());
     std::iter::once(guess).chain(others).find(holds).or(could_hold.then_some(guess))
 }

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::address::Address;
 use super::environment::Environment;
 use crate::ecosystem::python::readers::{Manager, Target};
-use crate::extract::ledger::{Ledger, Standing};
-use crate::model::{Downgrade, Location, Scope, StepId};
+use crate::extract::{Ledger, Standing, Steps};
+use crate::model::{Location, Scope};
 
 /// Past these, for one machine and for all, a machine's further environments are taken as one.
 const MOST_ENVIRONMENTS: usize = 1000;
@@ -200,18 +200,12 @@ impl Machine {
         self.project = self.project.map(|project| if project == guess { actual } else { project });
     }
 
-    pub fn finish(
-        self,
-        machine: &Scope,
-        has_failed: impl Fn(StepId) -> bool,
-        ledger: &mut Ledger,
-    ) -> Vec<Downgrade> {
+    pub fn finish(self, machine: &Scope, steps: &Steps, ledger: &mut Ledger) {
         if let Some(limit) = self.passed_limit {
             ledger.note_cut(format!("only the first {limit} Python environments were kept apart"));
         }
         // Hatch and pixi call an environment what the machine's own is called.
         let mut taken = BTreeSet::from([Scope::default().name().to_owned()]);
-        let mut downgrades = Vec::new();
         for environment in self.environments {
             let scope = match &environment.name {
                 None => machine.clone(),
@@ -227,8 +221,7 @@ impl Machine {
                     machine.child(&free)
                 }
             };
-            downgrades.extend(environment.finish(&scope, &has_failed, ledger));
+            environment.finish(&scope, steps, ledger);
         }
-        downgrades
     }
 }

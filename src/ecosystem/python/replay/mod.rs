@@ -2,7 +2,6 @@
 
 mod address;
 mod environment;
-mod extent;
 mod listing;
 mod locate;
 mod machine;
@@ -10,20 +9,17 @@ mod script;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use super::readers::PythonEvent;
 pub use address::Address;
 
-use crate::ecosystem::python::readers::{
-    Effect, Ending, Entry, MOST_ENTRIES, Manager, Program, PythonEvent, Report, Run, Subject,
-    Target, Wish,
-};
-use crate::extract::ledger::{Ledger, Standing};
-use crate::extract::replay::Context;
-use crate::extract::steps::Steps;
+use crate::ecosystem::python::readers::{Age, Effect, Manager, Program, Report, Run, Target, Wish};
+use crate::extract::{Context, Ledger, OwnEvent, Replay, Standing, Steps};
 use crate::framing::LaneId;
-use crate::model::{Downgrade, Fact, Gap, Kind, Outcome, PackageSource, Requirer, Scope, Value};
+use crate::model::transaction::{Ending, Entry, Subject};
+use crate::model::{Fact, Gap, Kind, PackageSource, Requirer, Scope, Value};
 use locate::locate;
 use machine::{Census, Machine, SYSTEM};
-use script::Script;
+use script::{Script, Stop};
 
 #[derive(Default)]
 pub struct PythonReplay {
@@ -33,27 +29,32 @@ pub struct PythonReplay {
     scripts: BTreeMap<LaneId, (Scope, Script)>,
 }
 
-impl PythonReplay {
-    pub fn apply(&mut self, event: PythonEvent, context: &Context, ledger: &mut Ledger) {
+impl Replay for PythonReplay {
+    type Event = PythonEvent;
+
+    fn apply(
+        &mut self,
+        event: PythonEvent,
+        context: &Context,
+        ledger: &mut Ledger,
+    ) -> Option<OwnEvent> {
         match event {
-            PythonEvent::Cited => {}
             PythonEvent::Script(actions) => {
                 // A shell that traces a script echoes it a second time.
                 self.scripts.retain(|lane, (_, script)| {
                     *lane != context.lane || !script.is_repeated_by(&actions, context.step)
                 });
                 // Lanes are used again, so another lane's script on this machine may be over too.
-                self.finish_scripts(
-                    |lane, machine| lane == context.lane || machine == context.machine,
-                    false,
-                );
+                self.finish_scripts(Stop::NextScript, |lane, machine| {
+                    lane == context.lane || machine == context.machine
+                });
                 let (machine, script) = self.running(context);
                 *script = Script::new(actions, context.at, context.step);
                 script.advance_silently(machine);
             }
-            PythonEvent::Environment { prefix, manager, is_new, python } => {
+            PythonEvent::Environment { prefix, manager, age, python } => {
                 let (machine, script) = self.running(context);
-                let id = machine.manage(&prefix, manager, is_new.then_some(context.at));
+                let id = machine.manage(&prefix, manager, (age == Age::New).then_some(context.at));
                 let environment = &mut machine.environments[id];
                 environment.python = python.or(environment.python.take());
                 environment.is_located = true;
@@ -62,56 +63,53 @@ impl PythonReplay {
                 }
             }
             PythonEvent::NoVirtualenv => self.running(context).0.project = Some(SYSTEM),
-            PythonEvent::Report(report) => self.report(*report, context, ledger),
+            PythonEvent::Report(report) => self.report(report, context, ledger),
+            PythonEvent::Filled { prefix, python, is_install, pips } => {
+                let (machine, _) = self.running(context);
+                let id = machine.at(&prefix);
+                machine.last_used = id;
+                // The `pip:` section of an environment file comes next, with no command of its own.
+                if is_install && python.is_some() && id != SYSTEM {
+                    machine.manage(&prefix, Manager::User, None);
+                }
+                let environment = &mut machine.environments[id];
+                environment.python = python.or(environment.python.take());
+                if !pips.is_empty() {
+                    let renamed =
+                        |it: &Entry| Entry::python(&it.name, it.version.as_deref(), it.at);
+                    let report =
+                        Report::mention(Program::Other, pips.iter().map(renamed).collect());
+                    self.report(
+                        Report { subject: Subject::Prefix(prefix), ..report },
+                        context,
+                        ledger,
+                    );
+                }
+            }
         }
+        None
     }
 
-    /// conda has put packages in the environment at a prefix, perhaps Python among them.
-    pub fn conda_filled(
-        &mut self,
-        prefix: &str,
-        python: Option<&str>,
-        is_install: bool,
-        context: &Context,
-    ) {
-        let (machine, _) = self.running(context);
-        let id = machine.at(prefix);
-        let environment = &mut machine.environments[id];
-        environment.python = python.map(str::to_owned).or(environment.python.take());
-        machine.last_used = id;
-        // The `pip:` section of an environment file comes next, with no command of its own.
-        if is_install && python.is_some() && id != SYSTEM {
-            machine.manage(prefix, Manager::User, None);
-        }
+    fn finish(mut self, steps: &Steps, ledger: &mut Ledger) {
+        self.finish_scripts(Stop::EndOfLog, |_, _| true);
+        self.machines.into_iter().for_each(|(scope, it)| it.finish(&scope, steps, ledger));
     }
+}
 
-    pub fn finish(mut self, steps: &Steps, ledger: &mut Ledger) -> Vec<Downgrade> {
-        let has_failed =
-            |step| matches!(steps.outcome(step), Outcome::Failure | Outcome::Cancelled);
-        self.finish_scripts(|_, _| true, true);
-        let mut downgrades: Vec<Downgrade> = self
-            .machines
-            .into_iter()
-            .flat_map(|(scope, machine)| machine.finish(&scope, has_failed, ledger))
-            .collect();
-        downgrades.sort_by_key(|downgrade| downgrade.at);
-        downgrades
-    }
-
-    fn finish_scripts(&mut self, is_over: impl Fn(LaneId, &Scope) -> bool, is_last: bool) {
+impl PythonReplay {
+    fn finish_scripts(&mut self, stop: Stop, is_over: impl Fn(LaneId, &Scope) -> bool) {
         for (_, (scope, script)) in
             self.scripts.extract_if(.., |lane, (scope, _)| is_over(*lane, scope))
         {
             let machine = self.machines.entry(scope).or_insert_with(|| Machine::new(&self.census));
-            script.finish(is_last, machine);
+            script.finish(stop, machine);
         }
     }
 
     fn running(&mut self, context: &Context) -> (&mut Machine, &mut Script) {
-        self.finish_scripts(
-            |lane, machine| lane == context.lane && machine != context.machine,
-            false,
-        );
+        self.finish_scripts(Stop::NextScript, |lane, machine| {
+            lane == context.lane && machine != context.machine
+        });
         let (_, script) = self
             .scripts
             .entry(context.lane)
@@ -143,8 +141,7 @@ impl PythonReplay {
             (&run, &report.subject, report.program)
         {
             let (host, present) = (machine.at(prefix), std::mem::take(&mut report.present));
-            machine.environments[host]
-                .apply(Report { present, ..Report::new(Program::Pip, Ending::Mentioned) }, ledger);
+            machine.environments[host].apply(Report::mention(Program::Pip, present), ledger);
         }
         let environment = &mut machine.environments[id];
         if report.program == Program::Pip
@@ -154,14 +151,12 @@ impl PythonReplay {
             environment.empty();
         }
         follow_pips_upgrade(&report, context, ledger);
-        let is_full = report.is_full();
+
         machine.environments[id].apply(report, ledger);
-        if is_full || is_headless {
-            machine.environments[id].extent.hide(Gap::Clipped);
+        if is_headless {
+            machine.environments[id].packages.completeness.hide(Gap::Clipped);
         }
-        if is_full {
-            ledger.cut(MOST_ENTRIES, "packages of one install");
-        }
+
         script.advance_silently(machine);
     }
 }
@@ -210,7 +205,7 @@ fn amend(report: &mut Report, run: Option<&Run>, in_session: bool) -> bool {
         (Program::Uv, Ending::Unfinished, None | Some(Effect::Uses)) => {
             return !report.installed.is_empty();
         }
-        (Program::Uv, Ending::Unlisted, None) => return in_session,
+        (Program::Uv, Ending::Unseen(_), None) => return in_session,
         _ => {}
     }
     let Some(run) = run else { return true };
@@ -234,5 +229,3 @@ fn amend(report: &mut Report, run: Option<&Run>, in_session: bool) -> bool {
     }
     true
 }
-
-pub const READING: crate::extract::Reading = crate::extract::Reading {};

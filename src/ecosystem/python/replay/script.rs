@@ -1,11 +1,10 @@
 //! The commands of a running script, matched with the output as it comes.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::machine::{EnvironmentId, Machine, SYSTEM};
-use crate::ecosystem::python::readers::{
-    Action, Effect, Ending, Manager, Program, Report, Run, Wish,
-};
+use crate::ecosystem::python::readers::{Action, Effect, Manager, Program, Report, Run, Wish};
+use crate::model::transaction::Ending;
 use crate::model::{Gap, Location, Requirer, StepId};
 
 /// How many commands ahead a report's own is looked for.
@@ -25,6 +24,13 @@ pub struct Script {
     is_heard: bool,
     /// The tox or nox environment whose output this is.
     pub session: Option<EnvironmentId>,
+}
+
+/// Why a script is over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stop {
+    NextScript,
+    EndOfLog,
 }
 
 impl Script {
@@ -62,10 +68,9 @@ impl Script {
         });
         let asked =
             requests.find_map(|request| runs.iter().find(|(_, run)| run.asked.contains(request)));
-        let kept = report.present_names();
+        let kept: BTreeSet<&String> = report.present.iter().map(|entry| &entry.name).collect();
         let had_work = |(at, run): &&(usize, &Run)| {
-            let is_met =
-                !run.asked.is_empty() && run.asked.iter().all(|name| kept.contains(name.as_str()));
+            let is_met = !run.asked.is_empty() && run.asked.iter().all(|name| kept.contains(name));
             !report.installed.is_empty() && !is_met && (*at > 0 || !self.is_first_heard)
         };
         let (at, run) = asked
@@ -90,8 +95,8 @@ impl Script {
     }
 
     /// Carries out the rest. When the log ends on an install that printed nothing, that install is cut off.
-    pub fn finish(mut self, is_last: bool, machine: &mut Machine) {
-        let mut is_cut_off = is_last && !self.is_heard;
+    pub fn finish(mut self, stop: Stop, machine: &mut Machine) {
+        let mut is_cut_off = stop == Stop::EndOfLog && !self.is_heard;
         self.advance(usize::from(self.is_first_heard), machine);
         self.advance_silently(machine);
         while let Some(action) = self.pending.pop_front() {
@@ -99,10 +104,10 @@ impl Script {
                 && adds(run)
             {
                 let id = machine.resolve(&run.target);
-                let extent = &mut machine.environments[id].extent;
-                extent.unheard_in = self.step;
+                let completeness = &mut machine.environments[id].packages.completeness;
+                completeness.unheard_in = self.step;
                 if is_cut_off {
-                    extent.leave_unfinished();
+                    completeness.leave_unfinished();
                 } else if self.is_sole_install && !self.is_heard {
                     // `set -x` does not show where output was sent.
                     run_quietly(run, machine);
@@ -143,7 +148,7 @@ fn adds(run: &Run) -> bool {
 fn run_quietly(run: &Run, machine: &mut Machine) {
     machine.last_used = machine.resolve(&run.target);
     let environment = &mut machine.environments[machine.last_used];
-    environment.extent.hide(Gap::Quiet);
+    environment.packages.completeness.hide(Gap::Quiet);
     run.wishes.iter().for_each(|(name, wish)| environment.unsettle(name, wish));
 }
 

@@ -1,7 +1,8 @@
 //! Alpine's apk.
 
-use super::{SystemEvent, emit, installed, removed};
+use super::{emit, installed, removed};
 use crate::model::Gap;
+use crate::model::transaction::{Ending, Transaction};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 
 pub const READER: Registration = Registration {
@@ -23,15 +24,15 @@ impl Reader for Apk {
         self.has_started |= line.text.trim_start_matches(['(', ' ']).starts_with("1/");
         if let Some(summary) = line.text.strip_prefix("OK: ") {
             if summary.contains("iB in ") && summary.ends_with(" packages") {
-                emit(events, line.at, SystemEvent::Finished);
+                emit(events, line.at, Ending::Resolved);
             }
         } else if line.text.starts_with(UNRESOLVED) {
-            emit(events, line.at, SystemEvent::Failed);
+            emit(events, line.at, Ending::Unfinished);
         } else if let Some(event) = change(line.text) {
             if !self.has_started {
-                emit(events, line.at, SystemEvent::Unseen(Gap::Clipped));
+                emit(events, line.at, Ending::Unseen(Gap::Clipped));
             }
-            emit(events, line.at, SystemEvent::Started);
+            emit(events, line.at, Ending::Unfinished);
             emit(events, line.at, event);
         }
         Next::Triggered
@@ -41,7 +42,7 @@ impl Reader for Apk {
 /// `(3/20) Upgrading musl (1.2.4-r1 -> 1.2.4-r2)`
 ///
 /// A virtual package such as `.build-deps` is left out by its name: its version is the time of day.
-fn change(text: &str) -> Option<SystemEvent> {
+fn change(text: &str) -> Option<Transaction> {
     let (counter, rest) = text.split_once(") ")?;
     counter.split_once('/')?.1.parse::<u32>().ok()?;
     let (verb, rest) = rest.split_once(' ')?;

@@ -1,7 +1,8 @@
 //! apt and dpkg. A package counts once it is set up: apt's plan and downloads may come to nothing.
 
-use super::{SystemEvent, emit, installed, removed};
+use super::{emit, installed, removed};
 use crate::model::Gap;
+use crate::model::transaction::{Ending, Transaction};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 
 pub const READER: Registration = Registration {
@@ -22,7 +23,7 @@ struct Apt {
 
 impl Reader for Apt {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
-        let mut say = |event| emit(events, line.at, event);
+        let mut say = |event: Transaction| emit(events, line.at, event);
         let text = line.text;
         if let Some(rest) = text.strip_prefix("Setting up ") {
             if let Some(event) =
@@ -30,20 +31,20 @@ impl Reader for Apt {
             {
                 // The start of this install is not in the log, and other packages may have gone with it.
                 if self.awaited == 0 {
-                    say(SystemEvent::Unseen(Gap::Clipped));
+                    say(Ending::Unseen(Gap::Clipped).into());
                 }
                 say(event);
                 self.awaited = self.awaited.saturating_sub(1);
                 if self.awaited == 0 {
                     self.announced = false;
-                    say(SystemEvent::Finished);
+                    say(Ending::Resolved.into());
                 }
             }
         } else if let Some(rest) = text.strip_prefix("Unpacking ") {
             let is_old_form = rest.starts_with("replacement ") || rest.ends_with(".deb) ...");
             if !self.announced && (is_old_form || dpkg_subject(rest).is_some()) {
                 self.awaited += 1;
-                say(SystemEvent::Started);
+                say(Ending::Unfinished.into());
             }
         } else if let Some(rest) = text.strip_prefix("Removing ") {
             // Before 2014 dpkg gave no version here.
@@ -52,10 +53,10 @@ impl Reader for Apt {
             name.filter(|_| !rest.contains(":i386 ")).and_then(removed).map(say);
         } else if let Some(count) = planned(text) {
             (self.awaited, self.announced) = (count, count > 0);
-            say(if count > 0 { SystemEvent::Started } else { SystemEvent::Finished });
+            say(if count > 0 { Ending::Unfinished } else { Ending::Resolved }.into());
         } else if is_failure(text) {
             *self = Apt::default();
-            say(SystemEvent::Failed);
+            say(Ending::Unfinished.into());
         } else {
             already_there(text).or_else(|| listed(text)).map(say);
         }
@@ -105,17 +106,17 @@ fn is_failure(text: &str) -> bool {
 }
 
 /// `make is already the newest version (4.3-4).`
-fn already_there(text: &str) -> Option<SystemEvent> {
+fn already_there(text: &str) -> Option<Transaction> {
     let (name, rest) = text.split_once(NEWEST)?;
     // Before 2016 apt gave no version here.
     if rest == " version." {
-        return Some(SystemEvent::Unseen(Gap::Preexisting));
+        return Some(Ending::Unseen(Gap::Preexisting).into());
     }
     installed(without_architecture(name), rest.strip_prefix(" version (")?.split_once(')')?.0)
 }
 
 /// A row of `dpkg -l`, `apt list --installed` or `apk list --installed`.
-fn listed(text: &str) -> Option<SystemEvent> {
+fn listed(text: &str) -> Option<Transaction> {
     let mut words = text.split_whitespace();
     match (words.next()?, words.next()?, words.next()?) {
         ("ii" | "hi", name, version) => installed(without_architecture(name), version),

@@ -1,7 +1,8 @@
 //! What the commands of system package managers say about how much their output shows, and the
 //! listings that only their command makes known.
 
-use super::{SystemEvent, dnf, emit, installed, split_name};
+use super::{dnf, emit, installed, split_name};
+use crate::model::transaction::{Ending, Transaction};
 use crate::model::{Gap, Location};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::shell::Invocation;
@@ -53,14 +54,14 @@ fn lists_bare(command: &Invocation) -> bool {
 }
 
 /// `make-4.3-8.el9.x86_64` or `make-4.4.1-r2`
-fn bare_row(text: &str) -> Option<SystemEvent> {
+fn bare_row(text: &str) -> Option<Transaction> {
     dnf::full_name(text).or_else(|| {
         text.rsplit_once("-r")?.1.parse::<u32>().ok()?;
         split_name(text).and_then(|(name, version)| installed(name, version))
     })
 }
 
-fn visibility(command: &Invocation) -> Option<SystemEvent> {
+fn visibility(command: &Invocation) -> Option<Ending> {
     let words: Vec<&str> = command.arguments().iter().map(String::as_str).collect();
     let changes =
         command.has(&["install", "add", "upgrade", "dist-upgrade", "build-dep", "builddep"]);
@@ -68,15 +69,15 @@ fn visibility(command: &Invocation) -> Option<SystemEvent> {
     match (command.program().as_str(), words.as_slice()) {
         ("dpkg" | "dpkg-query", ["-l" | "--list"])
         | ("apt" | "apk" | "dnf" | "dnf5" | "yum", ["list", "--installed" | "installed" | "-I"]) => {
-            (!command.redirected).then_some(SystemEvent::Listing)
+            (!command.redirected).then_some(Ending::Listing)
         }
-        _ if lists_bare(command) => (!command.redirected).then_some(SystemEvent::Listing),
+        _ if lists_bare(command) => (!command.redirected).then_some(Ending::Listing),
         // apt's `-qq` leaves dpkg's lines, and dnf 4's `-q` its closing list.
         ("apt" | "apt-get" | "dnf" | "dnf5" | "microdnf", _) => {
-            (changes && command.redirected).then_some(SystemEvent::Unseen(Gap::Quiet))
+            (changes && command.redirected).then_some(Ending::Unseen(Gap::Quiet))
         }
         ("apk" | "yum", _) => {
-            (changes && (command.redirected || is_quiet)).then_some(SystemEvent::Unseen(Gap::Quiet))
+            (changes && (command.redirected || is_quiet)).then_some(Ending::Unseen(Gap::Quiet))
         }
         _ => None,
     }

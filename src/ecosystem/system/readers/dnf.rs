@@ -3,8 +3,9 @@
 //! Their progress lines cut names short, so versions come from the table that precedes a
 //! transaction. The table is only a plan, and counts once the transaction completes.
 
-use super::{SystemEvent, emit, installed, is_name, removed, split_name};
+use super::{emit, installed, is_name, removed, split_name};
 use crate::model::Location;
+use crate::model::transaction::{Ending, Transaction};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 
 pub const READER: Registration = Registration {
@@ -65,7 +66,7 @@ struct Dnf {
     rows: Rows,
     /// Of the heading. Its rows are deeper.
     indent: usize,
-    plan: Vec<(Location, SystemEvent)>,
+    plan: Vec<(Location, Transaction)>,
     /// Whether the plan's table is over, so that another heading starts another plan.
     summarised: bool,
     /// The start of a row whose name is too long for its column, and which goes on in the next line.
@@ -120,7 +121,7 @@ impl Dnf {
                     .iter()
                     .filter_map(|word| full_name(word))
                     .for_each(|event| emit(events, line.at, event));
-                emit(events, line.at, SystemEvent::Finished);
+                emit(events, line.at, Ending::Resolved);
                 return true;
             }
             (Rows::ToInstall, [name, architecture, version, ..])
@@ -148,7 +149,7 @@ impl Dnf {
         if self.rows == Rows::Present {
             emit(events, line.at, event);
         } else if self.plan.len() < LONGEST_PLAN {
-            emit(events, line.at, SystemEvent::Started);
+            emit(events, line.at, Ending::Unfinished);
             self.plan.push((line.at, event));
         }
         true
@@ -170,11 +171,11 @@ impl Dnf {
             let is_whole = (1..LONGEST_PLAN).contains(&self.plan.len());
             std::mem::take(self).plan.into_iter().for_each(|(at, event)| emit(events, at, event));
             if is_whole {
-                emit(events, line.at, SystemEvent::Finished);
+                emit(events, line.at, Ending::Resolved);
             }
         } else if failures.iter().any(|start| text.starts_with(start)) {
             *self = Dnf::default();
-            emit(events, line.at, SystemEvent::Failed);
+            emit(events, line.at, Ending::Unfinished);
         } else if text.starts_with("Nothing to do") || text.contains(" will only download ") {
             self.plan.clear();
         } else if text.starts_with("Transaction Summary") {
@@ -215,13 +216,13 @@ fn is_last_step(text: &str) -> bool {
 }
 
 /// `Package make-1:4.3-8.el9.x86_64 is already installed.`
-fn already_there(text: &str) -> Option<SystemEvent> {
+fn already_there(text: &str) -> Option<Transaction> {
     let (name, rest) = text.strip_prefix("Package ")?.split_once(' ')?;
     rest.contains("already installed").then(|| full_name(name.trim_matches('"')))?
 }
 
 /// `name-epoch:version-release.arch`, or yum's `epoch:name-version-release.arch`
-pub(super) fn full_name(word: &str) -> Option<SystemEvent> {
+pub(super) fn full_name(word: &str) -> Option<Transaction> {
     let (name, version) = split_name(without_architecture(word)?)?;
     match name.split_once(':') {
         Some((epoch, name)) => package(name, &format!("{epoch}:{version}")),
@@ -236,6 +237,6 @@ fn without_architecture(word: &str) -> Option<&str> {
 }
 
 /// An epoch of 0 is printed by some versions of dnf, and means none.
-fn package(name: &str, version: &str) -> Option<SystemEvent> {
+fn package(name: &str, version: &str) -> Option<Transaction> {
     installed(name, version.strip_prefix("0:").unwrap_or(version))
 }

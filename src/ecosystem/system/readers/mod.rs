@@ -5,43 +5,43 @@ mod apt;
 mod commands;
 mod dnf;
 
-use crate::model::{Gap, Location};
-use crate::readers::{Event, Events, Registration};
+use super::SYSTEM_PACKAGE;
+use crate::extract::Reading;
+use crate::model::Location;
+use crate::model::transaction::{Entry, Transaction};
+use crate::readers::Events;
+use crate::readers::platform::{FAILS, GOES_ON};
 
-pub const READERS: &[Registration] = &[commands::READER, apt::READER, apk::READER, dnf::READER];
+pub const READING: Reading = Reading {
+    readers: &[commands::READER, apt::READER, apk::READER, dnf::READER],
+    verdicts: &[
+        ("E: Unable to ", FAILS),
+        ("E: Sub-process ", FAILS),
+        ("E: Package '", FAILS),
+        ("Failed to resolve the transaction:", FAILS),
+        ("Reading package lists", GOES_ON),
+        ("ERROR: unable to select packages", FAILS),
+    ],
+    ..Reading::NONE
+};
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum SystemEvent {
-    /// The package is there: just installed, there already, or listed.
-    Installed {
-        name: String,
-        version: String,
-    },
-    Removed {
-        name: String,
-    },
-    /// Packages are about to change.
-    Started,
-    /// The install did all that it set out to do.
-    Finished,
-    Failed,
-    /// There are packages that the log does not show, and why.
-    Unseen(Gap),
-    /// A command lists every installed package.
-    Listing,
+/// Each line tells a part of a transaction, and is the citation for its packages.
+fn emit(events: &mut Events, at: Location, part: impl Into<Transaction>) {
+    let mut part = part.into();
+    part.installed.iter_mut().chain(&mut part.removed).for_each(|entry| entry.at = at);
+    events.install(at, SYSTEM_PACKAGE, part);
 }
 
-fn emit(events: &mut Events, at: Location, event: SystemEvent) {
-    events.emit(at, Event::System(event));
-}
-
-fn installed(name: &str, version: &str) -> Option<SystemEvent> {
+/// The package is there: just installed, there already, or listed.
+fn installed(name: &str, version: &str) -> Option<Transaction> {
+    let entry = || Entry::new(name, Some(version), Location::default());
     (is_name(name) && version.starts_with(|c: char| c.is_ascii_digit()) && !version.contains(' '))
-        .then(|| SystemEvent::Installed { name: name.to_owned(), version: version.to_owned() })
+        .then(|| Transaction { installed: vec![entry()], ..Transaction::default() })
 }
 
-fn removed(name: &str) -> Option<SystemEvent> {
-    is_name(name).then(|| SystemEvent::Removed { name: name.to_owned() })
+fn removed(name: &str) -> Option<Transaction> {
+    let entry = || Entry::new(name, None, Location::default());
+    is_name(name).then(|| Transaction { removed: vec![entry()], ..Transaction::default() })
 }
 
 fn is_name(name: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::command::{Configure, Evidence};
 use super::printed;
 use super::variables::Variables;
-use crate::ecosystem::native::readers::{NativeEvent, emit};
+use crate::ecosystem::native::readers::NativeEvent;
 use crate::model::Location;
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::shell::{self, Invocation};
@@ -36,7 +36,7 @@ impl Reader for Launches {
         if text.ends_with('\\') && text.len() < LONGEST_COMMAND {
             self.continued = Some((at, text));
         } else if let Some(configure) = printed::configure(&text, at) {
-            emit(events, at, NativeEvent::Commands(vec![configure]));
+            events.own(at, NativeEvent::Commands(vec![configure]));
         }
         Next::line_if(self.continued.is_some())
     }
@@ -80,7 +80,7 @@ impl Reader for Launches {
             found.retain(|configure| configure.evidence != Evidence::Delegated);
         }
         if !found.is_empty() {
-            emit(events, at, NativeEvent::Commands(found));
+            events.own(at, NativeEvent::Commands(found));
         }
     }
 

@@ -3,6 +3,7 @@
 mod command;
 mod features;
 mod launches;
+pub mod messages;
 mod printed;
 mod status;
 mod variables;
@@ -10,7 +11,7 @@ mod variables;
 pub use command::{Configure, Definition, Evidence};
 pub use launches::COMMANDS;
 
-use super::{NativeEvent, Target, TargetList, banners, emit};
+use super::{NativeEvent, Target, TargetList, banners};
 use crate::model::{Location, RemarkKind};
 use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
 
@@ -115,12 +116,12 @@ impl Block {
         match std::mem::take(self) {
             Block::Message { at, text, .. } => {
                 if let Some(event) = status::missing(&text) {
-                    emit(events, at, event);
+                    events.own(at, event);
                 }
                 remark(events, at, features::in_message(&text));
             }
             Block::Targets { at, list } if !list.targets.is_empty() => {
-                emit(events, at, NativeEvent::TargetsStated(list));
+                events.own(at, NativeEvent::TargetsStated(list));
             }
             _ => {}
         }
@@ -138,7 +139,7 @@ impl Block {
                 true
             }
             Block::PresetVariables => preset_variable(line)
-                .map(|variable| emit(events, line.at, NativeEvent::PresetVariable(variable)))
+                .map(|variable| events.own(line.at, NativeEvent::PresetVariable(variable)))
                 .is_some(),
             Block::Message { at, indent, text } => {
                 let continues = !is_status && line.indent > *indent;
@@ -159,7 +160,7 @@ impl Block {
                     let awaited_path = text.ends_with(':') && line.text.contains(['/', '\\']);
                     append(text, line.text);
                     if let Some(event) = status::found(text).filter(|_| awaited_path) {
-                        emit(events, *at, event);
+                        events.own(*at, event);
                     }
                     // The line alone was reported already. This adds only what the wrap cut off.
                     if let Some(event) = text
@@ -168,7 +169,7 @@ impl Block {
                         .flatten()
                         .or_else(|| status::check(text))
                     {
-                        emit(events, *at, event);
+                        events.own(*at, event);
                         return false;
                     }
                 }
@@ -198,9 +199,9 @@ fn open(line: &Line, events: &mut Events) -> Option<Block> {
         return Some(Block::Message { at, indent, text: String::new() });
     }
     if text.starts_with("CMake Generate step failed") {
-        emit(events, at, NativeEvent::ConfigureFailed);
+        events.own(at, NativeEvent::ConfigureFailed);
     } else if let Some(event) = status::missing(text) {
-        emit(events, at, event);
+        events.own(at, event);
     }
     (text == PRESET_HEADING).then_some(Block::PresetVariables)
 }
@@ -235,7 +236,7 @@ fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Block> {
         event => event.is_some(),
     };
     match event.or_else(|| TargetList::of_statement(text).map(NativeEvent::TargetsStated)) {
-        Some(event) => emit(events, at, event),
+        Some(event) => events.own(at, event),
         None => remark(events, at, features::in_status(text)),
     }
     let may_wrap = matches!(verb, "Found" | "Performing" | "Looking")

@@ -5,7 +5,7 @@ mod target;
 
 pub use target::{Target, TargetList};
 
-use super::{NativeEvent, emit, windows_assignment};
+use super::{NativeEvent, windows_assignment};
 use crate::model::Location;
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::shell::Invocation;
@@ -99,7 +99,7 @@ impl Reader for Flags {
             && let Some(list) = TargetList::of_statement(line.text)
         {
             // Without a space it would be a line of `env`, which says nothing of a build.
-            emit(events, line.at, NativeEvent::TargetsStated(list));
+            events.own(line.at, NativeEvent::TargetsStated(list));
         }
         Next::Triggered
     }
@@ -116,7 +116,7 @@ impl Reader for Flags {
             for list in exported_lists(command) {
                 let list =
                     if is_unsure { TargetList { targets: vec![], open: true } } else { list };
-                emit(events, at, NativeEvent::TargetsExported(list));
+                events.own(at, NativeEvent::TargetsExported(list));
             }
             let program = command.program();
             if ["nvcc", "hipcc", "clang"].iter().any(|compiler| program.contains(compiler)) {
@@ -146,7 +146,7 @@ impl Flags {
             }
             self.remember(value);
             for target in flags::targets(value) {
-                emit(events, at, NativeEvent::CompiledFor(target));
+                events.own(at, NativeEvent::CompiledFor(target));
             }
         }
         has_flag.then_some(Next::Unrepeated)
@@ -160,7 +160,7 @@ impl Flags {
         }
         self.remember(sentence_end);
         if let Some(target) = sentence_end.strip_suffix('.').and_then(Target::named) {
-            emit(events, line.at, NativeEvent::ProcessorNamed(target));
+            events.own(line.at, NativeEvent::ProcessorNamed(target));
         }
     }
 

@@ -1,7 +1,8 @@
 //! The failures that pytest reports, in its long and short styles.
 
-use super::{draft, traceback};
+use super::traceback;
 use crate::model::{Chain, Frame, Location, Severity, Speaker, Symptom};
+use crate::readers::behaviour::{Block, diagnostic, draft};
 use crate::readers::{Events, Line};
 
 /// A report is given up after this many lines that are neither frames nor errors.
@@ -10,7 +11,7 @@ const MOST_OTHER_LINES: usize = 1000;
 /// The report on one test. The long style prints `> source`, the `E` lines and then the place;
 /// the short style prints the place, the source and then the `E` lines.
 #[derive(Default)]
-pub struct Report {
+pub struct Failure {
     frames: Vec<Frame>,
     /// The line marked `>`, whose place is still to come.
     marked: Option<String>,
@@ -19,18 +20,14 @@ pub struct Report {
     other_lines: usize,
 }
 
-impl Report {
-    pub fn open(line: &Line) -> Option<Report> {
-        let text = line.text;
+pub fn opens(text: &str) -> bool {
+    // tox rules off its summary in the same way.
+    (is_title(text) && !text.contains("_ summary _"))
+        || text.starts_with("ImportError while loading conftest")
+}
 
-        // tox rules off its summary in the same way.
-        let opens = (is_title(text) && !text.contains("_ summary _"))
-            || text.starts_with("ImportError while loading conftest");
-        opens.then(Report::default)
-    }
-
-    /// Whether the line belongs to the report.
-    pub fn take(&mut self, line: &Line, events: &mut Events) -> bool {
+impl Block for Failure {
+    fn take(&mut self, line: &Line, events: &mut Events) -> bool {
         let text = line.text;
         if let Some(rest) = text.strip_prefix("E ").or((text == "E").then_some("")) {
             self.error_line(rest.trim_start(), line.at);
@@ -46,7 +43,7 @@ impl Report {
         if let Some(frame) = frame(line) {
             self.frame_line(frame, events);
         } else if let Some(chain) = traceback::chain(text) {
-            self.flush(events);
+            self.close(events);
             self.chain = Some(chain);
         } else if let Some(source) = text.strip_prefix("> ").filter(|_| self.error.is_none()) {
             self.marked = Some(draft::kept(source));
@@ -60,23 +57,25 @@ impl Report {
         true
     }
 
-    pub fn flush(&mut self, events: &mut Events) {
-        let Report { frames, error, chain, .. } = std::mem::take(self);
+    fn close(&mut self, events: &mut Events) {
+        let Failure { frames, error, chain, .. } = std::mem::take(self);
         if let Some(error) = error {
             draft::emit(Symptom { frames, chain, ..error }, events);
         }
     }
+}
 
+impl Failure {
     fn frame_line(&mut self, mut frame: Frame, events: &mut Events) {
         self.other_lines = 0;
         let marked = self.marked.take();
         if marked.is_none() && self.error.is_some() {
-            self.flush(events);
+            self.close(events);
         }
         frame.source = marked.unwrap_or_default();
         draft::push_frame(&mut self.frames, frame);
         if self.error.is_some() {
-            self.flush(events);
+            self.close(events);
         }
     }
 
@@ -102,13 +101,13 @@ fn is_title(text: &str) -> bool {
 }
 
 fn is_quoted_source(frame: &Frame, text: &str, at: Location) -> bool {
-    let is_class = traceback::exception(text).is_some_and(|(class, _)| class.ends_with("Error"));
+    let is_class = diagnostic::exception(text).is_some_and(|(class, _)| class.ends_with("Error"));
     frame.source.is_empty() && at <= frame.at.plus(2) && !is_class && !text.starts_with("assert ")
 }
 
 /// An error as pytest words it, which leaves out the class of a plain assertion.
 pub fn exception(text: &str, at: Location) -> Option<Symptom> {
-    let (class, message) = match traceback::exception(text) {
+    let (class, message) = match diagnostic::exception(text) {
         Some(exception) => exception,
         None if text.starts_with("assert ") => ("AssertionError", text),
         None if text.is_empty() => return None,

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
 
-use super::ledger::Ledger;
 use super::replay::Context;
 use crate::model::{Behaviour, FailedTest, Frame, StepId, Symptom, TestRun};
 use crate::readers::behaviour::{BehaviourEvent, MOST_SYMPTOMS};
@@ -21,7 +20,7 @@ const MOST_REPEATS: usize = 64;
 const MOST_CUT_STEPS: usize = 100_000;
 
 #[derive(Default)]
-pub struct BehaviourReplay {
+pub struct BehaviourKeeper {
     behaviour: Behaviour,
     /// The index of each kept symptom, by a hash of its text and place.
     kept: HashMap<u64, usize>,
@@ -51,12 +50,12 @@ impl Budget {
     }
 }
 
-impl BehaviourReplay {
+impl BehaviourKeeper {
     /// Returns whether the event was kept, so that its line may be cited.
     ///
     /// A cut is recorded in the behaviour and not in the ledger: the facts are still whole, and
     /// a noisy build must not become one that `check` cannot verify.
-    pub fn apply(&mut self, event: BehaviourEvent, context: &Context, _: &mut Ledger) -> bool {
+    pub fn apply(&mut self, event: BehaviourEvent, context: &Context) -> bool {
         let (at, step) = (context.at, context.step.unwrap_or_default());
         match event {
             BehaviourEvent::Symptom(symptom) => return self.symptom(*symptom, step),

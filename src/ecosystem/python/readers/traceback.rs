@@ -1,14 +1,33 @@
-//! Python's own tracebacks.
+//! Python's own tracebacks, and which lines open them or pytest's reports.
 
-use super::draft;
+use super::failures::{self, Failure};
 use crate::model::{Chain, Frame, Location, Severity, Speaker, Symptom};
-use crate::readers::Line;
+use crate::readers::behaviour::{Block, Dialect, Opening, diagnostic::exception, draft, results};
+use crate::readers::{Events, Line};
+
+pub const DIALECT: Dialect = Dialect {
+    starts: &[
+        "File",
+        "The above exception",
+        "During handling",
+        "___",
+        "_ ",
+        "ImportError while loading",
+    ],
+    open,
+    routine: &[
+        "You are using pip version",
+        "Running pip as the",
+        "pip's dependency resolver",
+        "There was an error checking the latest version",
+    ],
+};
 
 /// Installers wrap the tracebacks that they quote, so a few lines may be out of place.
 const MOST_STRAY_LINES: usize = 3;
 
 /// The frames so far, before the exception's line.
-pub struct Traceback {
+struct Traceback {
     frames: Vec<Frame>,
     /// The indentation of its `File` lines.
     indent: usize,
@@ -17,16 +36,23 @@ pub struct Traceback {
     wrapped: bool,
 }
 
-impl Traceback {
-    /// It opens at a frame, since Sphinx and syntax errors print no `Traceback` line.
-    pub fn open(line: &Line) -> Option<Traceback> {
-        let wrapped = line.text == "File";
-        let frames = if wrapped { Vec::new() } else { vec![frame(line.text, line.at)?] };
-        Some(Traceback { frames, indent: line.indent, stray: 0, wrapped })
+fn open(line: &Line) -> Option<Opening> {
+    // A traceback opens at a frame, since Sphinx and syntax errors print no `Traceback` line.
+    let (wrapped, frames) = (line.text == "File", Vec::from_iter(frame(line.text, line.at)));
+    if wrapped || !frames.is_empty() {
+        Some(Opening::Block(Box::new(Traceback { frames, indent: line.indent, stray: 0, wrapped })))
+    } else if failures::opens(line.text) {
+        Some(Opening::Report(Box::<Failure>::default()))
+    } else if let Some((_, reason)) = results::summary_line(line.text) {
+        Some(Opening::Summary(reason.and_then(|reason| failures::exception(reason, line.at))))
+    } else {
+        chain(line.text).map(Opening::Link)
     }
+}
 
+impl Block for Traceback {
     /// Whether the line is a frame or its source.
-    pub fn take(&mut self, line: &Line) -> bool {
+    fn take(&mut self, line: &Line, _: &mut Events) -> bool {
         let was_wrapped = std::mem::replace(&mut self.wrapped, line.text == "File");
         if self.wrapped {
             self.indent = line.indent;
@@ -53,11 +79,10 @@ impl Traceback {
         !self.frames.is_empty() && self.stray <= MOST_STRAY_LINES && exception(line.text).is_none()
     }
 
-    /// The exception that ends it, if this is its line.
-    pub fn raised(&mut self, line: &Line, chain: Option<Chain>) -> Option<Symptom> {
+    fn raised(&mut self, line: &Line) -> Option<Symptom> {
         let (class, message) = exception(line.text).filter(|_| !self.frames.is_empty())?;
         let symptom = draft::symptom(Severity::Error, Speaker::Exception, class, message, line.at);
-        Some(Symptom { frames: std::mem::take(&mut self.frames), chain, ..symptom })
+        Some(Symptom { frames: std::mem::take(&mut self.frames), ..symptom })
     }
 }
 
@@ -66,17 +91,6 @@ pub fn frame(text: &str, at: Location) -> Option<Frame> {
     let (path, rest) = text.strip_prefix("File \"")?.split_once('"')?;
     let line = rest.strip_prefix(", line ").and_then(|rest| rest.split(',').next()?.parse().ok());
     Some(draft::frame(path, line, at))
-}
-
-/// The class and message of `a.b.SomeError: message`.
-pub fn exception(text: &str) -> Option<(&str, &str)> {
-    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.');
-    let (class, rest) = text.split_at(end.unwrap_or(text.len()));
-    let message = if rest.is_empty() { rest } else { rest.strip_prefix(':')? };
-    let name = class.rsplit('.').next()?;
-    let is_class = name.trim_start_matches('_').starts_with(|c: char| c.is_ascii_uppercase())
-        || (name.len() < class.len() && (name.ends_with("error") || name == "timeout"));
-    (is_class && !message.starts_with(|c| c != ' ')).then_some((class, message))
 }
 
 /// How the next exception follows from the last, if this line says so.

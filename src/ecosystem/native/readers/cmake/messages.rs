@@ -1,13 +1,19 @@
 //! CMake's errors and warnings: a heading, then indented and wrapped paragraphs.
 
-use super::{diagnostic, draft};
 use crate::model::{Severity, Speaker, Symptom};
+use crate::readers::behaviour::{Block, Dialect, Opening, diagnostic, draft};
 use crate::readers::{Events, Line};
 
 /// A message as short as this may run on into the next paragraph.
 const SHORT: usize = 100;
 
-pub struct Message {
+pub const DIALECT: Dialect = Dialect {
+    starts: &["CMake Error", "CMake Warning", "CMake Deprecation"],
+    open: |line| Some(Opening::Block(Box::new(Message::open(line)?))),
+    routine: &[],
+};
+
+struct Message {
     symptom: Symptom,
     /// The indentation of its heading.
     indent: usize,
@@ -15,7 +21,7 @@ pub struct Message {
 }
 
 impl Message {
-    pub fn open(line: &Line) -> Option<Message> {
+    fn open(line: &Line) -> Option<Message> {
         let labels = ["CMake Error", "CMake Warning", "CMake Deprecation Warning"];
         let label = labels.into_iter().find(|label| line.text.starts_with(label))?;
         let severity = if label == labels[0] { Severity::Error } else { Severity::Warning };
@@ -32,8 +38,23 @@ impl Message {
         Some(Message { symptom, indent: line.indent, paragraph })
     }
 
-    /// Whether the line belongs to the message.
-    pub fn take(&mut self, line: &Line, events: &mut Events) -> bool {
+    fn end_paragraph(&mut self) {
+        let paragraph = std::mem::take(&mut self.paragraph);
+        // A sentence may run on through a quoted name that is set off as its own paragraph.
+        let message = &self.symptom.message;
+        if self.symptom.detail.is_empty()
+            && !message.ends_with(['.', '!', ')', '…'])
+            && message.len() < SHORT
+        {
+            self.symptom.message = draft::kept(&format!("{message} {paragraph}"));
+        } else {
+            draft::push_detail(&mut self.symptom, &paragraph);
+        }
+    }
+}
+
+impl Block for Message {
+    fn take(&mut self, line: &Line, events: &mut Events) -> bool {
         if line.text.is_empty() {
             self.end_paragraph();
             return true;
@@ -50,22 +71,8 @@ impl Message {
         true
     }
 
-    pub fn close(mut self, events: &mut Events) {
+    fn close(&mut self, events: &mut Events) {
         self.end_paragraph();
-        draft::emit(self.symptom, events);
-    }
-
-    fn end_paragraph(&mut self) {
-        let paragraph = std::mem::take(&mut self.paragraph);
-        // A sentence may run on through a quoted name that is set off as its own paragraph.
-        let message = &self.symptom.message;
-        if self.symptom.detail.is_empty()
-            && !message.ends_with(['.', '!', ')', '…'])
-            && message.len() < SHORT
-        {
-            self.symptom.message = draft::kept(&format!("{message} {paragraph}"));
-        } else {
-            draft::push_detail(&mut self.symptom, &paragraph);
-        }
+        draft::emit(self.symptom.clone(), events);
     }
 }

@@ -1,0 +1,222 @@
+//! The packages of one environment, as transactions change them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::completeness::{Completeness, Facts, Shown};
+use super::{Context, Ledger, OwnEvent, Replay, Standing, Steps};
+use crate::model::transaction::{Ending, Entry, MOST_ENTRIES, Transaction};
+use crate::model::{
+    Coverage, Fact, Gap, Kind, PackageSource, Requirement, Scope, Section, StepId, Value,
+};
+
+const MOST_REQUIREMENTS: usize = 24;
+const LONGEST_SPECIFIER: usize = 1000;
+
+#[derive(Debug, Clone)]
+pub struct Inventory {
+    kind: Kind,
+    pub facts: Facts,
+    pub completeness: Completeness,
+    /// Whether the log made the environment, and it sees no other's packages.
+    pub is_created: bool,
+}
+
+impl Inventory {
+    pub fn new(kind: Kind) -> Self {
+        Inventory { kind, facts: Facts::new(), completeness: Default::default(), is_created: false }
+    }
+
+    pub fn version_of(&self, name: &str) -> Option<&str> {
+        self.facts.get(name)?.value.text()
+    }
+
+    /// The packages that any listing would show. An editable project can be listed by its folder alone.
+    pub fn listable(&self) -> impl Iterator<Item = &str> {
+        let listable = self.facts.iter().filter(|(name, fact)| is_listable(self.kind, name, fact));
+        listable.map(|(name, _)| name.as_str())
+    }
+
+    /// Whether a listing is cut short. Its rows are sorted, so a cut loses only the last names.
+    pub fn goes_on_after(&self, listed: &BTreeSet<&str>) -> bool {
+        self.listable().any(|name| listed.contains(name))
+            && self.listable().find(|name| !listed.contains(name)) > listed.last().copied()
+    }
+
+    /// Takes in what was credited to another before the two proved to be one.
+    pub fn absorb(&mut self, other: Inventory) {
+        self.facts.extend(other.facts);
+        self.completeness.absorb(other.completeness);
+    }
+
+    pub fn apply<P>(&mut self, run: &Transaction<P>, ledger: &mut Ledger) {
+        if self.held_more_before(run) {
+            self.completeness.note_earlier_packages();
+        }
+        run.present.iter().for_each(|entry| self.state(entry, ledger));
+        if run.ending != Ending::Rehearsed {
+            self.carry_out(run, ledger);
+        }
+        self.completeness.note_ending(run, &self.facts, self.kind.seeds);
+        if run.is_full() {
+            self.overflow(ledger);
+        }
+    }
+
+    /// A transaction had more entries than were kept.
+    pub fn overflow(&mut self, ledger: &mut Ledger) {
+        self.completeness.hide(Gap::Clipped);
+        ledger.cut(MOST_ENTRIES, "packages of one install");
+    }
+
+    /// Writes its section, unless the log says nothing of it.
+    pub fn record<'a>(
+        self,
+        scope: &Scope,
+        standing: Standing,
+        steps: &Steps,
+        ledger: &'a mut Ledger,
+    ) -> Option<&'a mut Section> {
+        let gap = self.completeness.gap(steps);
+        if self.facts.is_empty() && gap.is_none() {
+            return None;
+        }
+        let section = ledger.section(self.kind, scope, standing)?;
+        let is_whole = self.completeness.shown != Shown::Mentions && gap.is_none();
+        section.coverage = if is_whole { Coverage::Complete } else { Coverage::Partial };
+        (section.gap, section.facts) = (gap, self.facts);
+        Some(section)
+    }
+
+    /// Whether an install shows signs of packages from before the log. Making the environment does
+    /// not rule them out, since that may keep what a cache restored.
+    fn held_more_before<P>(&self, run: &Transaction<P>) -> bool {
+        let Ending::Changed { needed } = run.ending else { return false };
+        let (facts, seeds) = (&self.facts, self.kind.seeds);
+        let is_new = |entry: &&Entry| !facts.contains_key(&entry.name);
+        let known = facts.values().filter(|fact| fact.is_present());
+        let count = || known.count() + run.installed.iter().filter(is_new).count();
+        let is_unexplained = match needed {
+            None if self.is_created && !run.installed.is_empty() => false,
+            None => self.completeness.shown == Shown::Mentions,
+            // A lock counts other platforms' packages too, but an audit does not.
+            Some(needed) if self.is_created => {
+                run.installed.is_empty() && needed > count() + seeds.len()
+            }
+            Some(needed) => needed > count(),
+        };
+        is_unexplained
+            || run.removed.iter().filter(is_new).any(|entry| !seeds.contains(&entry.name.as_str()))
+    }
+
+    fn carry_out<P>(&mut self, run: &Transaction<P>, ledger: &mut Ledger) {
+        let installed: BTreeSet<&String> = run.installed.iter().map(|entry| &entry.name).collect();
+        for entry in run.removed.iter().filter(|entry| !installed.contains(&entry.name)) {
+            // An install that stopped halfway may have put another version in its place.
+            if run.ending == Ending::Unfinished {
+                self.facts.remove(&entry.name);
+            } else if self.facts.contains_key(&entry.name) || ledger.admit_fact(entry.name.len()) {
+                self.facts.insert(entry.name.clone(), Fact::new(Value::Absent, Some(entry.at)));
+            }
+        }
+        for entry in &run.installed {
+            self.state(entry, ledger);
+            // A conflict notice names the new version first, but the install is the better citation.
+            if let Some(fact) = self.facts.get_mut(&entry.name)
+                && fact.value.text() == entry.version.as_deref()
+            {
+                fact.at = Some(entry.at);
+                fact.package.build.clone_from(&entry.build);
+                fact.package.channel.clone_from(&entry.channel);
+            }
+        }
+        if run.ending == Ending::Whole {
+            let (kind, listed) = (self.kind, run.listed());
+            self.facts
+                .retain(|name, fact| listed.contains(&**name) || !is_listable(kind, name, fact));
+        }
+        if run.ending != Ending::Unfinished {
+            run.demands.iter().for_each(|it| self.require(&it.name, it.requirement.clone()));
+        }
+    }
+
+    fn state(&mut self, entry: &Entry, ledger: &mut Ledger) {
+        let value = entry.version.clone().map_or(Value::Present, Value::Is);
+        let Some(fact) = self.facts.get_mut(&entry.name) else {
+            if ledger.admit_fact(entry.name.len() + entry.version.as_ref().map_or(0, String::len)) {
+                let mut fact = Fact::new(value, Some(entry.at));
+                fact.package.source = entry.source.clone().unwrap_or_default();
+                self.facts.insert(entry.name.clone(), fact);
+            }
+            return;
+        };
+        let is_news = fact.value != value && (value != Value::Present || !fact.is_present());
+        let size = entry.version.as_ref().map_or(0, String::len);
+        if is_news && fact.at <= Some(entry.at) && ledger.admit_restated(true, size) {
+            fact.package.required_by.retain(|requirement| !requirement.is_pin());
+            (fact.value, fact.at) = (value, Some(entry.at));
+        }
+        if let Some(source) = &entry.source {
+            fact.package.source = source.clone();
+        }
+    }
+
+    fn require(&mut self, name: &str, requirement: Requirement) {
+        let Some(fact) = self.facts.get_mut(name).filter(|fact| fact.is_present()) else { return };
+        let requirements = &mut fact.package.required_by;
+        match requirements.iter_mut().find(|known| known.by == requirement.by) {
+            _ if requirement.specifier.len() > LONGEST_SPECIFIER => {}
+            // Asking again for any version leaves a pinned one in place.
+            Some(known) if known.is_pin() && !requirement.is_pin() => {}
+            Some(known) => *known = requirement,
+            None => {
+                // Without its pin, a package would be reported as unpinned.
+                let is_first_pin =
+                    requirement.is_pin() && !requirements.iter().any(Requirement::is_pin);
+                if requirements.len() < MOST_REQUIREMENTS || is_first_pin {
+                    requirements.push(requirement);
+                }
+            }
+        }
+    }
+}
+
+fn is_listable(kind: Kind, name: &str, fact: &Fact) -> bool {
+    fact.is_present()
+        && !kind.seeds.contains(&name)
+        && fact.package.source != PackageSource::Project
+}
+
+/// Replays [`Events::install`](crate::readers::Events::install): one inventory for each kind and
+/// machine, with the step that is about to list it.
+#[derive(Default)]
+pub struct MachineInstalls(BTreeMap<(Kind, Scope), (Inventory, Option<StepId>)>);
+
+impl Replay for MachineInstalls {
+    type Event = (Kind, Transaction);
+
+    fn apply(
+        &mut self,
+        (kind, run): Self::Event,
+        context: &Context,
+        ledger: &mut Ledger,
+    ) -> Option<OwnEvent> {
+        let machine = self.0.entry((kind, context.machine.clone()));
+        let (inventory, listing) = machine.or_insert_with(|| (Inventory::new(kind), None));
+        match run.ending {
+            Ending::Listing => *listing = context.step,
+            Ending::Unseen(_) => *listing = None,
+            _ if listing.is_some() && *listing == context.step && !run.installed.is_empty() => {
+                inventory.completeness = Completeness::listed();
+            }
+            _ => {}
+        }
+        inventory.apply(&run, ledger);
+        None
+    }
+
+    fn finish(self, steps: &Steps, ledger: &mut Ledger) {
+        for ((_, machine), (inventory, _)) in self.0 {
+            inventory.record(&machine, Standing::Found, steps, ledger);
+        }
+    }
+}

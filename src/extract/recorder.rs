@@ -1,0 +1,155 @@
+//! Routes each event to the part of the snapshot that it builds.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::behaviour::BehaviourKeeper;
+use super::excerpts::ExcerptKeeper;
+use super::ledger::{Ledger, MOST_SECTIONS, Standing};
+use super::printed;
+use super::replay::{AnyReplay, Context, OwnEvent};
+use super::steps::Steps;
+
+use crate::model::{
+    Fact, Kind, Location, LogLine, PrintedFile, Remark, RemarkKind, Scope, Snapshot, Value,
+};
+use crate::readers::Event;
+
+const MOST_REMARKS: usize = 2000;
+const MOST_PRINTED_FILES: usize = 500;
+const MOST_DERIVED_STAGES: usize = 200;
+const MOST_ROOTS: usize = 200;
+
+#[derive(Default)]
+pub struct Recorder {
+    /// Whether anything of a build has been seen.
+    pub recognised: bool,
+    pub steps: Steps,
+    pub excerpts: ExcerptKeeper,
+    pub ledger: Ledger,
+    machines: BTreeSet<Scope>,
+    replays: Vec<Box<dyn AnyReplay>>,
+    behaviour: BehaviourKeeper,
+    remarks: BTreeMap<RemarkKind, Location>,
+    printed_files: Vec<PrintedFile>,
+    /// Each stage that is built from another, and that other, in the order of the log.
+    lineage: Vec<(Scope, Scope)>,
+    commit: Option<LogLine>,
+    started: Option<jiff::Timestamp>,
+}
+
+impl Recorder {
+    pub fn new(replays: Vec<Box<dyn AnyReplay>>) -> Self {
+        Recorder { replays, ..Recorder::default() }
+    }
+
+    /// Returns whether the snapshot may cite the event's line.
+    pub fn apply(&mut self, event: Event, context: &Context) -> bool {
+        let at = context.at;
+        match event {
+            Event::Fact { kind, name, value }
+                if kind == Kind::TOOL && self.abbreviates(&name, &value, context) => {}
+            Event::Fact { kind, name, value } => {
+                let fact = Fact::new(value, Some(at));
+                self.ledger.state(kind, context.machine, Standing::Found, name, fact);
+            }
+            Event::Remark(remark) if self.remarks.len() < MOST_REMARKS => {
+                if matches!(remark, RemarkKind::Feature { .. }) {
+                    self.remarks.retain(|earlier, _| !remark.reverses(earlier));
+                }
+                self.remarks.entry(remark).or_insert(at);
+            }
+            Event::Remark(_) => {
+                self.ledger.cut(MOST_REMARKS, "notes from installers and build systems")
+            }
+            Event::Root(root) => {
+                if self.ledger.roots.0.len() < MOST_ROOTS && !self.ledger.roots.0.contains(&root) {
+                    self.ledger.roots.0.push(root);
+                }
+                return false;
+            }
+            // Later checkouts are of submodules and dependencies.
+            Event::Commit(text) => _ = self.commit.get_or_insert(LogLine { at, text }),
+            Event::Verdict(outcome) => self.steps.own_verdict(context.step, outcome),
+            Event::Behaviour(event) => return self.behaviour.apply(event, context),
+            Event::Cited => {}
+            Event::Own(event) if self.follows(context.machine) => self.replay(event, context),
+            Event::Own(_) => self.ledger.cut(MOST_SECTIONS, "scopes"),
+        }
+        true
+    }
+
+    fn replay(&mut self, mut event: OwnEvent, context: &Context) {
+        for replay in &mut self.replays {
+            match replay.offer(event, context, &mut self.ledger) {
+                Ok(None) => return,
+                Ok(Some(consequence)) => return self.replay(consequence, context),
+                Err(refused) => event = refused,
+            }
+        }
+        debug_assert!(false, "no replay takes this event");
+    }
+
+    /// Each job and stage has its own installs to replay, so only so many are followed.
+    fn follows(&mut self, machine: &Scope) -> bool {
+        self.machines.contains(machine)
+            || (self.machines.len() < MOST_SECTIONS && self.machines.insert(machine.clone()))
+    }
+
+    /// Whether `version` only says less of what is known, as `12.4` does of `12.4.131`.
+    fn abbreviates(&self, tool: &str, version: &Value, context: &Context) -> bool {
+        let rest = || {
+            let known = self.ledger.get(Kind::TOOL, context.machine)?.facts.get(tool)?;
+            known.value.text()?.strip_prefix(version.text()?)
+        };
+        rest().is_some_and(|rest| rest.starts_with('.'))
+    }
+
+    /// `stage` starts from the image that `parent` ended with.
+    pub fn inherit(&mut self, stage: &Scope, parent: Scope) {
+        if self.lineage.len() < MOST_DERIVED_STAGES {
+            self.lineage.push((stage.clone(), parent));
+        } else {
+            self.ledger.cut(MOST_DERIVED_STAGES, "links between container stages");
+        }
+    }
+
+    pub fn started(&mut self, time: jiff::Timestamp) {
+        self.started = Some(self.started.map_or(time, |earlier| earlier.min(time)));
+    }
+
+    pub fn printed(&mut self, file: PrintedFile) {
+        let kept: usize = self.printed_files.iter().map(|file| file.text.len()).sum();
+        if self.printed_files.len() == MOST_PRINTED_FILES {
+            self.ledger.cut(MOST_PRINTED_FILES, "printed files");
+        } else if kept + file.text.len() > printed::MOST_BYTES {
+            self.ledger.cut(printed::MOST_BYTES, "bytes of printed files");
+        } else {
+            self.printed_files.push(file);
+        }
+    }
+
+    pub fn finish(mut self) -> Option<Snapshot> {
+        self.replays.into_iter().for_each(|replay| replay.close(&self.steps, &mut self.ledger));
+        for (stage, parent) in &self.lineage {
+            self.ledger.inherit(stage, parent);
+        }
+        let (steps, outcome) = self.steps.finish(&mut self.ledger);
+        let facts = self.ledger.finish();
+        let mut remarks: Vec<Remark> =
+            self.remarks.into_iter().map(|(kind, at)| Remark { kind, at }).collect();
+        remarks.sort_by_key(|remark| remark.at);
+        let has_verdict = steps.iter().any(|step| step.outcome != Default::default());
+        let recognised = self.recognised || has_verdict || !facts.sections.is_empty();
+        recognised.then(|| Snapshot {
+            outcome,
+            started: self.started,
+            commit: self.commit,
+            remarks,
+            steps,
+            printed_files: self.printed_files,
+            behaviour: self.behaviour.finish(),
+            excerpts: self.excerpts.finish(),
+            ..facts
+        })
+    }
+}
