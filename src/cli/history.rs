@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::Exit;
 use super::input::{self, InputArgs};
 use super::output::{self, ScreenArgs};
+use crate::ecosystem;
 use crate::history::{History, in_parallel};
 use crate::load::{Input, Options};
 use crate::model::{Origin, Snapshot};
@@ -57,7 +58,8 @@ impl Args {
         let options = self.input.options();
         let inputs = self.inputs(&options)?;
         let has_scope = AtomicBool::new(false);
-        let history = History::read(&inputs, |input| {
+        let (naming, experts) = (ecosystem::naming(), ecosystem::experts());
+        let history = History::read(&inputs, &naming, &experts, |input| {
             let mut snapshot = self.load(input, &options)?;
             if let Some(snapshot) = &mut snapshot {
                 match self.input.narrow([&mut *snapshot]) {

@@ -11,12 +11,11 @@ mod unplaced;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use pairing::pair;
+pub use pairing::pairs;
 pub use things::{Identify, Naming};
 
 use crate::model::{
-    Basis, Change, ChangeKind, Coverage, Fact, Gap, Kind, Origin, Role, Section, Side, Snapshot,
-    Value,
+    Basis, Change, ChangeKind, Coverage, Fact, Gap, Kind, Role, Section, Side, Snapshot, Value,
 };
 
 /// How two builds' environments differ.
@@ -34,10 +33,15 @@ pub struct Diff {
 
 impl Diff {
     pub fn between(old: &Snapshot, new: &Snapshot, naming: &Naming) -> Diff {
-        let (old_sections, new_sections) = (old.portable_sections(), new.portable_sections());
+        let portable = |build: &Snapshot| Snapshot {
+            origin: build.origin,
+            sections: build.portable_sections(),
+            ..Snapshot::default()
+        };
+        let (portable_old, portable_new) = (portable(old), portable(new));
         let mut diff = Diff::default();
         for kind in &old.kinds() | &new.kinds() {
-            let pairs = pairing::pair(kind, &old_sections, &new_sections, have_scopes(old, new));
+            let pairs = pairs(kind, &portable_old, &portable_new);
             if old.can_know(kind) && new.can_know(kind) {
                 pairs.into_iter().for_each(|(old, new)| diff.compare(old, new));
             } else if !pairs.is_empty() {
@@ -64,12 +68,20 @@ impl Diff {
         self.changes.iter().filter(|change| change.how == ChangeKind::Unknown)
     }
 
+    /// The changes to a name, in the main scope first.
+    pub fn of(&self, kind: Kind, name: &str) -> impl Iterator<Item = &Change> {
+        [true, false].into_iter().flat_map(move |is_main| {
+            let start = self
+                .changes
+                .partition_point(|it| (it.kind, !it.is_main(), &*it.name) < (kind, !is_main, name));
+            let rest = self.changes[start..].iter();
+            rest.take_while(move |it| (it.kind, it.is_main(), &*it.name) == (kind, is_main, name))
+        })
+    }
+
     /// The change to a name in the main scope.
     pub fn of_main(&self, kind: Kind, name: &str) -> Option<&Change> {
-        let at = self.changes.binary_search_by(|change| {
-            (change.kind, !change.is_main(), change.name.as_str()).cmp(&(kind, false, name))
-        });
-        self.changes.get(at.ok()?)
+        self.of(kind, name).find(|change| change.is_main())
     }
 
     fn compare(&mut self, old: Option<&Section>, new: Option<&Section>) {
@@ -100,14 +112,8 @@ impl Diff {
 /// The new build's main section of a kind, and the old build's that it is compared with.
 pub fn main_pair<'a>(kind: Kind, old: &'a Snapshot, new: &'a Snapshot) -> pairing::Pair<'a> {
     let main = new.main(kind);
-    let pairs = pairing::pair(kind, &old.sections, &new.sections, have_scopes(old, new));
-    let twin = pairs.into_iter().find(|pair| pair.1 == main).and_then(|pair| pair.0);
-    (twin.or(old.main(kind)), main)
-}
-
-/// Another tool's lockfile has one environment with no name, and means the build's main one.
-fn have_scopes(old: &Snapshot, new: &Snapshot) -> bool {
-    ![old, new].iter().any(|input| matches!(input.origin, Origin::Inventory(_)))
+    let pair = pairs(kind, old, new).into_iter().find(|pair| pair.1 == main);
+    (pair.and_then(|pair| pair.0).or(old.main(kind)), main)
 }
 
 /// What a section says of a name.

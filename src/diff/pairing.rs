@@ -1,27 +1,23 @@
 //! Decides which scope of one build is compared with which of the other.
 
-use crate::model::{Fact, Kind, Role, Section, UnnamedScope};
+use crate::model::{Fact, Kind, Origin, Role, Section, Snapshot, UnnamedScope};
 
 pub type Pair<'a> = (Option<&'a Section>, Option<&'a Section>);
 
 /// Pairs sections by name, and failing that main with main. The rest stand alone.
-pub fn pair<'a>(
-    kind: Kind,
-    old: &'a [Section],
-    new: &'a [Section],
-    by_name: bool,
-) -> Vec<Pair<'a>> {
-    let of_kind =
-        |sections: &'a [Section]| sections.iter().filter(move |section| section.kind == kind);
-    let (mut old, mut new): (Vec<_>, Vec<_>) = (of_kind(old).collect(), of_kind(new).collect());
+pub fn pairs<'a>(kind: Kind, old: &'a Snapshot, new: &'a Snapshot) -> Vec<Pair<'a>> {
+    // Another tool's lockfile has one environment with no name, and means the build's main one.
+    let by_name = ![old, new].iter().any(|input| matches!(input.origin, Origin::Inventory(_)));
+    let (mut old, mut new): (Vec<_>, Vec<_>) =
+        (old.sections_of(kind).collect(), new.sections_of(kind).collect());
     let mut pairs = Vec::new();
     if by_name {
         old.retain(|section| {
-            let twin = take(&mut new, |other| {
+            let namesake = take(&mut new, |other| {
                 other.scope == section.scope && !is_mistaken(section, other)
             });
-            pairs.extend(twin.map(|twin| (Some(*section), Some(twin))));
-            twin.is_none()
+            pairs.extend(namesake.map(|namesake| (Some(*section), Some(namesake))));
+            namesake.is_none()
         });
     }
     if kind.unnamed_scope == UnnamedScope::IfAlone && pairs.is_empty() {

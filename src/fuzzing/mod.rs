@@ -163,7 +163,8 @@ fn history(old: &Snapshot, new: &Snapshot) {
     let inputs = [Input::Standard, Input::Path("new".into()), Input::Standard];
     let load =
         |input: &Input| Ok(Some(if matches!(input, Input::Standard) { old } else { new }.clone()));
-    let history = History::read(&inputs, load).expect("loading cannot fail");
+    let (naming, experts) = (crate::ecosystem::naming(), crate::ecosystem::experts());
+    let history = History::read(&inputs, &naming, &experts, load).expect("loading cannot fail");
     assert_printable(&unstyled(&report::history::text::report(&history, TERMINAL)));
     assert_printable(&json::to_string(&report::history::json::HistoryJson::new(&history)));
     assert_printable(&html::history(&history).expect("the template renders"));

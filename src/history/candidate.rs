@@ -6,13 +6,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Breakage, History, Row};
 use crate::diff::Diff;
 use crate::explain::{Confidence, Explanation, Reason, Strength, Suspect};
-use crate::model::{Change, Kind, Outcome, version};
+use crate::model::{Change, ChangeKind, Kind, Outcome, Remedy, version};
 
 /// A change whose new value no passing build has.
 pub struct Candidate<'a> {
     pub index: usize,
     pub row: &'a Row,
     change: &'a Change,
+    remedy: Option<Remedy>,
     /// Its rank and evidence from comparing the two builds.
     evidence: Option<(usize, &'a Suspect)>,
     /// Whether it is in every failed build that shows the fact, flaky ones apart.
@@ -25,44 +26,37 @@ pub fn is_novel(row: &Row, red: usize) -> bool {
         && row.variants.iter().any(|variant| variant.passed > 0)
 }
 
+/// One for each thing: a package, and not also its banner or its copy in another scope.
 pub fn find<'a>(
     history: &'a History,
     red: usize,
     diff: &'a Diff,
     explanation: &'a Explanation,
 ) -> Vec<Candidate<'a>> {
-    let excused: BTreeSet<usize> = history.twins.iter().map(|twin| twin.red).collect();
+    let excused: BTreeSet<usize> = history.same_environment.iter().map(|it| it.red).collect();
     let reds =
         (0..history.builds.len()).filter(|build| history.outcome(*build) == Outcome::Failure);
     let reds: Vec<usize> = reds.filter(|build| !excused.contains(build)).collect();
-    let mut changes: BTreeMap<_, &Change> = BTreeMap::new();
-    for change in diff.known() {
-        changes.entry((change.kind, &change.name, change.new.value())).or_insert(change);
+    let mut novel = BTreeMap::new();
+    for (index, row) in history.rows.iter().enumerate().filter(|(_, row)| is_novel(row, red)) {
+        let value = row.variant(red).map(|variant| &variant.value);
+        novel.entry((row.kind, &row.name, value)).or_insert(index);
     }
-    let novel = history.rows.iter().enumerate().filter(|(_, row)| is_novel(row, red));
-    let mut candidates: Vec<Candidate> = novel
-        .filter_map(|(index, row)| {
-            let value = &row.variant(red)?.value;
-            let is_same = |change: &Change| {
-                (change.kind, &change.name) == (row.kind, &row.name)
-                    && change.new.value() == Some(value)
-            };
-            let mut suspects = explanation.suspects.iter().enumerate();
-            let evidence = suspects.find(|(_, suspect)| is_same(&suspect.change));
-            let change = evidence.map(|(_, suspect)| &suspect.change);
-            let change =
-                change.or_else(|| changes.get(&(row.kind, &row.name, Some(value))).copied())?;
-            let separates =
-                reds.iter().filter_map(|red| row.variant(*red)).all(|it| it.passed == 0);
-            Some(Candidate { index, row, change, evidence, separates })
-        })
-        .collect();
-    // One suspect for each thing: a package, not also its banner or its copy in another scope.
-    candidates
-        .sort_by_key(|it| (it.evidence.is_none(), it.row.kind == Kind::TOOL, !it.row.is_main));
-    let mut named = BTreeSet::new();
-    candidates.retain(|candidate| named.insert(candidate.row.name.to_lowercase()));
-    candidates
+    let row_of = |it: &'a Change| novel.get(&(it.kind, &it.name, it.new.value())).copied();
+    let candidates = diff.things().into_iter().filter_map(|thing| {
+        let mut suspects = explanation.suspects.iter().enumerate();
+        let evidence = suspects
+            .find(|(_, it)| it.change.thing == *thing.identity && row_of(&it.change).is_some());
+        let known = thing.changes.iter().copied().filter(|it| it.how != ChangeKind::Unknown);
+        let mut changes = evidence.map(|(_, suspect)| &suspect.change).into_iter().chain(known);
+        let (index, change) = changes.find_map(|change| Some((row_of(change)?, change)))?;
+        let row = &history.rows[index];
+        let separates = reds.iter().filter_map(|red| row.variant(*red)).all(|it| it.passed == 0);
+        let remedy =
+            if change == thing.change() { diff.remedy(&thing) } else { Some(change.remedy()) };
+        Some(Candidate { index, row, change, remedy, evidence, separates })
+    });
+    candidates.collect()
 }
 
 impl Candidate<'_> {
@@ -106,7 +100,8 @@ impl Candidate<'_> {
         let by_logs = self.evidence.map_or(usize::MAX, |(rank, _)| rank);
         let by_evidence = if self.has(Strength::Medium) { by_logs } else { usize::MAX };
         let step = Reverse(self.change.bump());
-        (!self.separates, by_evidence, self.is_routine(), by_logs, !self.row.is_main, step)
+        let by_row = (!self.row.is_main, step, self.row.kind == Kind::TOOL, self.index);
+        (!self.separates, by_evidence, self.is_routine(), by_logs, by_row)
     }
 
     /// Whether the fact took as large a step before, and did no harm.
@@ -136,7 +131,7 @@ impl Candidate<'_> {
                 change: self.change.clone(),
                 confidence,
                 reasons: Vec::new(),
-                remedy: Some(self.change.remedy()),
+                remedy: self.remedy.clone(),
             },
         };
         suspect.reasons.insert(0, Reason::plain(self.pattern(history)));

@@ -1,24 +1,32 @@
 //! Many snapshots → a timeline and suspects.
+//!
+//! A [`History`] is a series of [`Build`]s. It has a [`Row`] for each fact that changed, whose every
+//! step is a change that `diff` finds between those two builds. The last run of failures is its
+//! [`Breakage`], and the [`Accusation`] ranks the changes that came with it. A failure that the
+//! environment cannot explain is listed as a [`SameEnvironment`].
 
 mod breakage;
+mod build;
 mod candidate;
-mod digest;
+mod course;
 mod parallel;
 mod rows;
+mod same_environment;
 mod suspects;
-mod twins;
 
 use anyhow::{Context, Result};
 
 pub use breakage::Breakage;
+pub use build::Build;
 pub use parallel::in_parallel;
 pub use rows::{Row, Standing};
+pub use same_environment::{Cause, SameEnvironment};
 pub use suspects::Accusation;
-pub use twins::{Cause, Twin};
 
+use crate::diff::Naming;
+use crate::explain::Experts;
 use crate::load::Input;
-use crate::model::{Outcome, Snapshot, is_same_commit};
-use digest::{Digest, Pool};
+use crate::model::{Outcome, Snapshot};
 
 /// Up to this many builds are kept whole. Of more, the two that matter are read a second time.
 const FEW: usize = 8;
@@ -39,48 +47,35 @@ pub struct History {
     /// The changes that may have caused it.
     pub accusation: Option<Accusation>,
     /// Failed builds with the environment of one that passed.
-    pub twins: Vec<Twin>,
-}
-
-pub struct Build {
-    /// Its name, outcome, date, commit and files, with no facts and no lines.
-    pub summary: Snapshot,
-    /// Its address, if it is on a server.
-    pub page: Option<String>,
-}
-
-struct Entry<'a> {
-    input: &'a Input,
-    summary: Snapshot,
-    digest: Digest,
-    whole: Option<Snapshot>,
+    pub same_environment: Vec<SameEnvironment>,
 }
 
 impl History {
     /// `load` gives `None` for a build to leave out.
     pub fn read(
         inputs: &[Input],
+        naming: &Naming,
+        experts: &Experts,
         load: impl Fn(&Input) -> Result<Option<Snapshot>> + Sync,
     ) -> Result<History> {
-        let pool = Pool::default();
-        let entries = in_parallel(inputs, |input| {
-            Ok(load(input)?.map(|snapshot| Entry {
-                input,
-                summary: summary(&snapshot),
-                digest: Digest::of(&snapshot, &pool),
-                whole: (inputs.len() <= FEW || !input.is_lasting()).then_some(snapshot),
-            }))
+        let pool = build::Pool::default();
+        let loaded = in_parallel(inputs, |input| {
+            let Some(snapshot) = load(input)? else { return Ok(None) };
+            let build = Build::new(&snapshot, input.page(), &pool);
+            let is_kept = inputs.len() <= FEW || !input.is_lasting();
+            Ok(Some((build, (input, is_kept.then_some(snapshot)))))
         })?;
-        let mut entries: Vec<Entry> = entries.into_iter().flatten().collect();
-        let by_date = entries.iter().all(|entry| entry.summary.started.is_some());
+        let mut loaded: Vec<_> = loaded.into_iter().flatten().collect();
+        let by_date = loaded.iter().all(|(build, _)| build.summary.started.is_some());
         if by_date {
-            entries.sort_by_key(|entry| entry.summary.started);
+            loaded.sort_by_key(|(build, _)| build.summary.started);
         }
-        let mut history = History::of(&entries, by_date);
-        history.accusation = suspects::accuse(&history, |build| {
-            let entry = &mut entries[build];
-            let again = || load(entry.input)?.context("a build went away while it was being read");
-            entry.whole.take().map_or_else(again, Ok)
+        let (builds, mut sources): (_, Vec<_>) = loaded.into_iter().unzip();
+        let mut history = History::of(builds, by_date, naming);
+        history.accusation = suspects::accuse(&history, naming, experts, |build| {
+            let (input, kept) = &mut sources[build];
+            let again = || load(input)?.context("a build went away while it was being read");
+            kept.take().map_or_else(again, Ok)
         })?;
         Ok(history)
     }
@@ -94,21 +89,15 @@ impl History {
         (0..self.builds.len()).filter(|build| self.outcome(*build) == outcome).count()
     }
 
-    fn of(entries: &[Entry], by_date: bool) -> History {
-        let build = |entry: &Entry| Build {
-            summary: entry.summary.clone(),
-            page: entry.input.page().map(str::to_owned),
-        };
-        let builds: Vec<Build> = entries.iter().map(build).collect();
+    fn of(builds: Vec<Build>, by_date: bool, naming: &Naming) -> History {
         let stated = || builds.iter().map(|build| build.summary.outcome);
         let any = |outcome| stated().any(|stated| stated == outcome);
         let presumes_passes =
             any(Outcome::Failure) && any(Outcome::Unknown) && !any(Outcome::Success);
         let outcomes: Vec<Outcome> =
             stated().map(|stated| counted(stated, presumes_passes)).collect();
-        let digests: Vec<&Digest> = entries.iter().map(|entry| &entry.digest).collect();
-        let rows = rows::changed(&digests, &outcomes);
-        let twins = twins::find(&builds, &digests, &rows);
+        let rows = rows::of(course::changed(&builds, naming), &outcomes);
+        let same_environment = same_environment::find(&builds, &rows);
         History {
             builds,
             by_date,
@@ -116,31 +105,11 @@ impl History {
             rows,
             breakage: Breakage::last(&outcomes),
             accusation: None,
-            twins,
+            same_environment,
         }
-    }
-}
-
-impl Build {
-    /// Whether the two built the same source, if both logs say.
-    pub fn same_commit(&self, other: &Build) -> Option<bool> {
-        Some(is_same_commit(self.summary.commit.as_ref()?, other.summary.commit.as_ref()?))
     }
 }
 
 fn counted(stated: Outcome, presumes_passes: bool) -> Outcome {
     if presumes_passes && stated == Outcome::Unknown { Outcome::Success } else { stated }
-}
-
-fn summary(snapshot: &Snapshot) -> Snapshot {
-    Snapshot {
-        name: snapshot.name.clone(),
-        origin: snapshot.origin,
-        files: snapshot.files.clone(),
-        outcome: snapshot.outcome,
-        started: snapshot.started,
-        commit: snapshot.commit.clone(),
-        cuts: snapshot.cuts.clone(),
-        ..Snapshot::default()
-    }
 }

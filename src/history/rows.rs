@@ -1,13 +1,12 @@
 //! The timeline: a row for each fact that changed, with its value in every build.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::digest::Digest;
-use crate::diff;
-use crate::model::{Kind, Location, Outcome, Role, Scope, Section, Value};
+use super::course::Course;
+use crate::model::{ChangeKind, Kind, Location, Outcome, Scope, Value};
 
 /// One fact through the series.
 #[derive(Debug)]
@@ -61,13 +60,6 @@ pub struct Span {
     pub cell: Option<Cell>,
 }
 
-/// One environment through the series: its section in each build.
-struct Track<'a> {
-    section: &'a Section,
-    is_main: bool,
-    shells: Vec<Option<usize>>,
-}
-
 impl Row {
     /// The scope to name in reports: none for the main one.
     pub fn scope(&self) -> Option<&Scope> {
@@ -115,94 +107,35 @@ impl Row {
         shown().zip(shown().skip(1)).filter(|(before, after)| self.differs(*before, *after))
     }
 
-    /// Whether this banner only says what a package's row says. `pytest:cov` is `pytest-cov`'s.
-    fn repeats(&self, package: &Row) -> bool {
-        let agrees = |build| {
-            let value = package.variant(build).map(|variant| &variant.value);
-            self.variant(build).is_none_or(|own| Some(&own.value) == value)
-        };
-        package.kind.is_package()
-            && package.name.split('-').eq(self.name.split(['-', ':']))
-            && (0..self.cells.len()).all(agrees)
-    }
-
-    fn of(track: &Track, name: &str, digests: &[&Digest], outcomes: &[Outcome]) -> Option<Row> {
-        let kind = track.section.kind;
-        let builds = digests.iter().zip(&track.shells);
-        let said: Vec<_> = builds.map(|(digest, shell)| digest.look_up((*shell)?, name)).collect();
-        let is_versioned = said.iter().flatten().any(|(value, _)| !value.alternatives().is_empty());
+    fn of(course: &Course, outcomes: &[Outcome]) -> Row {
+        let Course { kind, is_main, .. } = *course;
         let mut variants: Vec<Variant> = Vec::new();
-        let cells = said.into_iter().zip(outcomes).map(|(said, outcome)| {
-            // Beside stated versions, being there says nothing of which one it was.
-            let (value, at) =
-                said.filter(|(value, _)| !is_versioned || **value != Value::Present)?;
+        let cells = course.said.iter().zip(outcomes).map(|(said, outcome)| {
+            let (value, at) = (*said)?;
             let variant = variant_of(kind, value, &mut variants);
             variants[variant].passed += usize::from(*outcome == Outcome::Success);
             variants[variant].failed += usize::from(*outcome == Outcome::Failure);
             Some(Cell { variant, at })
         });
-        let cells = cells.collect();
-        let (name, scopes) = (name.to_owned(), vec![track.section.scope.clone()]);
-        (variants.len() > 1).then_some(Row {
-            kind,
-            name,
-            scopes,
-            is_main: track.is_main,
-            variants,
-            cells,
-        })
+        let (cells, scopes) = (cells.collect(), vec![course.scope.clone()]);
+        Row { kind, name: course.name.to_owned(), scopes, is_main, variants, cells }
     }
 }
 
 /// Sorted by kind, then main scope first, then name.
-pub fn changed(digests: &[&Digest], outcomes: &[Outcome]) -> Vec<Row> {
+pub fn of(courses: Vec<Course>, outcomes: &[Outcome]) -> Vec<Row> {
     let mut rows: BTreeMap<_, Row> = BTreeMap::new();
-    for track in crate::ecosystem::kinds().into_iter().flat_map(|kind| tracks(kind, digests)) {
-        let shells = digests.iter().zip(&track.shells);
-        let statements = shells.filter_map(|(digest, shell)| Some(digest.statements((*shell)?)));
-        let mut names = BTreeSet::new();
-        // One at a time: collecting would first list every build's names.
-        statements.flatten().for_each(|statement| _ = names.insert(statement.name.as_str()));
-        for row in names.into_iter().filter_map(|name| Row::of(&track, name, digests, outcomes)) {
-            let value = |build| row.variant(build).map(|variant| variant.value.clone());
-            let course: Vec<_> =
-                row.spans().iter().map(|span| (span.first, value(span.first))).collect();
-            rows.entry((row.kind, row.name.clone(), course))
-                .and_modify(|same| same.scopes.push(track.section.scope.clone()))
-                .or_insert(row);
-        }
+    for course in courses {
+        let row = Row::of(&course, outcomes);
+        let value = |build| row.variant(build).map(|variant| variant.value.clone());
+        let spans: Vec<_> = row.spans().iter().map(|it| (it.first, value(it.first))).collect();
+        rows.entry((row.kind, course.name, spans))
+            .and_modify(|same| same.scopes.push(course.scope))
+            .or_insert(row);
     }
-    let mut rows: Vec<Row> = rows.into_values().collect();
+    let mut rows: Vec<Row> = rows.into_values().filter(|row| row.variants.len() > 1).collect();
     rows.sort_by_key(|row| (row.kind, !row.is_main));
-    let others = rows.split_off(rows.partition_point(|row| row.kind == Kind::TOOL));
-    rows.retain(|banner| !others.iter().any(|package| banner.repeats(package)));
-    rows.extend(others);
     rows
-}
-
-/// Pairs each build's scopes with those of the latest build that has the kind, as `diff` would.
-fn tracks<'a>(kind: Kind, digests: &[&'a Digest]) -> Vec<Track<'a>> {
-    let has_kind = |digest: &&&Digest| digest.shells.iter().any(|section| section.kind == kind);
-    let Some(latest) = digests.iter().rfind(has_kind) else { return Vec::new() };
-    let mut tracks: BTreeMap<&Scope, Track> = BTreeMap::new();
-    for (build, digest) in digests.iter().enumerate() {
-        let by_name = digest.names_scopes && latest.names_scopes;
-        for (own, partner) in diff::pair(kind, &digest.shells, &latest.shells, by_name) {
-            let Some(own) = own else { continue };
-            let section = partner.unwrap_or(own);
-            let is_main = partner.is_some_and(|partner| partner.role == Role::Main);
-            let track = tracks.entry(&section.scope).or_insert_with(|| Track {
-                section,
-                is_main: false,
-                shells: vec![None; digests.len()],
-            });
-            track.is_main |= is_main;
-            track.shells[build] = digest.shells.iter().position(|shell| std::ptr::eq(shell, own));
-        }
-    }
-    let mut tracks: Vec<Track> = tracks.into_values().collect();
-    tracks.sort_by_key(|track| !track.is_main);
-    tracks
 }
 
 /// The index of `value`, which is added if it is new.
@@ -211,7 +144,7 @@ fn variant_of(kind: Kind, value: &Value, variants: &mut Vec<Variant>) -> usize {
     // Another spelling of a version, such as 1.0 for 1.0.0, is looked for only in the newest.
     let respelt = || {
         let newest = variants.len().checked_sub(1)?;
-        crate::model::ChangeKind::between(kind, Some(&variants[newest].value), Some(value))
+        ChangeKind::between(kind, Some(&variants[newest].value), Some(value))
             .is_none()
             .then_some(newest)
     };

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::candidate::{self, Candidate, is_novel};
 use super::{Breakage, History};
-use crate::diff::Diff;
-use crate::explain::{self, Conclusion, Confidence, Explanation, Reason, Strength};
+use crate::diff::{Diff, Naming};
+use crate::explain::{self, Conclusion, Confidence, Experts, Explanation, Reason, Strength};
 use crate::model::{Outcome, Snapshot};
 
 /// The suspects, and the two builds whose lines they cite.
@@ -25,13 +25,15 @@ pub struct Accusation {
 /// `whole` gives a build's full snapshot.
 pub(super) fn accuse(
     history: &History,
+    naming: &Naming,
+    experts: &Experts,
     mut whole: impl FnMut(usize) -> Result<Snapshot>,
 ) -> Result<Option<Accusation>> {
     let Some(breakage) = history.breakage else { return Ok(None) };
     let Some((green, red)) = pair(history, breakage) else { return Ok(None) };
     let (old, new) = (whole(green)?, whole(red)?);
-    let diff = Diff::between(&old, &new, &crate::ecosystem::naming());
-    let explanation = explain::explain(&old, &new, &diff, &crate::ecosystem::experts());
+    let diff = Diff::between(&old, &new, naming);
+    let explanation = explain::explain(&old, &new, &diff, experts);
     let mut candidates = candidate::find(history, red, &diff, &explanation);
     // What came after the failures began needs evidence of its own.
     candidates.retain(|it| it.has(Strength::Medium) || !it.came_late(history, breakage, red));

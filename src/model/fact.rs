@@ -3,7 +3,7 @@
 use super::Location;
 
 /// What is known under one name. Its kind, scope and name are those of its place in a section.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Fact {
     pub value: Value,
     /// The line that states it. Locks and environment folders have none.
@@ -11,7 +11,7 @@ pub struct Fact {
     pub package: Package,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     /// Known not to be there: uninstalled, or looked for and not found.
     Absent,
@@ -23,7 +23,7 @@ pub enum Value {
 }
 
 /// What is known of a package besides its version. Empty for other kinds of fact.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Package {
     pub source: PackageSource,
     pub required_by: Vec<Requirement>,
@@ -34,7 +34,7 @@ pub struct Package {
 }
 
 /// Where a package came from, which decides whether `name==version` would fetch the same thing.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub enum PackageSource {
     #[default]
     Index,
@@ -47,7 +47,7 @@ pub enum PackageSource {
 }
 
 /// One demand for a package.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Requirement {
     pub by: Requirer,
     /// Such as `>=2,<3`. Empty when any version would do, or when the log does not say.
@@ -55,7 +55,7 @@ pub struct Requirement {
     pub at: Option<Location>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Requirer {
     CommandLine,
     /// A requirements file, by its path.

@@ -169,11 +169,11 @@ fn the_same_environment_red_and_green_is_flaky_or_the_source() {
         "-c quill-1.1",
         "-d quill-1.2",
     ]);
-    let twins = json!([
+    let same = json!([
         { "failed": 1, "passed": 0, "points_to": "flaky", "gap": null },
         { "failed": 3, "passed": 2, "points_to": "source", "gap": null },
     ]);
-    assert_eq!(series.json()["same_environment"], twins);
+    assert_eq!(series.json()["same_environment"], same);
     assert_eq!(series.suspects(), [""; 0], "the build was failing before quill 1.2");
     assert!(
         series
@@ -215,7 +215,7 @@ fn an_earlier_flaky_failure_does_not_clear_the_cause() {
 }
 
 #[test]
-fn a_build_that_stopped_before_installing_removed_nothing_and_has_no_twin() {
+fn a_build_that_stopped_before_installing_removed_nothing_and_is_like_no_other() {
     let series = Series::of(&["+a quill-1.0", "+a quill-1.0", "-a none-0", "-a quill-2.0"]);
     let whole = series.scratch.read("3.log");
     series.scratch.write("3.log", whole.split("[rtd-command-info]").next().unwrap());
@@ -270,4 +270,27 @@ fn mistakes_are_named() {
     assert_refused(&run(&["--last", "5"]), &["give a build's link"]);
     assert_refused(&run(&["2.log", "3.log"]), &["3.log", "no such file"]);
     assert_refused(&run(&["2.log", "--scope", "py27"]), &["--scope"]);
+}
+
+#[test]
+fn what_a_step_that_was_never_reached_installs_is_unknown_as_in_diff() {
+    let scratch = Scratch::new();
+    let first = install("quill-1.0") + "$ make pages\n";
+    let then =
+        |name| format!("{first}$ env/bin/pip install {name}\nSuccessfully installed {name}-1\n");
+    scratch.write("whole.log", then("wax"));
+    scratch.write("dropped.log", then("ink"));
+    scratch.write("stopped.log", format!("{first}make: *** [pages] Error 1\n"));
+    let states = |logs: &[&str]| {
+        let history = scratch.run([&["history", "--format", "json"], logs].concat()).json();
+        let rows = history["timeline"].as_array().unwrap().iter();
+        let spans = rows.filter(|row| row["name"] == "wax").flat_map(|row| row["spans"].as_array());
+        spans.flatten().map(|span| span["state"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(states(&["whole.log", "stopped.log"]), [""; 0]);
+    assert_eq!(states(&["stopped.log", "stopped.log", "whole.log"]), [""; 0]);
+    assert_eq!(
+        states(&["whole.log", "stopped.log", "dropped.log"]),
+        ["present", "unknown", "absent"]
+    );
 }

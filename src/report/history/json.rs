@@ -25,7 +25,7 @@ pub struct HistoryJson {
     /// The changes that may have caused the breakage, best first.
     suspects: Vec<SuspectJson>,
     /// Each failed build that has the environment of a passing one.
-    same_environment: Vec<TwinJson>,
+    same_environment: Vec<SameEnvironmentJson>,
     /// One entry for each fact that changed.
     timeline: Vec<RowJson>,
 }
@@ -68,7 +68,7 @@ struct ComparedJson {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct TwinJson {
+struct SameEnvironmentJson {
     failed: usize,
     passed: usize,
     points_to: Cause,
@@ -119,7 +119,7 @@ impl HistoryJson {
             let suspects = case.explanation.suspects.iter();
             suspects.map(|suspect| SuspectJson::new(suspect, &case.old, &case.new))
         });
-        let twins = history.twins.iter();
+        let alike = history.same_environment.iter();
         HistoryJson {
             schema: SCHEMA,
             builds: builds.collect(),
@@ -137,12 +137,12 @@ impl HistoryJson {
                 conclusion: case.explanation.conclusion,
             }),
             suspects: suspects.collect(),
-            same_environment: twins
-                .map(|twin| TwinJson {
-                    failed: twin.red,
-                    passed: twin.green,
-                    points_to: twin.cause,
-                    gap: twin.gap,
+            same_environment: alike
+                .map(|same| SameEnvironmentJson {
+                    failed: same.red,
+                    passed: same.green,
+                    points_to: same.cause,
+                    gap: same.gap,
                 })
                 .collect(),
             timeline: history.rows.iter().map(|row| RowJson::new(row, history)).collect(),

@@ -2,7 +2,7 @@
 
 use super::timeline;
 use crate::explain::{Conclusion, Confidence, Strength};
-use crate::history::{Accusation, Breakage, Cause, History, Twin};
+use crate::history::{Accusation, Breakage, Cause, History, SameEnvironment};
 use crate::model::Outcome;
 use crate::report::explanation;
 use crate::report::page::{self, DIM, Page, Screen, styled};
@@ -16,9 +16,9 @@ pub fn report(history: &History, screen: Screen) -> String {
     page.line(tally(history));
     notes(history).for_each(|note| page.line(note));
     history.accusation.iter().for_each(|case| verdict(&mut page, case));
-    if !history.twins.is_empty() {
+    if !history.same_environment.is_empty() {
         page.heading("Same environment, different outcome", "");
-        page.list(history.twins.iter().rev().map(|twin| twin_line(history, twin)));
+        page.list(history.same_environment.iter().rev().map(|same| same_environment_line(history, same)));
     }
     timeline::write(&mut page, history);
     page.finish()
@@ -78,16 +78,16 @@ fn verdict(page: &mut Page, case: &Accusation) {
     }
 }
 
-pub fn twin_line(history: &History, twin: &Twin) -> String {
+pub fn same_environment_line(history: &History, same: &SameEnvironment) -> String {
     let name = |build: usize| &history.builds[build].summary.name;
-    let meaning = match twin.cause {
+    let meaning = match same.cause {
         Cause::Flaky => "at the same commit: flaky, or something that the logs do not show",
         Cause::Source => "at another commit: look at the source",
         Cause::FlakyOrSource => "so the build is flaky or the source changed",
     };
-    let meaning = match twin.gap {
+    let meaning = match same.gap {
         Some(gap) => format!("but the logs may hide a difference, because {}", gap.reason()),
         None => meaning.to_owned(),
     };
-    format!("  {} failed and {} passed, {meaning}", name(twin.red), name(twin.green))
+    format!("  {} failed and {} passed, {meaning}", name(same.red), name(same.green))
 }

@@ -68,10 +68,10 @@ pub fn history(history: &History) -> Result<String, minijinja::Error> {
         })
         .collect();
     let summary = accused.and_then(|case| Some(case.explanation.summary.as_ref()?.text.clone()));
-    let twins = history.twins.iter().rev().map(|twin| text::twin_line(history, twin));
+    let alike = history.same_environment.iter().rev().map(|same| text::same_environment_line(history, same));
     let page = context! {
         tally => anstream::adapter::strip_str(&text::tally(history)).to_string(),
-        notes => text::notes(history).chain(summary).chain(twins).collect::<Vec<_>>(),
+        notes => text::notes(history).chain(summary).chain(alike).collect::<Vec<_>>(),
         suspects => Serde(suspects),
         columns => Serde(columns.collect::<Vec<_>>()),
         lanes => Serde(lanes.collect::<Vec<_>>()),
