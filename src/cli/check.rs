@@ -85,6 +85,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let check = Check {
         lock: lock.as_ref(),
         lock_file,
+        formats: crate::ecosystem::formats(),
         build: &build,
         verdict: &verdict,
         selection: &selection,

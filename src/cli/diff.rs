@@ -6,8 +6,8 @@ use super::Exit;
 use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
 use crate::diff::Diff;
-use crate::ecosystem::python::index::Index;
-use crate::ecosystem::python::index::dates::ReleaseDates;
+use crate::ecosystem::python::index::{Index, release_dates};
+
 use crate::explain;
 use crate::report::diff::{Comparison, json::DiffJson, markdown, text};
 use crate::report::{html, json, page::Page};
@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let diff = Diff::between(&old, &new, &crate::ecosystem::naming());
     let explanation = explain::explain(&old, &new, &diff, &crate::ecosystem::experts());
-    let dates = index.map(|index| ReleaseDates::fetch(&index, &old, &diff));
+    let dates = index.map(|index| release_dates(&index, &old, &diff));
     dates.iter().flat_map(|dates| &dates.warnings).for_each(output::warning);
     let dates = dates.as_ref();
     let comparison =

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
+use super::job::{self, Age};
 use super::output;
 use crate::load::{Input, Options};
 use crate::model::{Scope, Snapshot};
@@ -42,8 +43,8 @@ impl InputArgs {
     pub fn load_comparable(&self, old: &str, new: &str) -> Result<(Snapshot, Snapshot)> {
         let (mut before, mut after) = self.load_pair(old, new)?;
         if self.scope.is_none() {
-            self.keep_one_job(new, &mut after, &before, true)?;
-            self.keep_one_job(old, &mut before, &after, false)?;
+            self.keep_one_job(new, &mut after, &before, Age::New)?;
+            self.keep_one_job(old, &mut before, &after, Age::Old)?;
         }
         Ok((before, after))
     }
@@ -53,9 +54,9 @@ impl InputArgs {
         argument: &str,
         build: &mut Snapshot,
         other: &Snapshot,
-        is_new: bool,
+        age: Age,
     ) -> Result<()> {
-        let Some(job) = super::job::choose(build, other, is_new) else { return Ok(()) };
+        let Some(job) = job::choose(build, other, age) else { return Ok(()) };
         let options = Options { job: Some(job.name.clone()), ..self.options() };
         let input = Input::named(argument, &options)?;
         if !input.is_lasting() && input.page().is_none() {

@@ -3,8 +3,15 @@
 use crate::explain;
 use crate::model::{ChosenJob, Outcome, Snapshot};
 
+/// Which of the two builds one is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Age {
+    Old,
+    New,
+}
+
 /// The new build's job that failed, and otherwise the job that is most like `other`.
-pub fn choose(build: &Snapshot, other: &Snapshot, is_new: bool) -> Option<ChosenJob> {
+pub fn choose(build: &Snapshot, other: &Snapshot, age: Age) -> Option<ChosenJob> {
     let jobs = build.jobs_unknown_to(other);
     let others = jobs.len().checked_sub(1)?;
     let failed_at = explain::failure(build).map(|failure| failure.step_at);
@@ -23,7 +30,7 @@ pub fn choose(build: &Snapshot, other: &Snapshot, is_new: bool) -> Option<Chosen
                 values += usize::from(twin.is_some_and(|twin| twin.value == fact.value));
             }
         }
-        (is_new && has_failed, names, !has_failed, values)
+        (age == Age::New && has_failed, names, !has_failed, values)
     };
     let name = jobs.into_iter().rev().max_by_key(merit)?;
     Some(ChosenJob { name: name.to_owned(), others })

@@ -2,16 +2,16 @@
 //!
 //! The unit tests compile and run this too, so it cannot fall behind the code.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io::{Read, Write};
 
 use crate::diff::Diff;
-use crate::ecosystem::python::index;
+use crate::ecosystem::{formats, python::index};
 use crate::explain;
 use crate::extract::Extractor;
 use crate::history::History;
 use crate::load::Input;
-use crate::lockfile::{self, Format, cmake, conda, installed, native, pylock, requirements};
+use crate::lockfile::Request;
 use crate::model::{ChangeKind, version};
 use crate::model::{KeyTools, Kind, Place, Snapshot};
 use crate::policy::{Policy, file::PolicyFile};
@@ -42,9 +42,9 @@ pub fn locks(data: &[u8]) {
     const NAMES: [&str; 6] =
         ["", "a.lock", "a.json", "requirements.txt", "environment.yml", "CMakeCache.txt"];
     let read = |bytes: &[u8]| {
-        let text = String::from_utf8_lossy(bytes);
-        let format = NAMES.iter().find_map(|name| Format::of(name, &text))?;
-        lockfile::read(format, &text).ok()
+        NAMES
+            .iter()
+            .find_map(|name| formats().read_file(name, bytes, &mut std::io::empty()).ok()?)
     };
     let (old, new) = halves(data);
     let text = String::from_utf8_lossy(old);
@@ -55,11 +55,26 @@ pub fn locks(data: &[u8]) {
     if let (Ok(file), Some(build)) = (PolicyFile::read(&text), &new) {
         judge(&file.policy(crate::ecosystem::naming()), &Snapshot::default(), build);
     }
-    installed::Virtualenv::read(&text);
-    installed::distribution(&text);
-    _ = installed::DirectUrl::read(&text).map(|url| (url.path(), url.source()));
-    _ = installed::CondaRecord::read(&text)
-        .map(|record| (record.fact(), record.channel().len(), record.distributions().count()));
+    environment_files(&text).expect("a temporary folder can be written");
+}
+
+/// Reads an environment's folder with `text` as each of its files in turn.
+fn environment_files(text: &str) -> std::io::Result<()> {
+    let files = [
+        ("pyvenv.cfg", ""),
+        ("conda-meta/a.json", r#"{"name": "a", "version": "1"}"#),
+        ("Lib/site-packages/a.dist-info/METADATA", "Name: a\nVersion: 1"),
+        ("Lib/site-packages/a.dist-info/direct_url.json", "{}"),
+    ];
+    let folder = tempfile::tempdir()?;
+    for (name, sound) in files {
+        let path = folder.path().join(name);
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        std::fs::write(&path, text)?;
+        _ = formats().read_folder(folder.path());
+        std::fs::write(&path, sound)?;
+    }
+    Ok(())
 }
 
 /// An archive or a compressed file, down to the bytes of each log.
@@ -117,9 +132,15 @@ fn every_command(old: &Snapshot, new: &Snapshot) {
         report::diff::Comparison { old, new, diff: &diff, explanation: &explanation, dates: None };
     let mut page = Page::new(TERMINAL);
     report::diff::text::write(&mut page, &comparison, &key_tools);
-    let lock = native::write(new);
-    if lock.entries > 0 {
-        lockfile::read(Format::Native, &lock.text).expect("our own lock can be read");
+    // No index has this address, so nothing is fetched.
+    let request = Request { build: new, file_name: None, index_url: Some("") };
+    for target in formats().targets() {
+        let Ok(export) = (target.write)(&request) else { continue };
+        assert_printable(&export.text);
+        if target.is_own() && export.entries > 0 {
+            let read = formats().read_file("", export.text.as_bytes(), &mut std::io::empty());
+            assert!(matches!(read, Ok(Some(_))), "our own lock cannot be read: {read:?}");
+        }
     }
     let outputs = [
         unstyled(&show::text::render(new, &key_tools, TERMINAL)),
@@ -127,11 +148,6 @@ fn every_command(old: &Snapshot, new: &Snapshot) {
         unstyled(&page.finish()),
         json::to_string(&report::diff::json::DiffJson::new(&comparison)),
         report::diff::markdown::render(&comparison, &key_tools),
-        lock.text,
-        requirements::write(new).text,
-        pylock::write(new, &BTreeMap::new()).text,
-        conda::write(new).text,
-        cmake::write(new).text,
     ];
     outputs.iter().for_each(|output| assert_printable(output));
     judge(&PolicyFile::default().policy(crate::ecosystem::naming()), old, new);
@@ -148,6 +164,7 @@ fn judge(policy: &Policy, lock: &Snapshot, build: &Snapshot) {
     let gate = check::Check {
         lock: Some(lock),
         lock_file: check::LockFile::Other,
+        formats: formats(),
         build,
         verdict: &verdict,
         selection: &[],

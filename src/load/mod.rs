@@ -1,9 +1,12 @@
 //! An argument → a snapshot: the one place that knows the kinds of input.
+//!
+//! An [`Input`] is a path, standard input or a build on a server. [`Options`] say how to read one,
+//! and carry what the ecosystems know of logs and lockfiles. A folder is tried as an environment
+//! and a lone file as a lockfile. All else is unpacked and read as logs.
 
-mod inventory;
 mod reading;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use url::Url;
@@ -92,8 +95,9 @@ impl Input {
     }
 
     fn read(&self, name: &str, options: &Options) -> Result<Snapshot> {
-        if let Some(folder) = self.folder()
-            && let Some(environment) = inventory::of_folder(folder)?
+        if let Input::Path(folder) = self
+            && folder.is_dir()
+            && let Some(environment) = options.formats.read_folder(folder)?
         {
             return Ok(environment);
         }
@@ -107,13 +111,6 @@ impl Input {
             }
         }?;
         reading.finish()
-    }
-
-    fn folder(&self) -> Option<&Path> {
-        match self {
-            Input::Path(path) if path.is_dir() => Some(path),
-            _ => None,
-        }
     }
 }
 

@@ -4,14 +4,14 @@ use std::io::Read;
 
 use anyhow::{Result, bail};
 
-use super::inventory;
+use super::Options;
 use crate::extract::Extractor;
 use crate::model::Snapshot;
 use crate::source::{self, Log};
 
 pub struct Reading<'a> {
     name: &'a str,
-    job: Option<&'a str>,
+    options: &'a Options,
     extractor: Extractor,
     seen: Seen,
 }
@@ -24,17 +24,16 @@ enum Seen {
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(name: &'a str, options: &'a super::Options) -> Self {
-        let job = options.job.as_deref();
-        let extractor = Extractor::new(options.reading, job.map(str::to_owned));
-        Reading { name, job, extractor, seen: Seen::Nothing }
+    pub fn new(name: &'a str, options: &'a Options) -> Self {
+        let extractor = Extractor::new(options.reading, options.job.clone());
+        Reading { name, options, extractor, seen: Seen::Nothing }
     }
 
     pub fn add(&mut self, Log { file, place, head, rest }: Log) -> Result<()> {
         self.seen = Seen::Text;
         if file.is_none() {
             let name = self.name.trim_end_matches(".gz");
-            if let Some(snapshot) = inventory::of_file(name, head, rest)? {
+            if let Some(snapshot) = self.options.formats.read_file(name, head, rest)? {
                 self.seen = Seen::Lockfile(Box::new(snapshot));
                 return Ok(());
             }
@@ -47,9 +46,9 @@ impl<'a> Reading<'a> {
 
     pub fn finish(self) -> Result<Snapshot> {
         let known = self.extractor.jobs();
-        if let Some(wanted) = self.job
+        if let Some(wanted) = &self.options.job
             && !known.is_empty()
-            && !known.iter().any(|job| job == wanted)
+            && !known.contains(wanted)
         {
             bail!(source::Error::NoSuchJob { wanted: wanted.to_owned(), known: known.to_vec() });
         }

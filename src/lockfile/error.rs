@@ -2,6 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
+use super::files::MOST_MIB;
 use crate::model::Kind;
 use crate::text::clip;
 
@@ -19,10 +20,14 @@ pub enum ReadError {
     TooMany { most: usize, what: &'static str },
     #[error("it lists nothing to compare")]
     Empty,
-    #[error(
-        "it pins no version; give the output of `pip freeze`, `pip-compile` or `uv pip compile` instead"
-    )]
-    NothingPinned,
+    #[error("it pins no version; give {instead} instead")]
+    NothingPinned { instead: &'static str },
+    #[error("it starts like a lockfile, but is larger than the {MOST_MIB} MiB that one may be")]
+    TooLarge,
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("{file}: {cause}")]
+    Within { file: String, cause: Box<ReadError> },
 }
 
 /// A mistake at one place in a file.
@@ -42,6 +47,10 @@ impl From<Mistake> for ReadError {
 }
 
 impl Mistake {
+    pub fn in_toml(text: &str, error: &toml::de::Error) -> Self {
+        Mistake::at(text, error.span().map_or(0, |span| span.start), error.message())
+    }
+
     /// A mistake that starts at this byte of `text`.
     pub fn at(text: &str, offset: usize, message: impl Into<String>) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];
@@ -56,9 +65,7 @@ impl Mistake {
 
 /// Parses TOML, with the place of any mistake.
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
-    toml::from_str(text).map_err(|error: toml::de::Error| {
-        Mistake::at(text, error.span().map_or(0, |span| span.start), error.message())
-    })
+    toml::from_str(text).map_err(|error| Mistake::in_toml(text, &error))
 }
 
 /// Refuses a format whose version, or its first number, is above the newest that is known.

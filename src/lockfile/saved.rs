@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::error::from_json;
-use super::{ReadError, one_of, refuse_newer, source_named};
-use crate::ecosystem::python::PYTHON_PACKAGE;
+use super::facts::{one_of, source_named};
+use super::{Head, ReadError, from_json, refuse_newer};
 use crate::model::{
     Coverage, Downgrade, Fact, Gap, Kind, Location, LogLine, Origin, Outcome, Package, Requirement,
     Requirer, Role, Root, Roots, Scope, Section, Snapshot, Value,
 };
-use crate::text::{base_name, pattern, tidy_string};
+use crate::text::{base_name, clip, pattern, tidy_string};
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -90,13 +89,12 @@ struct SavedScope {
     python: Option<String>,
 }
 
-pub fn recognises(file_name: &str, head: &str) -> bool {
+pub fn recognises(&Head { name, text }: &Head) -> bool {
     // `jq --sort-keys` moves the schema to the end, and `absent` to the start.
-    head.trim_start().starts_with('{')
-        && (pattern!(r#"^[ \t\r\n]*\{[ \t\r\n]*"(?:schema": ?[0-9]|absent": ?\[)"#).is_match(head)
-            || (file_name.ends_with(".json")
-                && head.contains("\"schema\"")
-                && head.contains("\"facts\"")))
+    let opening = pattern!(r#"^[ \t\r\n]*\{[ \t\r\n]*"(?:schema": ?[0-9]|absent": ?\[)"#);
+    let has_keys = || text.contains("\"schema\"") && text.contains("\"facts\"");
+    text.trim_start().starts_with('{')
+        && (opening.is_match(text) || (name.ends_with(".json") && has_keys()))
 }
 
 pub fn read(text: &str) -> Result<Snapshot, ReadError> {
@@ -171,13 +169,15 @@ impl Builder {
     }
 
     fn downgrade(&mut self, saved: SavedDowngrade) -> Downgrade {
-        let section = self.sections.get(&(PYTHON_PACKAGE, saved.scope));
+        let mut sections = self.sections.iter();
+        let section =
+            sections.find(|((kind, scope), _)| kind.has_findings && *scope == saved.scope);
         Downgrade {
             name: tidy_string(&saved.name),
             from: tidy_string(&saved.from),
             to: tidy_string(&saved.to),
             scope: section
-                .map(|section| Scope::named(tidy_string(section.scope.name())))
+                .map(|(_, section)| Scope::named(tidy_string(section.scope.name())))
                 .unwrap_or_default(),
             at: self.locate(saved.at).unwrap_or_default(),
             forced_by: saved.forced_by.and_then(|saved| self.requirement(saved)),
@@ -204,7 +204,7 @@ impl Builder {
     fn locate(&mut self, Citation { line, file }: Citation) -> Option<Location> {
         let line = line?.into();
         let log = base_name(&self.log);
-        let name = file.unwrap_or_else(|| crate::text::clip(log, 100).into_owned());
+        let name = file.unwrap_or_else(|| clip(log, 100).into_owned());
         let next = self.files.len();
         Some(Location { file: *self.files.entry(name).or_insert(next), line })
     }

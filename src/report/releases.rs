@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::page::{BAD, DIM, NOTICE, Page, styled};
-use crate::ecosystem::python::index::dates::{Cutoff, DatedChange, DatedVersion, ReleaseDates};
+use crate::model::{Cutoff, DatedChange, DatedVersion, ReleaseDates};
 use crate::text::clip;
 
 const WIDEST_REASON: usize = 120;

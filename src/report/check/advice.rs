@@ -7,7 +7,6 @@ use super::{Check, LockFile};
 use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::text::shell::quoted;
 
-use crate::lockfile::Target;
 use crate::model::{Change, Coverage, Origin, Remedy, Snapshot};
 use crate::policy::{Subject, file};
 
@@ -91,14 +90,16 @@ impl Check<'_> {
     fn rewrite(&self, lock: &Snapshot) -> Option<String> {
         let path = Path::new(&lock.name);
         let is_json = path.extension().is_some_and(|extension| extension == "json");
-        match (lock.origin, Target::of_file(path)) {
+        match (lock.origin, self.formats.target_of(path)) {
             (Origin::Log, _) => None,
             (Origin::Saved, _) if is_json => Some(format!(
                 "{} > {}",
                 self.command("show", &["--format", "json"]),
                 quoted(&lock.name)
             )),
-            (Origin::Saved, Some(Target::Toml)) => Some(self.command("lock", &["-o", &lock.name])),
+            (Origin::Saved, Some(target)) if target.is_own() => {
+                Some(self.command("lock", &["-o", &lock.name]))
+            }
             (Origin::Saved, _) => {
                 Some(self.command("lock", &["--format", "toml", "-o", &lock.name]))
             }
@@ -107,7 +108,7 @@ impl Check<'_> {
             _ if lock.sections.iter().any(|section| section.coverage == Coverage::Superset) => None,
             // An export would replace what its author wrote, and holds one job only.
             _ if self.lock_file != LockFile::Export || !self.verdict.jobs.is_empty() => None,
-            (_, Some(Target::Requirements | Target::Pylock | Target::Conda)) => {
+            (_, Some(target)) if !target.is_own() => {
                 Some(self.command("lock", &["-o", &lock.name]))
             }
             _ => None,

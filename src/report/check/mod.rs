@@ -8,6 +8,7 @@ pub mod markdown;
 mod rows;
 pub mod text;
 
+use crate::lockfile::Formats;
 use crate::model::{Outcome, Snapshot};
 use crate::policy::{Status, Subject, Verdict};
 use crate::text::{clip, count};
@@ -29,6 +30,7 @@ pub enum LockFile {
 pub struct Check<'a> {
     pub lock: Option<&'a Snapshot>,
     pub lock_file: LockFile,
+    pub formats: &'a Formats,
     pub build: &'a Snapshot,
     pub verdict: &'a Verdict,
     /// The flags that chose which part of the build was read, for a command to repeat.

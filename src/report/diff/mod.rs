@@ -6,8 +6,8 @@ pub mod outline;
 pub mod text;
 
 use crate::diff::Diff;
-use crate::ecosystem::python::index::dates::ReleaseDates;
 use crate::explain::Explanation;
+use crate::model::ReleaseDates;
 use crate::model::Snapshot;
 
 /// Everything that a report on two builds says.

@@ -1,11 +1,18 @@
-//! conda's `environment.yml`.
+//! conda's `environment.yml` and environment folders.
 
+mod folder;
 mod read;
 mod write;
 mod yaml;
 
-pub use read::{read, recognises};
-pub use write::write;
+use crate::lockfile::Support;
+
+pub const SUPPORT: Support = Support {
+    formats: &[read::FORMAT],
+    targets: &[write::TARGET],
+    read_folder: folder::read,
+    ..Support::NONE
+};
 
 /// `conda-forge`, from the forms that logs and metadata have: `https://conda.anaconda.org/conda-forge/noarch`.
 pub fn channel_name(channel: &str) -> &str {
@@ -17,5 +24,3 @@ pub fn channel_name(channel: &str) -> &str {
         _ => channel.strip_prefix("https://conda.anaconda.org/").unwrap_or(channel),
     }
 }
-
-pub const SUPPORT: crate::lockfile::Support = crate::lockfile::Support {};

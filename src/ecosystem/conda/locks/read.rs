@@ -3,23 +3,25 @@
 use super::yaml::{self, Scalar};
 use crate::ecosystem::conda::CONDA_PACKAGE;
 use crate::ecosystem::python::PYTHON_PACKAGE;
-use crate::lockfile::export::{comments, is_incomplete, read_comment};
-use crate::lockfile::recognise::content;
-use crate::lockfile::requirements::{Line, add_line};
-use crate::lockfile::{Mistake, ReadError, inventory, sole_section};
+use crate::ecosystem::python::locks::comments::read_comment;
+use crate::ecosystem::python::locks::requirements::{Line, add_line};
+use crate::lockfile::export::{comments, is_incomplete};
+use crate::lockfile::{Format, Head, Mistake, ReadError, inventory, sole_section};
 use crate::model::{Coverage, Fact, Kind, Snapshot, Value};
 use crate::text::pattern;
 
-pub fn recognises(file_name: &str, head: &str) -> bool {
-    let is_named = file_name.ends_with(".yml") || file_name.ends_with(".yaml");
+pub const FORMAT: Format = Format { recognises, read };
+
+fn recognises(head: &Head) -> bool {
+    let is_named = head.name.ends_with(".yml") || head.name.ends_with(".yaml");
     let keys = ["name:", "channels:", "dependencies:", "prefix:", "variables:", "platforms:"];
     let fits =
         |line: &str| line.starts_with([' ', '-']) || keys.iter().any(|key| line.starts_with(key));
-    content(head).any(|line| line.starts_with("dependencies:"))
-        && (is_named || content(head).all(fits))
+    head.lines().any(|line| line.starts_with("dependencies:"))
+        && (is_named || head.lines().all(fits))
 }
 
-pub fn read(text: &str) -> Result<Snapshot, ReadError> {
+fn read(text: &str) -> Result<Snapshot, ReadError> {
     let scalars = yaml::scalars(text)?;
     let under =
         |path| scalars.iter().filter(move |value| value.path == path && !value.text.is_empty());

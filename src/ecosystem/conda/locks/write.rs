@@ -5,20 +5,29 @@ use std::collections::BTreeMap;
 
 use super::channel_name;
 use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::python::locks::comments::begin;
+use crate::ecosystem::python::locks::pin::{self, Pin};
 use crate::ecosystem::python::{PYTHON_PACKAGE, version_in};
-use crate::lockfile::export::Export;
-use crate::lockfile::native::quoted;
-use crate::lockfile::pin::{self, Pin};
+use crate::lockfile::{Export, Target, export::quoted};
 use crate::model::{Fact, Scope, Section, Snapshot};
 use crate::text::pattern;
 
-pub fn write(snapshot: &Snapshot) -> Export {
+pub const TARGET: Target = Target {
+    name: "conda",
+    help: "environment.yml for micromamba, mamba and conda",
+    needs: "conda or Python package that can be pinned",
+    holds: |kind| [CONDA_PACKAGE, PYTHON_PACKAGE].contains(&kind),
+    is_named: |name| name.ends_with(".yml") || name.ends_with(".yaml"),
+    write: |request| Ok(write(request.build)),
+};
+
+fn write(snapshot: &Snapshot) -> Export {
     let conda = snapshot.main(CONDA_PACKAGE);
     let pip = conda
         .and_then(|conda| snapshot.section(PYTHON_PACKAGE, &conda.scope))
         .or_else(|| snapshot.main(PYTHON_PACKAGE));
     let sections: Vec<&Section> = conda.into_iter().chain(pip).collect();
-    let mut export = Export::new("Create with `micromamba create -f FILE`.", snapshot, &sections);
+    let mut export = begin("Create with `micromamba create -f FILE`.", snapshot, &sections);
     export.line(&format!("name: {}", environment_name(conda)));
     let channels = conda.map(channels).unwrap_or_default();
     if !channels.is_empty() {

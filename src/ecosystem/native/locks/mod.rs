@@ -3,8 +3,14 @@
 mod read;
 mod write;
 
-pub use read::{read, recognises};
-pub use write::write;
+use crate::lockfile::Support;
+
+pub const SUPPORT: Support = Support {
+    formats: &[read::FORMAT],
+    targets: &[write::TARGET],
+    reserved_names: &["cmakecache.txt", "cmakelists.txt"],
+    ..Support::NONE
+};
 
 /// The options that list AMD's GPU targets, and NVIDIA's.
 const AMD_LISTS: [&str; 3] = ["GPU_TARGETS", "AMDGPU_TARGETS", "CMAKE_HIP_ARCHITECTURES"];
@@ -16,5 +22,3 @@ const GENERATOR: &str = "CMAKE_GENERATOR";
 fn is_compiler(option: &str) -> bool {
     option.starts_with("CMAKE_") && option.ends_with("_COMPILER")
 }
-
-pub const SUPPORT: crate::lockfile::Support = crate::lockfile::Support {};

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::{AMD_LISTS, GENERATOR, NVIDIA_LIST, is_compiler};
 use crate::ecosystem::native::{CMAKE_OPTION, GPU_TARGET};
-use crate::lockfile::recognise::content;
-use crate::lockfile::{Mistake, ReadError, inventory, sole_section};
+use crate::lockfile::{Format, Head, Mistake, ReadError, inventory, sole_section};
 use crate::model::{Coverage, Fact, Kind, Root, RootKind, Roots, Section, Snapshot, Value};
 use crate::text::{pattern, tidy_string};
+
+pub const FORMAT: Format = Format { recognises, read };
 
 type Cache = BTreeMap<String, Entry>;
 
@@ -17,12 +18,12 @@ struct Entry {
     value: String,
 }
 
-pub fn recognises(file_name: &str, head: &str) -> bool {
-    let mut entries = content(head).filter(|line| !line.starts_with("//")).peekable();
-    let is_named = file_name.starts_with("cmakecache")
+fn recognises(head: &Head) -> bool {
+    let mut entries = head.lines().filter(|line| !line.starts_with("//")).peekable();
+    let is_named = head.name.starts_with("cmakecache")
         && entries.peek().is_some_and(|line| entry(line).is_some());
     is_named
-        || (head.starts_with("# This is the CMakeCache file")
+        || (head.text.starts_with("# This is the CMakeCache file")
             && entries.all(|line| entry(line).is_some()))
 }
 
@@ -35,7 +36,7 @@ fn entry(line: &str) -> Option<(String, Entry)> {
     Some((name, Entry { is_internal, value: quoted.unwrap_or(&parts[4]).to_owned() }))
 }
 
-pub fn read(text: &str) -> Result<Snapshot, ReadError> {
+fn read(text: &str) -> Result<Snapshot, ReadError> {
     let mut cache = Cache::new();
     for (line, number) in text.lines().zip(1..) {
         // Only the whole line shows that its value is a credential.

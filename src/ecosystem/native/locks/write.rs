@@ -4,18 +4,27 @@ use std::collections::BTreeMap;
 
 use super::{AMD_LISTS, GENERATOR, NVIDIA_LIST, is_compiler};
 use crate::ecosystem::native::{CMAKE_OPTION, COMPILER, GPU_TARGET};
-use crate::lockfile::export::Export;
+use crate::lockfile::{Export, Target};
 use crate::model::{Role, RootKind, Section, Snapshot};
 use crate::text::{base_name, pattern};
 
-pub fn write(snapshot: &Snapshot) -> Export {
+pub const TARGET: Target = Target {
+    name: "cmake",
+    help: "Options and GPU targets for `cmake -C`",
+    needs: "CMake option or GPU target that can be set",
+    holds: |kind| [CMAKE_OPTION, GPU_TARGET].contains(&kind),
+    is_named: |name| name.ends_with(".cmake"),
+    write: |request| Ok(write(request.build)),
+};
+
+fn write(snapshot: &Snapshot) -> Export {
     let sections = snapshot.portable_sections();
     let main =
         |kind| sections.iter().find(|section| section.kind == kind && section.role == Role::Main);
     let (given, targets) = (main(CMAKE_OPTION), main(GPU_TARGET));
     let shown: Vec<&Section> = given.into_iter().chain(targets).collect();
-    let mut export =
-        Export::new("Configure with `cmake -C FILE -S SOURCE -B BUILD`.", snapshot, &shown);
+    let mut export = Export::new("Configure with `cmake -C FILE -S SOURCE -B BUILD`.");
+    export.note_gaps(snapshot, &shown);
     if given.is_none() {
         export.leave_out("every option", "the input shows no configure command");
     }

@@ -5,105 +5,63 @@ use jiff::{SignedDuration, Timestamp};
 use crate::diff::Diff;
 use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::ecosystem::python::index::{self, Index, Release};
-use crate::model::{Change, ChangeKind, Fact, PackageSource, Side, Snapshot};
+use crate::model::{
+    Change, ChangeKind, Cutoff, DatedChange, DatedVersion, Fact, PackageSource, ReleaseDates, Side,
+    Snapshot,
+};
 
 /// A release's files arrive one by one. Those that come later than this are for later Pythons.
 const UPLOAD_SPAN: SignedDuration = SignedDuration::from_hours(24);
 
-pub struct ReleaseDates {
-    /// The index's URL, without credentials.
-    pub index: String,
-    /// One for each change of which the index lists either version.
-    pub changes: Vec<DatedChange>,
-    pub cutoff: Option<Cutoff>,
-    /// What the index could not tell, in sentences.
-    pub warnings: Vec<String>,
+pub fn release_dates(index: &Index, old: &Snapshot, diff: &Diff) -> ReleaseDates {
+    let is_dated = |change: &&Change| {
+        let mut facts = [&change.old, &change.new].into_iter().filter_map(Side::present);
+        change.kind == PYTHON_PACKAGE && facts.any(|fact| indexed(fact).is_some())
+    };
+    let changed: Vec<&Change> = diff.known().filter(is_dated).collect();
+    // The cut-off must admit every old package, changed or not.
+    let main = old.main(PYTHON_PACKAGE).filter(|_| !changed.is_empty());
+    let facts = main.into_iter().flat_map(|main| main.present());
+    let held: Vec<_> = facts.filter_map(|(name, fact)| Some((name, indexed(fact)?))).collect();
+    let names = changed.iter().map(|change| change.name.as_str());
+    let projects = index.projects(names.chain(held.iter().map(|(name, _)| *name)));
+    let release = |name: &str, version: &str| projects[name].as_ref().ok()?.release(version);
+
+    let changes: Vec<_> = changed.iter().map(|it| dated_change(it, old, release)).collect();
+    let errors = projects.values().filter_map(|project| project.as_ref().err());
+    let fault = errors.into_iter().find(|it| !matches!(it, index::Error::NoProject { .. }));
+    let warnings = match fault {
+        Some(fault) => vec![format!("release dates are missing: {fault}")],
+        None => gaps(index, &changes),
+    };
+    let uploads = held.iter().filter_map(|(name, version)| uploaded(release(name, version)?));
+    let newest = uploads.max().filter(|_| fault.is_none());
+    let upgrades = changed.iter().zip(&changes).filter(|(change, _)| change.is_main());
+    let upgrades = upgrades.map(|(_, it)| it).filter(|it| it.how == ChangeKind::Upgraded);
+    let cutoff = newest.and_then(|newest| cutoff(old.started, newest, upgrades));
+    let changes = changes.into_iter().filter(|it| it.versions().any(|it| it.is_listed)).collect();
+    ReleaseDates { index: index.to_string(), changes, cutoff, warnings }
 }
 
-pub struct DatedChange {
-    pub name: String,
-    pub how: ChangeKind,
-    pub old: Option<DatedVersion>,
-    pub new: Option<DatedVersion>,
-    /// Whether the new version came out after the old build started, where both times are known.
-    pub between_builds: Option<bool>,
-}
-
-pub struct DatedVersion {
-    pub version: String,
-    pub is_listed: bool,
-    pub released: Option<Timestamp>,
-    /// The reason, which may be empty.
-    pub yanked: Option<String>,
-}
-
-/// A time for `uv --exclude-newer` and `pip --uploaded-prior-to`.
-pub struct Cutoff {
-    pub time: Timestamp,
-    /// Otherwise it is just after the upload of the old build's newest package.
-    pub is_build_start: bool,
-    /// Upgraded packages whose new version was out by then, which the time alone does not hold back.
-    pub already_out: Vec<String>,
-}
-
-impl ReleaseDates {
-    pub fn fetch(index: &Index, old: &Snapshot, diff: &Diff) -> ReleaseDates {
-        let is_dated = |change: &&Change| {
-            let mut facts = [&change.old, &change.new].into_iter().filter_map(Side::present);
-            change.kind == PYTHON_PACKAGE && facts.any(|fact| indexed(fact).is_some())
-        };
-        let changed: Vec<&Change> = diff.known().filter(is_dated).collect();
-        // The cut-off must admit every old package, changed or not.
-        let main = old.main(PYTHON_PACKAGE).filter(|_| !changed.is_empty());
-        let facts = main.into_iter().flat_map(|main| main.present());
-        let held: Vec<_> = facts.filter_map(|(name, fact)| Some((name, indexed(fact)?))).collect();
-        let names = changed.iter().map(|change| change.name.as_str());
-        let projects = index.projects(names.chain(held.iter().map(|(name, _)| *name)));
-        let release = |name: &str, version: &str| projects[name].as_ref().ok()?.release(version);
-
-        let changes: Vec<_> = changed.iter().map(|it| DatedChange::new(it, old, release)).collect();
-        let errors = projects.values().filter_map(|project| project.as_ref().err());
-        let fault = errors.into_iter().find(|it| !matches!(it, index::Error::NoProject { .. }));
-        let warnings = match fault {
-            Some(fault) => vec![format!("release dates are missing: {fault}")],
-            None => gaps(index, &changes),
-        };
-        let uploads = held.iter().filter_map(|(name, version)| uploaded(release(name, version)?));
-        let newest = uploads.max().filter(|_| fault.is_none());
-        let upgrades = changed.iter().zip(&changes).filter(|(change, _)| change.is_main());
-        let upgrades = upgrades.map(|(_, it)| it).filter(|it| it.how == ChangeKind::Upgraded);
-        let cutoff = newest.and_then(|newest| cutoff(old.started, newest, upgrades));
-        let changes =
-            changes.into_iter().filter(|it| it.versions().any(|it| it.is_listed)).collect();
-        ReleaseDates { index: index.to_string(), changes, cutoff, warnings }
-    }
-}
-
-impl DatedChange {
-    fn new<'a>(
-        change: &Change,
-        old_build: &Snapshot,
-        release: impl Fn(&str, &str) -> Option<&'a Release>,
-    ) -> Self {
-        let dated = |side: &Side| {
-            let fact = side.present()?;
-            let listed = indexed(fact).and_then(|version| release(&change.name, version));
-            Some(DatedVersion {
-                version: fact.value.stated()?,
-                is_listed: listed.is_some(),
-                released: listed.and_then(Release::released),
-                yanked: listed.and_then(Release::yanked).map(str::to_owned),
-            })
-        };
-        let (old, new) = (dated(&change.old), dated(&change.new));
-        let times = old_build.started.zip(new.as_ref().and_then(|new| new.released));
-        let between_builds = times.map(|(started, released)| started < released);
-        DatedChange { name: change.name.clone(), how: change.how, old, new, between_builds }
-    }
-
-    pub fn versions(&self) -> impl Iterator<Item = &DatedVersion> {
-        self.old.iter().chain(&self.new)
-    }
+fn dated_change<'a>(
+    change: &Change,
+    old_build: &Snapshot,
+    release: impl Fn(&str, &str) -> Option<&'a Release>,
+) -> DatedChange {
+    let dated = |side: &Side| {
+        let fact = side.present()?;
+        let listed = indexed(fact).and_then(|version| release(&change.name, version));
+        Some(DatedVersion {
+            version: fact.value.stated()?,
+            is_listed: listed.is_some(),
+            released: listed.and_then(Release::released),
+            yanked: listed.and_then(Release::yanked).map(str::to_owned),
+        })
+    };
+    let (old, new) = (dated(&change.old), dated(&change.new));
+    let times = old_build.started.zip(new.as_ref().and_then(|new| new.released));
+    let between_builds = times.map(|(started, released)| started < released);
+    DatedChange { name: change.name.clone(), how: change.how, old, new, between_builds }
 }
 
 /// The version, if it came from an index. The name of a private project is not sent to one.

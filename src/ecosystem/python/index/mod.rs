@@ -1,6 +1,6 @@
 //! The package index client: PyPA's simple repository API, in JSON and in HTML.
 
-pub mod dates;
+mod dates;
 mod html;
 mod json;
 mod project;
@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use url::Url;
 
+pub use dates::release_dates;
 pub use project::{File, Project, Release};
 
 use crate::ecosystem::python::python_name;

@@ -1,10 +1,26 @@
 //! Python's lockfiles and environment folders.
 
-pub mod installed;
+pub mod comments;
+pub mod folder;
+mod locked;
 pub mod pin;
-pub mod poetry;
+mod poetry;
 pub mod pylock;
 pub mod requirements;
-pub mod uv;
+mod uv;
 
-pub const SUPPORT: crate::lockfile::Support = crate::lockfile::Support {};
+use crate::lockfile::Support;
+
+pub const SUPPORT: Support = Support {
+    formats: &[pylock::FORMAT, uv::FORMAT, poetry::FORMAT, requirements::FORMAT],
+    targets: &[requirements::TARGET, pylock::TARGET],
+    reserved_names: &[
+        "uv.lock",
+        "poetry.lock",
+        "pdm.lock",
+        "pipfile.lock",
+        "pyproject.toml",
+        "cargo.lock",
+    ],
+    read_folder: folder::read,
+};

@@ -1,5 +1,6 @@
 //! Decides whether a Python package can be asked for again, so that no pin installs something else.
 
+use crate::lockfile::is_on_disk;
 use crate::model::{Fact, PackageSource, Requirer};
 use crate::text::{base_name, pattern};
 
@@ -92,9 +93,4 @@ pub fn requirers(fact: &Fact) -> Vec<String> {
 
 fn is_version(text: &str) -> bool {
     !text.contains(char::is_whitespace) && text.parse::<pep440_rs::Version>().is_ok()
-}
-
-/// Whether an address is a path in disguise: `file:///src/lib`, `git+file:/src/lib`.
-pub fn is_on_disk(url: &str) -> bool {
-    url.split(':').next().is_some_and(|scheme| scheme.ends_with("file"))
 }

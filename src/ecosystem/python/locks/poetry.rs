@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::locked::{Locked, locked_section, vcs_url};
 use crate::ecosystem::python::PYTHON_PACKAGE;
-use crate::lockfile::{
-    Locked, ReadError, from_toml, inventory, locked_section, refuse_newer, vcs_url,
-};
+use crate::lockfile::{Format, Head, ReadError, from_toml, inventory, refuse_newer};
 use crate::model::{Coverage, PackageSource, Snapshot};
+
+pub const FORMAT: Format = Format { recognises, read };
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -46,7 +47,12 @@ struct Source {
     subdirectory: Option<String>,
 }
 
-pub fn read(text: &str) -> Result<Snapshot, ReadError> {
+fn recognises(head: &Head) -> bool {
+    head.has_toml_table("[[package]]")
+        && head.lines().any(|line| line.starts_with("python-versions"))
+}
+
+fn read(text: &str) -> Result<Snapshot, ReadError> {
     let version = from_toml::<Versioned>(text)?.metadata.version;
     refuse_newer("poetry.lock version", version.as_deref().unwrap_or("1"), 2)?;
     let packages = from_toml::<Lock>(text)?.package.into_iter().map(|package| Locked {

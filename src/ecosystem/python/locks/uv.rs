@@ -2,11 +2,12 @@
 
 use serde::Deserialize;
 
+use super::locked::{Locked, locked_section, source_in, vcs_url};
 use crate::ecosystem::python::PYTHON_PACKAGE;
-use crate::lockfile::{
-    Locked, ReadError, from_toml, inventory, locked_section, refuse_newer, source_in,
-};
+use crate::lockfile::{Format, Head, ReadError, from_toml, inventory, refuse_newer};
 use crate::model::{Coverage, PackageSource, Snapshot};
+
+pub const FORMAT: Format = Format { recognises, read };
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -41,7 +42,13 @@ struct Dependency {
     name: String,
 }
 
-pub fn read(text: &str) -> Result<Snapshot, ReadError> {
+fn recognises(head: &Head) -> bool {
+    head.has_toml_table("[[package]]")
+        && head.has_toml_key("version")
+        && head.has_toml_key("requires-python")
+}
+
+fn read(text: &str) -> Result<Snapshot, ReadError> {
     refuse_newer("uv.lock version", &from_toml::<Versioned>(text)?.version.to_string(), 1)?;
     let packages = from_toml::<Lock>(text)?.package.into_iter().map(|package| Locked {
         name: package.name,
@@ -70,10 +77,5 @@ fn as_requirement(git: &str) -> String {
     let (repository, query) = address.split_once('?').unwrap_or((address, ""));
     let folder =
         url::form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "subdirectory");
-    crate::lockfile::vcs_url(
-        "git",
-        repository,
-        commit,
-        folder.as_ref().map(|(_, folder)| folder.as_ref()),
-    )
+    vcs_url("git", repository, commit, folder.as_ref().map(|(_, folder)| folder.as_ref()))
 }

@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub use read::read;
-pub use write::{File, releases, write};
+pub use read::FORMAT;
+pub use write::TARGET;

@@ -4,12 +4,14 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::ecosystem::python::PYTHON_PACKAGE;
-use crate::lockfile::export::{comments, read_comment};
-use crate::lockfile::requirements::source_at;
-use crate::lockfile::{
-    Locked, ReadError, from_toml, inventory, locked_section, refuse_newer, source_in, vcs_url,
-};
+use crate::ecosystem::python::locks::comments::read_comment;
+use crate::ecosystem::python::locks::locked::{Locked, locked_section, source_in, vcs_url};
+use crate::ecosystem::python::locks::requirements::source_at;
+use crate::lockfile::export::comments;
+use crate::lockfile::{Format, ReadError, from_toml, inventory, refuse_newer};
 use crate::model::{Coverage, PackageSource, Snapshot};
+
+pub const FORMAT: Format = Format { recognises: |head| head.has_toml_key("lock-version"), read };
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -49,7 +51,7 @@ struct Place {
     subdirectory: Option<String>,
 }
 
-pub fn read(text: &str) -> Result<Snapshot, ReadError> {
+fn read(text: &str) -> Result<Snapshot, ReadError> {
     refuse_newer("pylock.toml version", &from_toml::<Versioned>(text)?.version, 1)?;
     let Lock { packages } = from_toml(text)?;
     let is_conditional = packages.iter().any(|package| package.marker.is_some());

@@ -1,6 +1,6 @@
 //! One logical line of a requirements file.
 
-use crate::lockfile::pin::is_on_disk;
+use crate::lockfile::is_on_disk;
 use crate::model::{Fact, PackageSource, Requirement, Requirer, Value};
 
 #[derive(Debug, PartialEq)]

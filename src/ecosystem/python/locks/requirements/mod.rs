@@ -5,5 +5,5 @@ mod read;
 mod write;
 
 pub use line::{Line, source_at};
-pub use read::{add_line, read, recognises};
-pub use write::write;
+pub use read::{FORMAT, add_line};
+pub use write::TARGET;

@@ -1,10 +1,12 @@
 //! Reads pinned requirements, as pip-compile, `uv pip compile` and `pip freeze` write them.
 
 use super::line::Line;
+use crate::ecosystem::python::locks::comments::read_comment;
 use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
-use crate::lockfile::export::read_comment;
-use crate::lockfile::{Mistake, ReadError, add_alternative, inventory, sole_section};
+use crate::lockfile::{Format, Head, Mistake, ReadError, add_alternative, inventory, sole_section};
 use crate::model::{Coverage, Fact, PackageSource, Requirement, Requirer, Section, Snapshot};
+
+pub const FORMAT: Format = Format { recognises, read };
 
 /// A line with its continuations joined and its comment split off.
 struct Logical<'a> {
@@ -35,11 +37,11 @@ fn logical_lines(text: &str) -> impl Iterator<Item = Logical<'_>> {
     })
 }
 
-pub fn recognises(file_name: &str, head: &str) -> bool {
-    let is_named = (file_name.contains("requirements") || file_name.contains("constraints"))
-        && (file_name.ends_with(".txt") || file_name.ends_with(".in"));
+fn recognises(&Head { name, text }: &Head) -> bool {
+    let is_named = (name.contains("requirements") || name.contains("constraints"))
+        && (name.ends_with(".txt") || name.ends_with(".in"));
     let (mut pins, mut bare_names) = (0, 0);
-    for logical in logical_lines(head).filter(|logical| !logical.code.is_empty()) {
+    for logical in logical_lines(text).filter(|logical| !logical.code.is_empty()) {
         match Line::parse(&logical.code) {
             None => return is_named && pins > 0,
             Some(Line::Package(wanted)) if wanted.version().is_some() => pins += 1,
@@ -54,7 +56,7 @@ pub fn recognises(file_name: &str, head: &str) -> bool {
     is_named || pins > bare_names
 }
 
-pub fn read(text: &str) -> Result<Snapshot, ReadError> {
+fn read(text: &str) -> Result<Snapshot, ReadError> {
     let mut section = sole_section(PYTHON_PACKAGE, Coverage::Complete);
     let mut cuts = Vec::new();
     let mut via = Via::default();
@@ -85,7 +87,8 @@ pub fn read(text: &str) -> Result<Snapshot, ReadError> {
         fact.value.stated().is_some() || matches!(fact.package.source, PackageSource::Url(_))
     };
     if !section.facts.values().any(is_pinned) {
-        return Err(ReadError::NothingPinned);
+        let instead = "the output of `pip freeze`, `pip-compile` or `uv pip compile`";
+        return Err(ReadError::NothingPinned { instead });
     }
     Ok(Snapshot { cuts, ..inventory(&[PYTHON_PACKAGE], [section]) })
 }

@@ -1,23 +1,24 @@
 //! builddrift's own TOML lock. `docs/locks.md` defines it, and every later release must read it.
 //!
-//! It holds what the environment was, and nothing of how the build got there: pip names only the
-//! first package to ask for a dependency, so who required what would vary between equal builds.
+//! It holds what the environment was, and nothing of how the build got there: an installer may name
+//! only the first package to ask for a dependency, so who required what would vary between equal
+//! builds.
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, de::IntoDeserializer};
 
-use super::error::{from_toml, refuse_newer};
-use super::export::{Export, shortfall};
-use super::pin::is_on_disk;
-use super::{ReadError, one_of, source_named};
+use super::export::{Export, quoted, shortfall};
+use super::facts::{is_on_disk, one_of, source_named};
+use super::formats::toml_key;
+use super::{Head, Mistake, ReadError, Target, from_toml, refuse_newer};
 use crate::model::{
     Coverage, Fact, Gap, Kind, Origin, Package, PackageSource, Role, Scope, Section, Snapshot,
     Value,
 };
 
 /// The key that marks a file as a lock, and holds its format's version.
-pub const VERSION_KEY: &str = "builddrift-lock";
+const VERSION_KEY: &str = "builddrift-lock";
 const VERSION: u32 = 1;
 
 const HEADER: &str = "\
@@ -25,31 +26,20 @@ const HEADER: &str = "\
 # A fact is its value, true (there, with no value stated) or false (known not to be there).
 ";
 
+pub const TARGET: Target = Target {
+    name: "toml",
+    help: "builddrift's own lock, with every kind of fact",
+    needs: "fact about its environment",
+    holds: |_| true,
+    is_named: |_| false,
+    write: |request| Ok(write(request.build)),
+};
+
 #[derive(Deserialize)]
 struct Versioned {
     #[serde(rename = "builddrift-lock")]
     version: std::num::NonZeroU64,
 }
-
-/// Spelled out, since a flattened map would lose the line of a mistake.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct Lock {
-    #[serde(rename = "builddrift-lock")]
-    _version: u32,
-    tool: Scopes,
-    compiler: Scopes,
-    gpu_target: Scopes,
-    cmake_option: Scopes,
-    cmake_package: Scopes,
-    python_package: Scopes,
-    conda_package: Scopes,
-    system_package: Scopes,
-    cmake_check: Scopes,
-    platform: Scopes,
-}
-
-type Scopes = BTreeMap<String, Table>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -57,6 +47,7 @@ struct Table {
     role: Role,
     coverage: Coverage,
     gap: Option<Gap>,
+    /// Format 1's name for [`Section::runtime`].
     python: Option<String>,
     #[serde(default)]
     facts: BTreeMap<String, Entry>,
@@ -89,34 +80,29 @@ struct Details {
     channel: Option<String>,
 }
 
-pub fn read(text: &str) -> Result<Snapshot, ReadError> {
+pub(super) fn recognises(head: &Head) -> bool {
+    head.lines().next().and_then(toml_key) == Some(VERSION_KEY) || head.has_toml_key(VERSION_KEY)
+}
+
+pub(super) fn read(text: &str, kinds: &[Kind]) -> Result<Snapshot, ReadError> {
     // The version comes first: a later format may change everything else.
     let Versioned { version } = from_toml(text)?;
     refuse_newer("lock format version", &version.to_string(), VERSION)?;
-    let mut lock: Lock = from_toml(text)?;
+    let mistake = |error| Mistake::in_toml(text, &error);
+    // Key by key, since a flattened map would lose the line of a mistake.
+    let lock = toml::de::DeTable::parse(text).map_err(mistake)?.into_inner();
     let mut sections = Vec::new();
-    for kind in crate::ecosystem::kinds() {
-        let scopes = std::mem::take(lock.scopes(kind));
-        sections.extend(scopes.into_iter().map(|(scope, table)| table.section(kind, scope)));
+    for (key, scopes) in lock.into_iter().filter(|(key, _)| key.get_ref() != VERSION_KEY) {
+        let Some(&kind) = kinds.iter().find(|kind| kind.name == key.get_ref()) else {
+            let known: String = kinds.iter().map(|kind| format!(", `{kind}`")).collect();
+            let message = format!("unknown field `{key}`, expected one of `{VERSION_KEY}`{known}");
+            return Err(Mistake::at(text, key.span().start, message).into());
+        };
+        let scopes = BTreeMap::<String, Table>::deserialize(scopes.into_deserializer());
+        let scopes = scopes.map_err(mistake)?.into_iter();
+        sections.extend(scopes.map(|(scope, table)| table.section(kind, scope)));
     }
     Ok(Snapshot { origin: Origin::Saved, sections, ..Snapshot::default() })
-}
-
-impl Lock {
-    fn scopes(&mut self, kind: Kind) -> &mut Scopes {
-        match kind.name {
-            "tool" => &mut self.tool,
-            "compiler" => &mut self.compiler,
-            "gpu-target" => &mut self.gpu_target,
-            "cmake-option" => &mut self.cmake_option,
-            "cmake-package" => &mut self.cmake_package,
-            "python-package" => &mut self.python_package,
-            "conda-package" => &mut self.conda_package,
-            "system-package" => &mut self.system_package,
-            "cmake-check" => &mut self.cmake_check,
-            _ => &mut self.platform,
-        }
-    }
 }
 
 impl Table {
@@ -166,9 +152,7 @@ pub fn write(snapshot: &Snapshot) -> Export {
         (section.kind, section.role != Role::Main, section.scope.clone())
     });
     export.line(&format!("{HEADER}{VERSION_KEY} = {VERSION}"));
-    if !snapshot.cuts.is_empty() {
-        export.comment("Incomplete: part of the input was not read.");
-    }
+    export.note_gaps(snapshot, &[]);
     for section in &sections {
         write_section(&mut export, section);
     }
@@ -184,10 +168,12 @@ fn write_section(export: &mut Export, section: &Section) {
     if let Some(gap) = section.gap {
         let reason = gap.reason();
         export.line(&format!("gap = {}  # only part of the environment: {reason}", word(gap)));
-        export.warnings.extend(shortfall(section).filter(|_| section.role != Role::Throwaway));
+        if section.role != Role::Throwaway {
+            export.warnings.extend(shortfall(section));
+        }
     }
-    if let Some(python) = &section.runtime {
-        export.line(&format!("python = {}", quoted(python)));
+    if let Some(version) = &section.runtime {
+        export.line(&format!("python = {}", quoted(version)));
     }
     export.line(&format!("[{table}.facts]"));
     for (name, fact) in section.facts.iter().filter(|(_, fact)| !goes_without_saying(section, fact))
@@ -239,11 +225,4 @@ fn key(name: &str) -> String {
 
 fn word(variant: impl serde::Serialize) -> String {
     serde_json::json!(variant).to_string()
-}
-
-/// A string on one line, valid in TOML 1.0 and in YAML, whose escapes are JSON's.
-/// The `toml` crate picks among four styles, which a later release of it may do differently.
-pub fn quoted(text: &str) -> String {
-    // CI runners obey `##[` and `##vso[` anywhere in a line, should the file be printed.
-    word(text).replace("##", "#\\u0023")
 }

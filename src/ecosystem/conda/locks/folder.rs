@@ -1,0 +1,47 @@
+//! Reads a conda environment from the records in its `conda-meta`.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::channel_name;
+use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::python::PYTHON_PACKAGE;
+use crate::ecosystem::python::locks::folder::{Channels, is_distribution, sections};
+use crate::lockfile::files::{entries, parsed};
+use crate::lockfile::{ReadError, from_json, inventory, sole_section};
+use crate::model::{Coverage, Fact, Kind, Snapshot, Value};
+
+#[derive(Deserialize)]
+struct Record {
+    name: String,
+    version: String,
+    build: Option<String>,
+    channel: Option<String>,
+    #[serde(default)]
+    files: Vec<String>,
+}
+
+pub fn read(folder: &Path) -> Result<Option<Snapshot>, ReadError> {
+    let records = folder.join("conda-meta");
+    if !records.is_dir() {
+        return Ok(None);
+    }
+    let mut conda = sole_section(CONDA_PACKAGE, Coverage::Complete);
+    let mut channels = Channels::new();
+    for path in entries(&records, |name| name.ends_with(".json"))? {
+        let Some(record) = parsed(&path, from_json::<Record>)? else { continue };
+        let channel = channel_name(record.channel.as_deref().unwrap_or_default());
+        let parts = record.files.iter().flat_map(|file| file.split(['/', '\\']));
+        for metadata in parts.filter(|part| is_distribution(part)) {
+            channels.insert(metadata.to_owned(), channel.to_owned());
+        }
+        let mut fact = Fact::new(Value::Is(record.version), None);
+        fact.package.build = record.build;
+        fact.package.channel = Some(channel.to_owned()).filter(|name| !name.is_empty());
+        conda.facts.insert(record.name, fact);
+    }
+    let python = conda.facts.get("python").and_then(|fact| fact.value.stated());
+    let sections = sections(folder, python, &channels)?.into_iter().chain([conda]);
+    Ok(Some(inventory(&[CONDA_PACKAGE, PYTHON_PACKAGE, Kind::TOOL], sections)))
+}
