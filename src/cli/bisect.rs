@@ -16,7 +16,7 @@ use crate::ecosystem::python::index::Index;
 use crate::ecosystem::python::version_in;
 use crate::explain;
 use crate::model::Snapshot;
-use crate::report::bisect::{Bisection, json::BisectJson, text};
+use crate::report::bisect::{Bisection, document, json::BisectJson};
 use crate::report::json;
 
 const AFTER_HELP: &str = "\
@@ -102,7 +102,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let bisection =
         Bisection { old: &old, new: &new, diff: &diff, options: &options, experiment: &experiment };
     output::print(&match args.format {
-        Format::Text => text::report(&bisection, args.screen.screen()),
+        Format::Text => document(&bisection).text(args.screen.screen()),
         Format::Json => json::to_string(&BisectJson::new(&bisection)),
     })?;
     if let Some(setback) = &experiment.setback {

@@ -14,7 +14,7 @@ use crate::lockfile::Export;
 use crate::model::{Origin, Snapshot};
 use crate::policy::file;
 use crate::policy::{Allowance, Pattern, Policy, Status};
-use crate::report::check::{Check, LockFile, github, json::CheckJson, junit, markdown, text};
+use crate::report::check::{Check, LockFile, github, json::CheckJson, junit};
 use crate::report::json;
 
 const EXAMPLES: &str = "Examples:
@@ -91,9 +91,9 @@ pub fn run(args: Args) -> Result<Exit> {
         selection: &selection,
     };
     output::print(&match args.format {
-        Format::Text => text::render(&check, args.screen.screen()),
+        Format::Text => check.document().text(args.screen.screen()),
         Format::Json => json::to_string(&CheckJson::new(&check)),
-        Format::Markdown => markdown::render(&check),
+        Format::Markdown => check.document().markdown(),
         Format::Junit => junit::render(&check),
         Format::Github => {
             append_step_summary(&check);
@@ -135,7 +135,8 @@ fn append_step_summary(check: &Check) {
         return;
     };
     let summary = File::options().create(true).append(true).open(&path);
-    if let Err(error) = summary.and_then(|mut file| writeln!(file, "\n{}", markdown::render(check)))
+    if let Err(error) =
+        summary.and_then(|mut file| writeln!(file, "\n{}", check.document().markdown()))
     {
         output::warning(format_args!("cannot write the step summary {}: {error}", path.display()));
     }

@@ -9,8 +9,8 @@ use crate::diff::Diff;
 use crate::ecosystem::python::index::{Index, release_dates};
 
 use crate::explain;
-use crate::report::diff::{Comparison, json::DiffJson, markdown, text};
-use crate::report::{html, json, page::Page};
+use crate::report::diff::{Comparison, json::DiffJson};
+use crate::report::json;
 
 const EXAMPLES: &str = "Examples:
   builddrift diff last-green.log red.log
@@ -65,14 +65,10 @@ pub fn run(args: Args) -> Result<Exit> {
         Comparison { old: &old, new: &new, diff: &diff, explanation: &explanation, dates };
     let key_tools = super::policy::key_tools();
     output::print(&match args.format {
-        Format::Text => {
-            let mut page = Page::new(args.screen.screen());
-            text::write(&mut page, &comparison, &key_tools);
-            page.finish()
-        }
-        Format::Html => html::diff(&comparison, &key_tools)?,
+        Format::Text => comparison.document(&key_tools).text(args.screen.screen()),
+        Format::Html => comparison.document(&key_tools).html()?,
         Format::Json => json::to_string(&DiffJson::new(&comparison)),
-        Format::Markdown => markdown::render(&comparison, &key_tools),
+        Format::Markdown => comparison.document(&key_tools).markdown(),
     })?;
     Ok(if args.exit_code && diff.known().next().is_some() { Exit::Drift } else { Exit::Success })
 }

@@ -11,8 +11,8 @@ use crate::ecosystem;
 use crate::history::{History, in_parallel};
 use crate::load::{Input, Options};
 use crate::model::{Origin, Snapshot};
-use crate::report::history::{json::HistoryJson, text};
-use crate::report::{html, json};
+use crate::report::history::{document, json::HistoryJson};
+use crate::report::json;
 use crate::source::remote;
 
 /// Follow many builds: when each thing changed, and which changes go with the failures
@@ -46,8 +46,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let history = args.history()?;
     history.builds.iter().for_each(|build| input::warn_of_cuts(&build.summary));
     output::print(&match args.format {
-        Format::Text => text::report(&history, args.screen.screen()),
-        Format::Html => html::history(&history)?,
+        Format::Text => document(&history).text(args.screen.screen()),
+        Format::Html => document(&history).html()?,
         Format::Json => json::to_string(&HistoryJson::new(&history)),
     })?;
     Ok(Exit::Success)

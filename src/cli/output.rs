@@ -3,10 +3,9 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 
-use anstyle::Style;
 use anyhow::{Context, Result};
 
-use crate::report::page::{self, Screen};
+use crate::report::{Screen, Tone, inert};
 use crate::text::tidy_string;
 
 /// The options of every command that prints a text report.
@@ -40,19 +39,19 @@ pub fn print(report: &str) -> Result<()> {
 }
 
 pub fn note(message: impl Display) {
-    say(page::HEADING, "note", message);
+    say(Tone::Strong, "note", message);
 }
 
 pub fn warning(message: impl Display) {
-    say(page::NOTICE, "warning", message);
+    say(Tone::Notable, "warning", message);
 }
 
 pub fn error(message: impl Display) {
-    say(page::BAD, "error", message);
+    say(Tone::Bad, "error", message);
 }
 
-fn say(style: Style, label: &str, message: impl Display) {
-    let lines: Vec<String> = tidy_string(&message.to_string()).lines().map(page::inert).collect();
+fn say(tone: Tone, label: &str, message: impl Display) {
+    let lines: Vec<String> = tidy_string(&message.to_string()).lines().map(inert).collect();
     // With standard error gone, there is nowhere left to complain.
-    let _ = writeln!(anstream::stderr(), "{}: {}", page::styled(style, label), lines.join("\n"));
+    let _ = writeln!(anstream::stderr(), "{}: {}", tone.of(label).styled(), lines.join("\n"));
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Exit;
 use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
-use crate::report::{html, json, show};
+use crate::report::{json, show};
 
 /// Show what one build was: outcome, key tools, packages, toolchain and findings
 #[derive(clap::Args)]
@@ -35,9 +35,10 @@ enum Format {
 pub fn run(args: Args) -> Result<Exit> {
     let build = args.input.load(&args.build)?;
     let key_tools = super::policy::key_tools();
+    let document = || show::document(&build, &key_tools);
     output::print(&match args.format {
-        Format::Text => show::text::render(&build, &key_tools, args.screen.screen()),
-        Format::Html => html::show(&build, &key_tools)?,
+        Format::Text => document().text(args.screen.screen()),
+        Format::Html => document().html()?,
         Format::Json => json::to_string(&show::json::ShowJson::new(&build)),
     })?;
     Ok(Exit::Success)

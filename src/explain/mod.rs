@@ -15,7 +15,6 @@ mod lineage;
 mod mention;
 mod owner;
 mod rank;
-mod topics;
 
 use schemars::JsonSchema;
 use serde::Serialize;

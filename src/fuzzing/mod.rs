@@ -15,8 +15,7 @@ use crate::lockfile::Request;
 use crate::model::{ChangeKind, version};
 use crate::model::{KeyTools, Kind, Place, Snapshot};
 use crate::policy::{Policy, file::PolicyFile};
-use crate::report::page::{Page, Screen};
-use crate::report::{self, check, html, json, show};
+use crate::report::{self, Screen, check, json, show};
 use crate::source::{Unpacker, remote};
 use crate::text::{self, shell};
 
@@ -130,8 +129,7 @@ fn every_command(old: &Snapshot, new: &Snapshot) {
     let explanation = explain::explain(old, new, &diff, &crate::ecosystem::experts());
     let comparison =
         report::diff::Comparison { old, new, diff: &diff, explanation: &explanation, dates: None };
-    let mut page = Page::new(TERMINAL);
-    report::diff::text::write(&mut page, &comparison, &key_tools);
+    let (shown, compared) = (show::document(new, &key_tools), comparison.document(&key_tools));
     // No index has this address, so nothing is fetched.
     let request = Request { build: new, file_name: None, index_url: Some("") };
     for target in formats().targets() {
@@ -143,18 +141,18 @@ fn every_command(old: &Snapshot, new: &Snapshot) {
         }
     }
     let outputs = [
-        unstyled(&show::text::render(new, &key_tools, TERMINAL)),
+        unstyled(&shown.text(TERMINAL)),
         json::to_string(&show::json::ShowJson::new(new)),
-        unstyled(&page.finish()),
+        unstyled(&compared.text(TERMINAL)),
         json::to_string(&report::diff::json::DiffJson::new(&comparison)),
-        report::diff::markdown::render(&comparison, &key_tools),
+        compared.markdown(),
     ];
     outputs.iter().for_each(|output| assert_printable(output));
     judge(&PolicyFile::default().policy(crate::ecosystem::naming()), old, new);
     // These cost as much as all the rest, so only some inputs pay for them.
     if outputs[1].len().is_multiple_of(8) {
-        assert_printable(&html::show(new, &key_tools).expect("the template renders"));
-        assert_printable(&html::diff(&comparison, &key_tools).expect("the template renders"));
+        assert_printable(&shown.html().expect("the template renders"));
+        assert_printable(&compared.html().expect("the template renders"));
         history(old, new);
     }
 }
@@ -169,9 +167,10 @@ fn judge(policy: &Policy, lock: &Snapshot, build: &Snapshot) {
         verdict: &verdict,
         selection: &[],
     };
-    assert_printable(&unstyled(&check::text::render(&gate, TERMINAL)));
+    assert_printable(&unstyled(&gate.document().text(TERMINAL)));
+    assert_printable(&gate.document().markdown());
     assert_printable(&json::to_string(&check::json::CheckJson::new(&gate)));
-    for render in [check::markdown::render, check::junit::render, check::github::render] {
+    for render in [check::junit::render, check::github::render] {
         assert_printable(&unstyled(&render(&gate)));
     }
 }
@@ -182,9 +181,9 @@ fn history(old: &Snapshot, new: &Snapshot) {
         |input: &Input| Ok(Some(if matches!(input, Input::Standard) { old } else { new }.clone()));
     let (naming, experts) = (crate::ecosystem::naming(), crate::ecosystem::experts());
     let history = History::read(&inputs, &naming, &experts, load).expect("loading cannot fail");
-    assert_printable(&unstyled(&report::history::text::report(&history, TERMINAL)));
+    assert_printable(&unstyled(&report::history::document(&history).text(TERMINAL)));
     assert_printable(&json::to_string(&report::history::json::HistoryJson::new(&history)));
-    assert_printable(&html::history(&history).expect("the template renders"));
+    assert_printable(&report::history::document(&history).html().expect("the template renders"));
 }
 
 /// What moved and how, or with `backwards` what the opposite comparison should find.

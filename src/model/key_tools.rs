@@ -16,6 +16,11 @@ impl Default for KeyTools {
 }
 
 impl KeyTools {
+    /// What the list calls one: `cmake`, or `CXX compiler`.
+    pub fn label(kind: Kind, name: &str) -> String {
+        if kind.is_key { format!("{name} {}", kind.noun) } else { name.to_owned() }
+    }
+
     pub fn includes(&self, kind: Kind, name: &str) -> bool {
         kind.is_key || (kind.supplies_programs() && self.0.iter().any(|key| key == name))
     }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::page::{BAD, DIM, NOTICE, Page, styled};
+use super::document::{Document, Form, Line, List, Phrase, Tone};
 use crate::model::{Cutoff, DatedChange, DatedVersion, ReleaseDates};
 use crate::text::clip;
 
@@ -15,61 +15,57 @@ pub fn day(time: Timestamp) -> String {
     time.strftime("%F").to_string()
 }
 
-pub fn text(page: &mut Page, dates: &ReleaseDates) {
+pub fn list(document: &mut Document, dates: &ReleaseDates) {
     if dates.changes.is_empty() {
         return;
     }
-    page.heading("Release dates", &styled(DIM, format!("from {}", dates.index)));
+    document.heading("Release dates", Tone::Muted.of(format!("from {}", dates.index)));
     // What came out last is what a reader is looking for, and a folded list keeps its top.
     let mut changes: Vec<&DatedChange> = dates.changes.iter().collect();
     changes.sort_by_key(|it| std::cmp::Reverse(it.new.as_ref().and_then(|new| new.released)));
-    page.table(changes.into_iter().map(row));
+    let table = Form::Table(&["Name", "Old", "New", "Note"]);
+    document.list(List::new(table, changes.into_iter().map(row)));
     if let Some(cutoff) = &dates.cutoff {
-        recipe(page, cutoff);
+        recipe(document, cutoff);
     }
 }
 
-/// [`text`] without colour, for the formats that quote it as a block.
-pub fn plain(dates: &ReleaseDates) -> String {
-    let mut page = Page::new(Default::default());
-    text(&mut page, dates);
-    anstream::adapter::strip_str(&page.finish()).to_string()
-}
-
-fn row(change: &DatedChange) -> Vec<String> {
-    let dated = |side: &Option<DatedVersion>, lacking: &str| match side {
+fn row<'a>(change: &DatedChange) -> Line<'a> {
+    let dated = |side: &Option<DatedVersion>| match side {
         Some(DatedVersion { version, released: Some(time), .. }) => {
-            format!("{version} ({})", day(*time))
+            format!("{version} ({})", day(*time)).into()
         }
-        Some(undated) => undated.version.clone(),
-        None => styled(DIM, lacking),
+        Some(undated) => Phrase::from(&undated.version),
+        None => Tone::Muted.of("none"),
     };
     let yanked = change.versions().filter_map(|side| {
         let reason = side.yanked.as_ref()?.replace(['\n', '\t'], " ");
         let colon = if reason.is_empty() { "" } else { ": " };
-        Some(styled(
-            BAD,
-            format!("{} is yanked{colon}{}", side.version, clip(&reason, WIDEST_REASON)),
-        ))
+        Some(Tone::Bad.of(format!(
+            "{} is yanked{colon}{}",
+            side.version,
+            clip(&reason, WIDEST_REASON)
+        )))
     });
     let between = (change.between_builds == Some(true))
-        .then(|| styled(NOTICE, "released between the builds"));
-    let remarks: Vec<String> = between.into_iter().chain(yanked).collect();
-    let new = format!("→ {}", dated(&change.new, "none"));
-    vec![change.name.clone(), dated(&change.old, "none"), new, remarks.join("; ")]
+        .then(|| Tone::Notable.of("released between the builds"));
+    let cells =
+        [(&change.name).into(), dated(&change.old), Phrase::from("→ ") + dated(&change.new)];
+    Line::row(cells, Phrase::join(between.into_iter().chain(yanked), "; "))
 }
 
-fn recipe(page: &mut Page, Cutoff { time, is_build_start, already_out }: &Cutoff) {
+fn recipe(document: &mut Document, Cutoff { time, is_build_start, already_out }: &Cutoff) {
     let when = if *is_build_start {
         "the old build started"
     } else {
         "the old build's newest package came out"
     };
-    page.line(format!("  To resolve as when {when} (for pip, --uploaded-prior-to):"));
-    page.verbatim(format!("    uv pip install --exclude-newer {time} …"));
+    document.say(format!("  To resolve as when {when} (for pip, --uploaded-prior-to):"));
+    let command = format!("  uv pip install --exclude-newer {time} …");
+    document.list(List::essential(Form::Commands, [command]));
     if !already_out.is_empty() {
         let names = already_out.join(", ");
-        page.line(format!("  That date does not rule out the new version of {names}."));
+        document.say(format!("  That date does not rule out the new version of {names}."));
     }
 }
 

@@ -6,7 +6,6 @@ mod output;
 mod results;
 mod steps;
 mod symptoms;
-mod wording;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -19,12 +18,10 @@ pub use steps::{StepChange, StepRun, StepStatus};
 pub use symptoms::SymptomGroup;
 pub(super) use symptoms::full_text;
 
-pub use wording::Topic;
-
 use super::Reason;
 use crate::model::{LogLine, is_same_commit};
 
-/// Everything that differs in two builds' behaviour. [`Contrast::topics`] words it.
+/// Everything that differs in two builds' behaviour.
 #[derive(Debug, Clone, Default)]
 pub struct Contrast {
     /// The source commits, if both logs state one.

@@ -1,7 +1,9 @@
 //! The reports of `bisect`.
 
 pub mod json;
-pub mod text;
+mod layout;
+
+pub use layout::document;
 
 use crate::bisect::{Candidate, Conclusion, End, Error, Experiment, Options, Verdict, Want};
 use crate::diff::Diff;

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{Check, LockFile};
-use crate::ecosystem::python::PYTHON_PACKAGE;
+use super::{Check, LockFile, rows::is_unverified};
 use crate::text::shell::quoted;
 
 use crate::model::{Change, Coverage, Origin, Remedy, Snapshot};
@@ -18,21 +17,17 @@ pub struct Step {
 
 impl Check<'_> {
     pub(super) fn advice(&self) -> Vec<Step> {
-        let has = |wanted: fn(&Subject) -> bool| {
-            self.verdict.violations.iter().any(|judged| wanted(&judged.subject))
-        };
+        let violations = &self.verdict.violations;
         let mut steps = Vec::new();
         let mut say = |title: String, lines| steps.push(Step { title, lines });
-        if has(|subject| matches!(subject, Subject::Finding(_))) {
+        if violations.iter().any(|judged| matches!(judged.subject, Subject::Finding(_))) {
             let title = format!(
                 "To accept a finding, lower its level under [findings] in {}, or pass --ignore CODE/NAME.",
                 file::NAME
             );
             say(title, Vec::new());
         }
-        if !self.verdict.selects_nothing
-            && has(|subject| matches!(subject, Subject::Unverified(_) | Subject::Blind(_)))
-        {
+        if !self.verdict.selects_nothing && violations.iter().any(is_unverified) {
             let title = "To verify it, check a whole log of an install that is neither quiet nor cached, or the environment's folder. To pass without, add --allow-unverified.";
             say(title.to_owned(), Vec::new());
         }
@@ -80,7 +75,7 @@ impl Check<'_> {
             .iter()
             .any(|judged| matches!(judged.subject, Subject::Unverified(_)));
         let is_whole = self.build.sections.iter().all(|section| section.gap.is_none())
-            && lock.main(PYTHON_PACKAGE).is_none_or(|_| self.build.main(PYTHON_PACKAGE).is_some());
+            && (lock.with_findings().is_none() || self.build.with_findings().is_some());
         (self.verdict.drift().next().is_some() || (is_gone && is_whole)).then(|| {
             self.rewrite(lock).unwrap_or_else(|| self.command("lock", &["-o", "builddrift.lock"]))
         })

@@ -1,7 +1,7 @@
 //! `check --format github`: annotations, and then the text report for the job's log.
 
-use super::{Check, text};
-use crate::report::page::{Screen, inert};
+use super::{Check, rows::sentence};
+use crate::report::{Screen, inert};
 use crate::text::clip;
 
 /// GitHub keeps this many annotations of each severity in a step, and 4,096 characters of each.
@@ -9,8 +9,7 @@ const MOST: usize = 10;
 const LONGEST: usize = 4000;
 
 pub fn render(check: &Check) -> String {
-    let sentences =
-        |judged| check.rows(judged).iter().map(|row| row.sentence()).collect::<Vec<_>>();
+    let sentences = |judged| check.rows(judged).iter().map(sentence).collect::<Vec<_>>();
     let mut errors = sentences(&check.verdict.violations);
     let warnings = [sentences(&check.verdict.warnings), check.verdict.unused.clone()].concat();
     if let (Some(first), Some(command)) = (errors.first_mut(), check.accept_command()) {
@@ -18,7 +17,7 @@ pub fn render(check: &Check) -> String {
     }
     annotations("error", check.word(), errors)
         + &annotations("warning", "warning", warnings)
-        + &text::render(check, Screen::default())
+        + &check.document().text(Screen::default())
 }
 
 /// Those that GitHub would drop share the last annotation.

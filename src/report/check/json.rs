@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Check;
+use super::{Check, rows::sentence};
 use crate::findings::Code;
 use crate::model::Kind;
 use crate::policy::{Judged, Status, Subject};
@@ -93,5 +93,5 @@ fn judged_json(check: &Check, judged: &Judged) -> JudgedJson {
         },
         Subject::Blind(_) => SubjectJson::Incomplete,
     };
-    JudgedJson { subject, message: check.row(judged).sentence(), reason: judged.reason.clone() }
+    JudgedJson { subject, message: sentence(&check.row(judged)), reason: judged.reason.clone() }
 }

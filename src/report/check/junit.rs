@@ -1,42 +1,34 @@
 //! `check --format junit`: a failed test for each violation.
 
-use super::rows::Row;
-use super::{Check, text};
-use crate::report::page::Screen;
+use super::{Check, rows::sentence};
+use crate::report::{Screen, document::Line};
 
 pub fn render(check: &Check) -> String {
-    let advice: Vec<String> = check
-        .advice()
-        .into_iter()
-        .flat_map(|step| [vec![step.title], step.lines].concat())
-        .collect();
-    let (failures, warnings) =
-        (check.rows(&check.verdict.violations), check.rows(&check.verdict.warnings));
+    let advice =
+        check.advice().into_iter().flat_map(|step| [vec![step.title], step.lines].concat());
+    // The advice covers every failure, so only the first repeats it.
+    let mut advice = escaped(&format!("\n\n{}", advice.collect::<Vec<_>>().join("\n")));
+    let (denied, unverified) = check.failures();
+    let failures = denied.len() + unverified.len();
     let mut cases = Vec::new();
-    for (at, row) in failures.iter().enumerate() {
-        let r#type = if row.is_unverified { "unverified" } else { "drift" };
-        let sentence = escaped(&row.sentence());
-        // The advice covers them all, so only the first repeats it.
-        let advice =
-            if at == 0 { escaped(&format!("\n\n{}", advice.join("\n"))) } else { String::new() };
-        cases.push(case(
-            row,
-            &format!(
-                "<failure type=\"{type}\" message=\"{sentence}\">{sentence}{advice}</failure>"
-            ),
-        ));
+    for (class, rows) in [("drift", denied), ("unverified", unverified)] {
+        for row in rows {
+            let (text, advice) = (escaped(&sentence(&row)), std::mem::take(&mut advice));
+            let body =
+                format!("<failure type=\"{class}\" message=\"{text}\">{text}{advice}</failure>");
+            cases.push(case(&row, &body));
+        }
     }
-    for row in &warnings {
-        cases.push(case(
-            row,
-            &format!("<system-out>warning: {}</system-out>", escaped(&row.sentence())),
-        ));
+    for row in check.rows(&check.verdict.warnings) {
+        let body = format!("<system-out>warning: {}</system-out>", escaped(&sentence(&row)));
+        cases.push(case(&row, &body));
     }
-    if failures.is_empty() {
+    if failures == 0 {
         cases.push("    <testcase classname=\"builddrift\" name=\"no drift\"/>\n".to_owned());
     }
-    let counts = format!("tests=\"{}\" failures=\"{}\" errors=\"0\"", cases.len(), failures.len());
-    let report = anstream::adapter::strip_str(&text::render(check, Screen::default())).to_string();
+    let counts = format!("tests=\"{}\" failures=\"{failures}\" errors=\"0\"", cases.len());
+    let report =
+        anstream::adapter::strip_str(&check.document().text(Screen::default())).to_string();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite name=\"builddrift check\" {counts}>\n{}    <system-out>{}</system-out>\n  </testsuite>\n</testsuites>\n",
         cases.concat(),
@@ -45,12 +37,9 @@ pub fn render(check: &Check) -> String {
 }
 
 /// GitLab drops tests that share a name, and one package can have two findings of a code.
-fn case(row: &Row, body: &str) -> String {
-    let name = escaped(format!("{} {}", row.name, row.detail).trim());
-    format!(
-        "    <testcase classname=\"builddrift.{}\" name=\"{name}\">{body}</testcase>\n",
-        row.group
-    )
+fn case(row: &Line, body: &str) -> String {
+    let (group, name) = (row.cell(0), escaped(format!("{} {}", row.cell(1), row.cell(2)).trim()));
+    format!("    <testcase classname=\"builddrift.{group}\" name=\"{name}\">{body}</testcase>\n")
 }
 
 /// Text on one line of XML, where no CI runner finds a command in it.

@@ -1,14 +1,13 @@
 //! The reports of `check`, and the wording that they share.
 
-pub mod advice;
+mod advice;
 pub mod github;
 pub mod json;
 pub mod junit;
-pub mod markdown;
 mod rows;
-pub mod text;
 
 use crate::lockfile::Formats;
+use super::document::{Block, Document, Form, List, Priority, Tone};
 use crate::model::{Outcome, Snapshot};
 use crate::policy::{Status, Subject, Verdict};
 use crate::text::{clip, count};
@@ -37,7 +36,34 @@ pub struct Check<'a> {
     pub selection: &'a [String],
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
+    pub fn document(&self) -> Document<'a> {
+        let Verdict { warnings, allowed, unused, .. } = self.verdict;
+        let tone = if self.verdict.status() == Status::Pass { Tone::Good } else { Tone::Bad };
+        let answer = tone.of(self.word()) + ": " + self.headline();
+        let title = format!("check: {}", self.word());
+        let mut document = Document::new(&title, &self.build.name, &answer.to_string());
+        document.say(answer);
+        let notes = self.notes().into_iter().map(|note| Tone::Muted.of(note));
+        document.list(List::essential(Form::Sentences, notes));
+        document.list(List::new(Form::Sentences, unused).with(Priority::Warned));
+        let (denied, unverified) = self.failures();
+        for (title, rows, priority) in [
+            ("Fails the check", denied, Priority::Major),
+            ("Unverified", unverified, Priority::Major),
+            ("Warnings", self.rows(warnings), Priority::Major),
+            ("Allowed", self.rows(allowed), Priority::Minor),
+        ] {
+            document.section(title, "", List::new(rows::TABLE, rows).with(priority));
+        }
+        for step in self.advice() {
+            document.push(Block::Space);
+            document.say(step.title);
+            document.list(List::new(Form::Commands, step.lines));
+        }
+        document
+    }
+
     fn word(&self) -> &'static str {
         match self.verdict.status() {
             Status::Pass => "pass",

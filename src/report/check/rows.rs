@@ -4,59 +4,37 @@ use std::collections::BTreeMap;
 
 use super::Check;
 
-use crate::model::{Change, ChangeKind, Gap, Kind, Location, Scope, Side};
+use crate::model::{Change, ChangeKind, Gap, Kind, Scope, Side};
 use crate::policy::{Allowance, Judged, Subject};
+use crate::report::document::{Form, Line, Logs, Tone};
 use crate::text::{clip, count};
 
 /// How many of the facts that a build does not show are named in one row.
 const MOST_NAMES: usize = 8;
 
-pub const ALLOWED: &str = "Allowed";
+/// The first cell is the kind of fact or the finding's code, as a rule would name it.
+pub const TABLE: Form = Form::Table(&["Kind", "Name", "Lock → build", "Rule"]);
 
-pub struct Row {
-    /// The kind of fact or the finding's code, as a rule would name it.
-    pub group: &'static str,
-    pub name: String,
-    pub detail: String,
-    pub citation: String,
-    /// What the policy allows, and its reason.
-    pub rule: String,
-    pub is_unverified: bool,
-    /// The heavier rows are the last to fold.
-    pub weight: u8,
+/// A row, for a format that has no tables.
+pub fn sentence(row: &Line) -> String {
+    let subject = format!("{} {}", row.cell(0), row.cell(1));
+    let mut sentence = format!("{}: {}", subject.trim_end(), row.cell(2));
+    for aside in [row.labels(), row.note.to_string()].iter().filter(|aside| !aside.is_empty()) {
+        sentence.extend(["; ", aside]);
+    }
+    sentence
 }
 
-impl Row {
-    pub fn cells(&self) -> [&str; 5] {
-        [self.group, &self.name, &self.detail, &self.citation, &self.rule]
-    }
-
-    pub fn sentence(&self) -> String {
-        let mut sentence =
-            format!("{} {}", self.group, self.name).trim_end().to_owned() + ": " + &self.detail;
-        for aside in [&self.citation, &self.rule].into_iter().filter(|aside| !aside.is_empty()) {
-            sentence.extend(["; ", aside]);
-        }
-        sentence
-    }
-}
-
-impl Check<'_> {
-    /// The report's lists that are not empty, each with its title.
-    pub(super) fn lists(&self) -> Vec<(&'static str, Vec<Row>)> {
-        let failures = self.rows(&self.verdict.violations).into_iter();
-        let (unverified, denied) = failures.partition(|row| row.is_unverified);
-        let lists = [
-            ("Fails the check", denied),
-            ("Unverified", unverified),
-            ("Warnings", self.rows(&self.verdict.warnings)),
-            (ALLOWED, self.rows(&self.verdict.allowed)),
-        ];
-        lists.into_iter().filter(|(_, rows)| !rows.is_empty()).collect()
+impl<'a> Check<'a> {
+    /// What the policy denies, and what could not be verified.
+    pub(super) fn failures(&self) -> (Vec<Line<'a>>, Vec<Line<'a>>) {
+        let (unverified, denied): (Vec<_>, Vec<_>) =
+            self.verdict.violations.iter().partition(|it| is_unverified(it));
+        (self.rows(denied), self.rows(unverified))
     }
 
     /// A build that stopped early lacks a hundred packages for one reason, so they share a row.
-    pub(super) fn rows(&self, all: &[Judged]) -> Vec<Row> {
+    pub(super) fn rows(&self, all: impl IntoIterator<Item = &'a Judged>) -> Vec<Line<'a>> {
         let mut rows = Vec::new();
         let mut unshown: BTreeMap<_, Vec<&str>> = BTreeMap::new();
         for judged in all {
@@ -79,35 +57,26 @@ impl Check<'_> {
         rows
     }
 
-    pub(super) fn row(&self, judged: &Judged) -> Row {
-        let cite =
-            |at: Option<Location>| at.map(|at| self.build.cite_within(at)).unwrap_or_default();
-        let (group, name, detail, citation) = match &judged.subject {
-            Subject::Drift(change) | Subject::Unverified(change) => (
-                change.kind.name,
-                scoped(&change.name, change.scope()),
-                detail(change),
-                cite(change.new.at()),
-            ),
-            Subject::Finding(finding) => (
-                finding.code.name(),
-                finding.subject.clone(),
-                finding.message.clone(),
-                cite(finding.at),
-            ),
-            Subject::Blind(why) => ("build", String::new(), why.clone(), String::new()),
+    pub(super) fn row(&self, judged: &Judged) -> Line<'a> {
+        let (group, name, detail, at) = match &judged.subject {
+            Subject::Drift(it) | Subject::Unverified(it) => {
+                (it.kind.name, scoped(&it.name, it.scope()), detail(it), it.new.at())
+            }
+            Subject::Finding(it) => (it.code.name(), it.subject.clone(), it.message.clone(), it.at),
+            Subject::Blind(why) => ("build", String::new(), why.clone(), None),
         };
-        let has_limit =
-            matches!(judged.subject, Subject::Drift(_)) && judged.allowance != Allowance::None;
+        let drift = if let Subject::Drift(change) = &judged.subject { Some(change) } else { None };
+        let has_limit = drift.is_some() && judged.allowance != Allowance::None;
         let limit = has_limit.then(|| format!("allowed: {}", judged.allowance));
         let rule = limit.into_iter().chain(judged.reason.clone()).collect::<Vec<_>>().join("; ");
-        let is_unverified = matches!(judged.subject, Subject::Unverified(_) | Subject::Blind(_));
-        let weight = match &judged.subject {
-            Subject::Drift(change) => change.weight(),
-            _ => u8::MAX,
-        };
-        Row { group, name, detail, citation, rule, is_unverified, weight }
+        let citations = Logs::one(self.build).cite(&name, None, at);
+        let row = Line::row([Tone::Muted.of(group), name.into(), detail.into()], rule);
+        Line { citations, weight: drift.map_or(u8::MAX, Change::weight), ..row }
     }
+}
+
+pub fn is_unverified(judged: &Judged) -> bool {
+    matches!(judged.subject, Subject::Unverified(_) | Subject::Blind(_))
 }
 
 fn detail(change: &Change) -> String {
@@ -124,7 +93,12 @@ fn scoped(name: &str, scope: Option<&Scope>) -> String {
     scope.map_or_else(|| name.to_owned(), |scope| format!("{name} in {scope}"))
 }
 
-fn unshown_row(kind: Kind, scope: Option<&Scope>, gap: Option<Gap>, names: &[&str]) -> Row {
+fn unshown_row<'a>(
+    kind: Kind,
+    scope: Option<&Scope>,
+    gap: Option<Gap>,
+    names: &[&str],
+) -> Line<'a> {
     let because = gap.map(|gap| format!(", because {}", gap.reason())).unwrap_or_default();
     let (name, listed) = match names {
         [only] => ((*only).to_owned(), String::new()),
@@ -134,13 +108,6 @@ fn unshown_row(kind: Kind, scope: Option<&Scope>, gap: Option<Gap>, names: &[&st
             (count(names.len(), kind.noun), format!(": {}{more}", first.join(", ")))
         }
     };
-    Row {
-        group: kind.name,
-        name: scoped(&name, scope),
-        detail: format!("not shown by the build{because}{listed}"),
-        citation: String::new(),
-        rule: String::new(),
-        is_unverified: true,
-        weight: 0,
-    }
+    let detail = format!("not shown by the build{because}{listed}");
+    Line::row([Tone::Muted.of(kind.name), scoped(&name, scope).into(), detail.into()], "")
 }

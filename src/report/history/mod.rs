@@ -1,5 +1,7 @@
 //! The reports of `history`.
 
 pub mod json;
-pub mod text;
+mod layout;
 mod timeline;
+
+pub use layout::document;

@@ -2,12 +2,10 @@
 
 use textwrap::core::display_width;
 
-use crate::ecosystem::native::CMAKE_PACKAGE;
-use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::explain::Confidence;
 use crate::history::{History, Row};
 use crate::model::{Outcome, Value};
-use crate::report::page::{self, BAD, DIM, NOTICE, Page, styled};
+use crate::report::document::{Block, Document, Form, Line, List, Phrase, Tone};
 use crate::text::{clip, count};
 
 const SHORT_COMMIT: usize = 7;
@@ -30,13 +28,14 @@ enum Mark {
     Cleared,
 }
 
-pub fn write(page: &mut Page, history: &History) {
+pub fn blocks(history: &History) -> Vec<Block<'_>> {
+    let mut document = Document::default();
     let order = if history.by_date { "by date" } else { "in the order given" };
     let changed = match history.rows.len() {
         0 => "no change is shown".to_owned(),
         rows => format!("{} changed", count(rows, "fact")),
     };
-    page.heading("Timeline", &format!("{changed}; builds {order}"));
+    document.heading("Timeline", format!("{changed}; builds {order}"));
     let moves = moves_by_build(history);
     let names = history.builds.iter().map(|build| display_width(&build.summary.name));
     let width = names.max().unwrap_or(0);
@@ -44,17 +43,19 @@ pub fn write(page: &mut Page, history: &History) {
     let is_uneventful =
         |a: &usize, b: &usize| moves[*b].is_empty() && history.outcome(*a) == history.outcome(*b);
     for run in builds.chunk_by(is_uneventful) {
-        page.line(build_line(history, run[0], width));
-        page.table(moves[run[0]].iter().map(|step| cells(history, step)));
+        document.say(build_line(history, run[0], width));
+        let table = Form::Table(&["Name", "Change", "Mark", "Line"]);
+        document.list(List::new(table, moves[run[0]].iter().map(|step| cells(history, step))));
         let rest = match &run[1..] {
             [between @ .., last] if between.len() > 2 => {
-                page.line(styled(DIM, format!("  … {} more the same", between.len())));
+                document.say(Tone::Muted.of(format!("  … {} more the same", between.len())));
                 std::slice::from_ref(last)
             }
             rest => rest,
         };
-        rest.iter().for_each(|build| page.line(build_line(history, *build, width)));
+        rest.iter().for_each(|build| document.say(build_line(history, *build, width)));
     }
+    document.blocks
 }
 
 fn moves_by_build(history: &History) -> Vec<Vec<Move>> {
@@ -70,40 +71,33 @@ fn moves_by_build(history: &History) -> Vec<Vec<Move>> {
     moves
 }
 
-fn build_line(history: &History, build: usize, width: usize) -> String {
+fn build_line(history: &History, build: usize, width: usize) -> Phrase {
     let summary = &history.builds[build].summary;
     let padding = " ".repeat(width - display_width(&summary.name));
     let date = summary.started.map(|time| format!("  {}", time.strftime("%F %R")));
-    let commit = summary
-        .commit
-        .as_ref()
-        .map(|commit| format!("  {}", commit.text.chars().take(SHORT_COMMIT).collect::<String>()));
-    let details = styled(DIM, date.unwrap_or_default() + &commit.unwrap_or_default());
-    format!("  {}{padding}{details}  {}", summary.name, page::outcome(summary.outcome))
+    let commit = summary.commit.as_ref().map(|commit| format!("  {:.SHORT_COMMIT$}", commit.text));
+    let details = Tone::Muted.of(date.unwrap_or_default() + &commit.unwrap_or_default());
+    Phrase::from(format!("  {}{padding}", summary.name)) + details + "  " + summary.outcome
 }
 
-fn cells(history: &History, step: &Move) -> Vec<String> {
+fn cells<'a>(history: &History, step: &Move) -> Line<'a> {
     let row = &history.rows[step.row];
-    let kind = if row.kind == PYTHON_PACKAGE { None } else { Some(row.kind.noun) };
+    let kind = if row.kind.is_usual { None } else { Some(row.kind.noun) };
     let context: Vec<&str> =
         kind.into_iter().chain(row.scope().map(|scope| scope.name())).collect();
     let context =
         if context.is_empty() { String::new() } else { format!(" ({})", context.join(", ")) };
     let mark = match mark(history, step) {
-        Mark::Likely => styled(BAD, "likely cause"),
-        Mark::Suspect => styled(NOTICE, "suspect"),
-        Mark::NeverPassed => "never passed".to_owned(),
-        Mark::None => String::new(),
-        Mark::Cleared => styled(DIM, "cleared"),
+        Mark::Likely => Tone::Bad.of("likely cause"),
+        Mark::Suspect => Tone::Notable.of("suspect"),
+        Mark::NeverPassed => "never passed".into(),
+        Mark::None => Phrase::default(),
+        Mark::Cleared => Tone::Muted.of("cleared"),
     };
     let at = row.cells[step.after].and_then(|cell| cell.at);
     let line = at.map(|at| history.builds[step.after].summary.cite(at)).unwrap_or_default();
-    vec![
-        format!("    {}{}", row.name, styled(DIM, context)),
-        transition(row, step),
-        mark,
-        styled(DIM, line),
-    ]
+    let name = Phrase::from(format!("    {}", row.name)) + Tone::Muted.of(context);
+    Line::row([name, transition(row, step).into(), mark], Tone::Muted.of(line))
 }
 
 fn mark(history: &History, step: &Move) -> Mark {
@@ -130,7 +124,7 @@ fn transition(row: &Row, step: &Move) -> String {
         Some(text) => clip(&text, LONGEST_VALUE).into_owned(),
         None => String::new(),
     };
-    let gone = if row.kind == CMAKE_PACKAGE { "not found" } else { "removed" };
+    let gone = if row.kind.is_sought { "not found" } else { "removed" };
     match (value(step.before), value(step.after)) {
         (Value::Absent, new) => format!("added {}", text(new)).trim_end().to_owned(),
         (Value::Present, Value::Absent) => gone.to_owned(),

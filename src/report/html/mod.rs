@@ -1,41 +1,50 @@
-//! Reports as one self-contained page. The templates escape everything that they are given.
+//! A document as one self-contained page. The templates escape everything that they are given.
 
-mod diff;
-mod history;
-mod item;
+mod excerpt;
+mod figure;
 
-use minijinja::{Environment, Value, context, value::Serde};
+use minijinja::{Environment, context, value::Serde};
 
-pub use diff::diff;
-pub use history::history;
-use item::{BuildLine, Item, List};
+use super::document::{Block, Document, Form, List};
 
-use super::show::outline;
-use crate::model::{KeyTools, Snapshot};
-
-const TEMPLATES: [(&str, &str); 7] = [
-    ("base.html", include_str!("templates/base.html")),
-    ("parts.html", include_str!("templates/parts.html")),
-    ("show.html", include_str!("templates/show.html")),
-    ("diff.html", include_str!("templates/diff.html")),
-    ("history.html", include_str!("templates/history.html")),
+const TEMPLATES: [(&str, &str); 5] = [
+    ("page.html", include_str!("templates/page.html")),
+    ("blocks.html", include_str!("templates/blocks.html")),
+    ("figures.html", include_str!("templates/figures.html")),
     ("style.css", include_str!("templates/style.css")),
     ("filter.js", include_str!("templates/filter.js")),
 ];
 
-pub fn show(build: &Snapshot, key_tools: &KeyTools) -> Result<String, minijinja::Error> {
-    let lists: Vec<List> = outline::parts(build, key_tools).iter().map(List::from).collect();
-    let line = BuildLine::new("", build, outline::failure(build).iter().map(Item::from).collect());
-    let hints = outline::hints(build);
-    render("show.html", context! { build => Serde(line), hints, lists => Serde(lists) })
-}
+impl Document<'_> {
+    pub fn html(&self) -> Result<String, minijinja::Error> {
+        let Document { subject, headline, blocks, .. } = self;
+        let is_repeat = |block: &&Block| match block {
+            Block::Heading { title, summary } => {
+                headline.starts_with(title) && summary.cell(0).0.is_empty()
+            }
+            Block::Sentence(line) => *headline == line.cell(0).to_string(),
+            _ => false,
+        };
+        let blocks: Vec<&Block> = blocks.iter().filter(|block| !is_repeat(block)).collect();
+        let opens = |block: &Block| {
+            matches!(block, Block::Heading { .. } | Block::Figure { .. } | Block::Space)
+        };
+        let sections: Vec<&[&Block]> = blocks.chunk_by(|_, next| !opens(next)).collect();
+        // The tables stand together, under one filter.
+        let is_table =
+            |block: &&Block| matches!(block, Block::List(List { form: Form::Table(_), .. }));
+        let has_table = |section: &&[&Block]| section.iter().any(is_table);
+        let (before, rest) =
+            sections.split_at(sections.iter().take_while(|it| !has_table(it)).count());
+        let (tables, after): (Vec<_>, Vec<_>) = rest.iter().copied().partition(has_table);
+        let page = context! { subject, headline, before => Serde(before), tables => Serde(tables), after => Serde(after) };
 
-fn render(template: &str, page: Value) -> Result<String, minijinja::Error> {
-    let mut environment = Environment::new();
-    for (name, source) in TEMPLATES {
-        environment.add_template(name, source)?;
+        let mut environment = Environment::new();
+        for (name, source) in TEMPLATES {
+            environment.add_template(name, source)?;
+        }
+        let html = environment.get_template("page.html")?.render(page)?;
+        // The page may be printed in a CI job, whose runner obeys these. A browser reads the same text.
+        Ok(html.replace("##", "#&#35;").replace("::", ":&#58;") + "\n")
     }
-    let html = environment.get_template(template)?.render(page)?;
-    // The page may be printed in a CI job, whose runner obeys these. A browser reads the same text.
-    Ok(html.replace("##", "#&#35;").replace("::", ":&#58;") + "\n")
 }

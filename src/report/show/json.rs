@@ -3,7 +3,6 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::findings::{self, Code, Finding};
 use crate::model::{
     Coverage, Downgrade, Fact, Gap, Kind, PackageSource, Requirement, Requirer, Role, Root,
@@ -186,7 +185,7 @@ fn requirement_json(snapshot: &Snapshot, requirement: &Requirement) -> Requireme
 }
 
 fn downgrade_json(snapshot: &Snapshot, downgrade: &Downgrade) -> DowngradeJson {
-    let main = snapshot.main(PYTHON_PACKAGE).map(|section| &section.scope);
+    let main = snapshot.with_findings().map(|section| &section.scope);
     DowngradeJson {
         name: downgrade.name.clone(),
         from: downgrade.from.clone(),

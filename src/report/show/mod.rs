@@ -1,5 +1,6 @@
 //! The reports of `show`.
 
 pub mod json;
-pub mod outline;
-pub mod text;
+mod layout;
+
+pub use layout::document;

@@ -1,6 +1,7 @@
 //! Fits a page to a short screen, giving up the least important material first.
 
-use super::{Block, DIM, Page, styled};
+use super::{Piece, Screen};
+use crate::report::Tone;
 
 /// How much of a page is shown.
 #[derive(Clone, Copy)]
@@ -21,19 +22,19 @@ struct Layout {
     is_abridged: bool,
 }
 
-impl Page {
-    pub(super) fn rows(&self) -> Vec<String> {
+impl Screen {
+    pub(super) fn fit(self, pieces: &[Piece]) -> Vec<String> {
         let even = |items| Fold { items, minor_items: items, has_asides: true };
-        let whole = self.layout(even(usize::MAX));
+        let whole = self.layout(pieces, even(usize::MAX));
         // The last row is the prompt's.
-        let Some(height) = self.screen.height.filter(|height| whole.rows.len() >= *height) else {
+        let Some(height) = self.height.filter(|height| whole.rows.len() >= *height) else {
             return whole.rows;
         };
         let harder = [(3, true), (2, true), (3, false), (2, false), (1, false), (0, false)];
         let harder = harder.map(|(items, has_asides)| Fold { items, minor_items: 0, has_asides });
         let mut layout = whole;
         for fold in (3..=height).rev().map(even).chain(harder) {
-            layout = self.layout(fold);
+            layout = self.layout(pieces, fold);
             if layout.rows.len() + usize::from(layout.is_abridged) < height {
                 return layout.finish();
             }
@@ -44,38 +45,38 @@ impl Page {
         layout.finish()
     }
 
-    fn layout(&self, fold: Fold) -> Layout {
+    fn layout(self, pieces: &[Piece], fold: Fold) -> Layout {
         let mut layout = Layout::default();
-        let mut blocks = self.blocks.iter().peekable();
+        let mut pieces = pieces.iter().peekable();
         let most = |is_minor| if is_minor { fold.minor_items } else { fold.items };
         let mut follows_bare_heading = false;
-        while let Some(block) = blocks.next() {
+        while let Some(piece) = pieces.next() {
             let is_packed = std::mem::take(&mut follows_bare_heading);
-            match block {
-                Block::Line(line) => layout.push(line),
-                Block::Aside(line) if fold.has_asides => layout.push(line),
-                Block::Aside(_) => layout.is_abridged = true,
-                Block::EndOfAnswer => layout.answer = Some(layout.rows.len()),
-                Block::Heading(heading) => {
+            match piece {
+                Piece::Line(line) => layout.push(line),
+                Piece::Aside(line) if fold.has_asides => layout.push(line),
+                Piece::Aside(_) => layout.is_abridged = true,
+                Piece::EndOfAnswer => layout.answer = Some(layout.rows.len()),
+                Piece::Heading(heading) => {
                     let mut heading = heading.clone();
-                    if let Some(Block::List(list)) = blocks.peek()
+                    if let Some(Piece::List(list)) = pieces.peek()
                         && most(list.is_minor) == 0
                         && list.len() > 0
                     {
-                        heading += &styled(DIM, format!("  … {} folded", list.len()));
+                        heading += &Tone::Muted.of(format!("  … {} folded", list.len())).styled();
                         (layout.is_abridged, follows_bare_heading) = (true, true);
-                        blocks.next();
+                        pieces.next();
                     }
                     let is_spaced = !(layout.rows.is_empty() || is_packed && follows_bare_heading);
                     layout.rows.extend(is_spaced.then(String::new));
-                    layout.push(&self.screen.wrapped(&heading));
+                    layout.push(&self.wrapped(&heading));
                 }
-                Block::List(list) => {
+                Piece::List(list) => {
                     let shown = shown_of(list.len(), most(list.is_minor));
-                    list.lines(shown, self.screen).iter().for_each(|line| layout.push(line));
+                    list.lines(shown, self).iter().for_each(|line| layout.push(line));
                     let hidden = list.len() - shown;
                     if hidden > 0 {
-                        layout.push(&styled(DIM, format!("  … {hidden} more (--all shows them)")));
+                        layout.remark(&format!("  … {hidden} more (--all shows them)"));
                     }
                 }
             }
@@ -89,9 +90,13 @@ impl Layout {
         self.rows.extend(text.split('\n').map(str::to_owned));
     }
 
+    fn remark(&mut self, text: &str) {
+        self.push(&Tone::Muted.of(text).styled());
+    }
+
     fn finish(mut self) -> Vec<String> {
         if self.is_abridged {
-            self.push(&styled(DIM, "… folded to fit the screen (--all shows everything)"));
+            self.remark("… folded to fit the screen (--all shows everything)");
         }
         self.rows
     }
@@ -104,37 +109,37 @@ fn shown_of(items: usize, most: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use crate::report::page::{List, Page, Screen};
+    use crate::report::Screen;
+    use crate::report::document::{Block, Card, Document, Form, Line, List};
 
     fn page(height: Option<usize>) -> String {
-        let mut page = Page::new(Screen { width: Some(60), height });
-        page.line("verdict");
-        page.aside("a minor reason");
-        page.line("try: this");
-        page.end_of_answer();
+        let mut page = Document::default();
+        let (title, remedy) = ("verdict".into(), Some("this".to_owned()));
+        let reasons = vec!["the reason".into(), "a minor reason".into()];
+        page.push(Block::Suspect(Card { is_likely: true, title, reasons, remedy, brief: None }));
+        page.push(Block::EndOfAnswer);
         for title in ["One", "Two", "Three", "Four"] {
-            page.heading(title, "");
             let name = |n| if n == 5 { "a-very-long-name".to_owned() } else { format!("p{n}") };
-            let rows = (0..10).map(|n| vec![name(n), "1 → 2".to_owned()]);
-            page.add(List::table(rows).keep_by(|n| n == 9));
+            let row = |n| Line { weight: (n == 9).into(), ..Line::row([name(n)], "1 → 2") };
+            page.section(title, "", List::new(Form::Table(&[]), (0..10).map(row)));
         }
-        anstream::adapter::strip_str(&page.finish()).to_string()
+        anstream::adapter::strip_str(&page.text(Screen { width: Some(60), height })).to_string()
     }
 
     #[test]
     fn the_answer_stays_on_a_screen_of_any_height() {
-        for height in 4..60 {
+        for height in 5..60 {
             let text = page(Some(height));
             assert!(text.lines().count() < height, "{height}:\n{text}");
-            assert!(text.starts_with("verdict\n") && text.contains("try: this"), "{text}");
+            assert!(text.starts_with("  verdict\n") && text.contains("try: this"), "{text}");
             assert!(text == page(None) || text.contains("--all"), "{text}");
         }
-        assert_eq!(page(None).lines().count(), 51);
+        assert_eq!(page(None).lines().count(), 52);
     }
 
     #[test]
     fn a_folded_list_keeps_its_telling_rows_and_is_aligned_for_them() {
-        let text = page(Some(28));
+        let text = page(Some(29));
         assert!(text.contains("One\n  p0  1 → 2\n  p1  1 → 2\n  p9  1 → 2\n  … 7 more"), "{text}");
     }
 }

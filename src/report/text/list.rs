@@ -4,47 +4,30 @@ use std::cmp::Reverse;
 
 use textwrap::core::display_width;
 
-use super::Screen;
+use super::{Priority, Screen};
 
 /// Cells wider than this do not widen their column.
 const WIDEST_COLUMN: usize = 44;
 
 pub(super) enum Items {
-    Text(Vec<String>),
-    /// Never wrapped, as they are to be copied.
-    Verbatim(Vec<String>),
+    Lines(Vec<String>),
     Rows(Vec<Vec<String>>),
 }
 
-pub struct List {
+pub(super) struct Foldable {
     items: Items,
     /// The items' indices, those that fold last coming first.
     order: Vec<usize>,
+    /// A minor list folds away before the others have fewer than three items.
     pub(super) is_minor: bool,
 }
 
-impl List {
-    pub(super) fn new(items: Items) -> Self {
-        let length = match &items {
-            Items::Text(lines) | Items::Verbatim(lines) => lines.len(),
-            Items::Rows(rows) => rows.len(),
-        };
-        List { items, order: (0..length).collect(), is_minor: false }
-    }
-
-    pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        List::new(Items::Rows(rows.into_iter().collect()))
-    }
-
-    /// Makes the items of the highest rank the last to fold.
-    pub fn keep_by<R: Ord>(mut self, rank: impl Fn(usize) -> R) -> Self {
-        self.order.sort_by_key(|item| Reverse(rank(*item)));
-        self
-    }
-
-    /// A minor list folds away before the others have fewer than three items.
-    pub fn minor(self, is_minor: bool) -> Self {
-        List { is_minor, ..self }
+impl Foldable {
+    /// The heaviest items are the last to fold.
+    pub(super) fn new(items: Items, weights: &[u8], priority: Priority) -> Self {
+        let mut order: Vec<usize> = (0..weights.len()).collect();
+        order.sort_by_key(|item| Reverse(weights[*item]));
+        Foldable { items, order, is_minor: priority == Priority::Minor }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -57,8 +40,7 @@ impl List {
         kept.sort_unstable();
         let kept = kept.into_iter();
         match &self.items {
-            Items::Text(lines) => kept.map(|at| screen.wrapped(&lines[at])).collect(),
-            Items::Verbatim(lines) => kept.map(|at| lines[at].clone()).collect(),
+            Items::Lines(lines) => kept.map(|at| lines[at].clone()).collect(),
             Items::Rows(rows) => {
                 let rows: Vec<&[String]> = kept.map(|at| rows[at].as_slice()).collect();
                 aligned(&rows, screen).iter().map(|line| screen.wrapped(line)).collect()

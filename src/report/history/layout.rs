@@ -1,42 +1,46 @@
-//! `history` as text: the answer first, then the timeline.
+//! What `history` says: the answer first, then the timeline.
 
 use super::timeline;
 use crate::explain::{Conclusion, Confidence, Strength};
 use crate::history::{Accusation, Breakage, Cause, History, SameEnvironment};
 use crate::model::Outcome;
+use crate::report::document::{Block, Document, Figure, Form, List, Logs, Phrase, Tone};
 use crate::report::explanation;
-use crate::report::page::{self, DIM, Page, Screen, styled};
 use crate::text::count;
 
 /// The timeline marks the others.
 const MOST_SUSPECTS: usize = 5;
 
-pub fn report(history: &History, screen: Screen) -> String {
-    let mut page = Page::new(screen);
-    page.line(tally(history));
-    notes(history).for_each(|note| page.line(note));
-    history.accusation.iter().for_each(|case| verdict(&mut page, case));
-    if !history.same_environment.is_empty() {
-        page.heading("Same environment, different outcome", "");
-        page.list(history.same_environment.iter().rev().map(|same| same_environment_line(history, same)));
-    }
-    timeline::write(&mut page, history);
-    page.finish()
+pub fn document(history: &History) -> Document<'_> {
+    let tally = tally(history);
+    let mut document = Document::new("history", &tally.to_string(), &tally.to_string());
+    document.say(tally);
+    notes(history).for_each(|note| document.say(note));
+    history.accusation.iter().for_each(|case| verdict(&mut document, case));
+    let alike = history.same_environment.iter().rev().map(|it| same_environment_line(history, it));
+    document.section("Same environment, different outcome", "", List::new(Form::Sentences, alike));
+    document.push(Block::Figure {
+        figure: Figure::Timeline(history),
+        words: timeline::blocks(history),
+    });
+    document
 }
 
-pub fn tally(history: &History) -> String {
+fn tally(history: &History) -> Phrase {
     let outcomes = [Outcome::Success, Outcome::Failure, Outcome::Cancelled, Outcome::Unknown];
     let stated = |outcome| history.builds.iter().filter(|it| it.summary.outcome == outcome).count();
     let counted = outcomes.into_iter().filter_map(|outcome| match stated(outcome) {
         0 => None,
-        number if outcome == Outcome::Unknown => Some(format!("{number} with no stated outcome")),
-        number => Some(format!("{number} {}", page::outcome(outcome))),
+        number if outcome == Outcome::Unknown => {
+            Some(format!("{number} with no stated outcome").into())
+        }
+        number => Some(Phrase::from(format!("{number} ")) + outcome),
     });
-    format!("{}: {}", count(history.builds.len(), "build"), counted.collect::<Vec<_>>().join(", "))
+    Phrase::from(count(history.builds.len(), "build")) + ": " + Phrase::join(counted, ", ")
 }
 
 /// When the failures began, and what limits the answer.
-pub fn notes(history: &History) -> impl Iterator<Item = String> {
+fn notes(history: &History) -> impl Iterator<Item = String> {
     let presumed = "No log states a pass, so those that show no failure are taken to have passed.";
     let all_red = "None of these builds passed: add one that did, to find suspects.";
     let notes = [
@@ -61,24 +65,22 @@ fn when(history: &History, breakage: Breakage) -> String {
 }
 
 /// As `diff` has it for the two builds, with the suspects of the whole series.
-fn verdict(page: &mut Page, case: &Accusation) {
+fn verdict<'a>(document: &mut Document<'a>, case: &'a Accusation) {
     let mut shown = case.explanation.clone();
     if shown.conclusion != Conclusion::Unclear {
         shown.suspects.retain(|it| it.confidence == Confidence::Likely || it.has(Strength::Medium));
     }
     shown.suspects.truncate(MOST_SUSPECTS);
-    page.line("");
-    explanation::text::verdict(page, &shown, &case.old, &case.new);
+    document.push(Block::Space);
+    explanation::verdict(document, Logs::two(&case.old, &case.new), &shown);
     let others = case.explanation.suspects.len() - shown.suspects.len();
     if others > 0 {
-        page.line(styled(
-            DIM,
-            format!("  The timeline marks {}.", count(others, "weaker suspect")),
-        ));
+        let others = count(others, "weaker suspect");
+        document.say(Tone::Muted.of(format!("  The timeline marks {others}.")));
     }
 }
 
-pub fn same_environment_line(history: &History, same: &SameEnvironment) -> String {
+fn same_environment_line(history: &History, same: &SameEnvironment) -> String {
     let name = |build: usize| &history.builds[build].summary.name;
     let meaning = match same.cause {
         Cause::Flaky => "at the same commit: flaky, or something that the logs do not show",
@@ -89,5 +91,5 @@ pub fn same_environment_line(history: &History, same: &SameEnvironment) -> Strin
         Some(gap) => format!("but the logs may hide a difference, because {}", gap.reason()),
         None => meaning.to_owned(),
     };
-    format!("  {} failed and {} passed, {meaning}", name(same.red), name(same.green))
+    format!("{} failed and {} passed, {meaning}", name(same.red), name(same.green))
 }

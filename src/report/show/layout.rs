@@ -2,62 +2,59 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::ecosystem::native::{CMAKE_PACKAGE, COMPILER};
-use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::explain;
 use crate::findings::{self, Code, Finding};
 use crate::model::{
-    Fact, Gap, KeyTools, Kind, PackageSource, Requirer, Role, Scope, Section, Snapshot, Value,
+    Downgrade, Fact, Gap, KeyTools, Kind, PackageSource, Requirer, Role, Scope, Section, Snapshot,
+    Value,
 };
-use crate::report::outline::{Citation, Part, Row, Tone};
-use crate::text::{clip, count};
+use crate::report::document::{Block, Build, Document, Form, Line, List, Logs, Tone};
+use crate::report::explanation;
+use crate::text::count;
 
-/// The parts of the report. Those with nothing to list are left out.
-pub fn parts<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Vec<Part<'a>> {
-    let keys = key_tools.of(build);
-    let rows = keys.iter().map(|(kind, name, fact)| {
-        let name = if *kind == COMPILER { format!("{name} compiler") } else { (*name).to_owned() };
-        Row { note: String::new(), ..fact_row(build, *kind, &name, fact) }
-    });
-    let mut parts = vec![
-        Part { is_essential: true, ..Part::new("Key tools", "", rows.collect()) },
-        downgrades(build),
-    ];
-    let listed: BTreeSet<(Kind, &str)> = keys.iter().map(|key| (key.0, key.1)).collect();
-    for section in crate::ecosystem::kinds().into_iter().filter_map(|kind| build.main(kind)) {
-        let is_listed =
-            |name: &str| !section.kind.is_package() && listed.contains(&(section.kind, name));
-        let facts = section.facts.iter().filter(|(name, fact)| {
-            !is_listed(name) && (fact.is_present() || section.kind == CMAKE_PACKAGE)
-        });
-        let rows: Vec<Row> =
-            facts.map(|(name, fact)| fact_row(build, section.kind, name, fact)).collect();
-        parts.push(Part::new(section.kind.title, summary(section, rows.len()), rows));
+const TABLE: Form = Form::Table(&["Name", "Value", "Note"]);
+
+pub fn document<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Document<'a> {
+    let mut document = Document::new("show", &build.name, "One build");
+    let (logs, outcome) = (Logs::one(build), Some((build.outcome, build.outcome.word())));
+    document.push(Block::Build(Build { name: &build.name, outcome, ..Build::default() }));
+    if let Some(failure) = explain::failure(build) {
+        document.list(List::essential(Form::Sentences, explanation::failing_step(logs, &failure)));
+        let error = failure.error.map(|error| explanation::error(logs, "", &error));
+        document.list(List::essential(Form::Errors, error));
     }
-    parts.extend([scopes(build), findings(build)]);
-    parts.retain(|part| !part.rows.is_empty());
-    parts
-}
+    document.list(explanation::cuts(build));
+    hints(build).into_iter().for_each(|hint| document.say(Tone::Notable.of(hint)));
+    document.push(Block::EndOfAnswer);
 
-/// The step that failed, and its first real error.
-pub fn failure(build: &Snapshot) -> Vec<Row<'_>> {
-    let Some(failure) = explain::failure(build) else { return Vec::new() };
-    let row = |note, tone, at| Row {
-        note,
-        tone,
-        citations: Citation::within(build, Some(at)),
-        ..Row::default()
-    };
-    let step = (!failure.step.is_empty())
-        .then(|| row(format!("in `{}`", clip(&failure.step, 70)), Tone::Plain, failure.step_at));
-    let error = failure
-        .error
-        .map(|error| row(clip(&error.text, 200).into_owned(), Tone::Notable, error.at));
-    step.into_iter().chain(error).collect()
+    let keys = key_tools.of(build);
+    let rows = keys.iter().map(|(kind, name, fact)| Line {
+        note: "".into(),
+        ..fact_row(build, *kind, &KeyTools::label(*kind, name), fact)
+    });
+    document.section("Key tools", "", List::essential(TABLE, rows));
+    document.section("Downgrades", build.downgrades.len().to_string(), downgrades(build));
+    for section @ &Section { kind, .. } in build.mains() {
+        let is_listed = |name: &str| {
+            !kind.is_package() && keys.iter().any(|key| (key.0, key.1) == (kind, name))
+        };
+        let facts = section
+            .facts
+            .iter()
+            .filter(|(name, fact)| !is_listed(name) && (fact.is_present() || kind.is_sought));
+        let rows: Vec<Line> = facts.map(|(name, fact)| fact_row(build, kind, name, fact)).collect();
+        document.section(kind.title, summary(section, rows.len()), List::new(TABLE, rows));
+    }
+    document.section("Scopes", "--scope NAME shows one", scopes(build));
+    document.section("Findings", "", findings(build));
+    if matches!(document.blocks.last(), Some(Block::EndOfAnswer)) {
+        document.say("The log states nothing about its environment.");
+    }
+    document
 }
 
 /// A sentence for each kind of which the log shows only part, with the line that would complete it.
-pub fn hints(build: &Snapshot) -> Vec<String> {
+fn hints(build: &Snapshot) -> Vec<String> {
     let lasting = build
         .sections
         .iter()
@@ -94,11 +91,11 @@ fn summary(section: &Section, rows: usize) -> String {
     if is_named { format!("{rows} in `{}`", section.scope) } else { rows.to_string() }
 }
 
-fn fact_row<'a>(build: &'a Snapshot, kind: Kind, name: &str, fact: &Fact) -> Row<'a> {
-    let (value, tone) = match &fact.value {
-        Value::Absent => ("not found".to_owned(), Tone::Notable),
-        Value::Present if kind == CMAKE_PACKAGE => ("found".to_owned(), Tone::Plain),
-        value => (value.stated().unwrap_or_default(), Tone::Plain),
+fn fact_row<'a>(build: &'a Snapshot, kind: Kind, name: &str, fact: &Fact) -> Line<'a> {
+    let value = match &fact.value {
+        Value::Absent => Tone::Notable.of("not found"),
+        Value::Present if kind.is_sought => "found".into(),
+        value => value.stated().unwrap_or_default().into(),
     };
     let note = match &fact.package.source {
         PackageSource::Project => "the project itself".to_owned(),
@@ -106,14 +103,9 @@ fn fact_row<'a>(build: &'a Snapshot, kind: Kind, name: &str, fact: &Fact) -> Row
         PackageSource::Url(url) => url.clone(),
         PackageSource::Index => fact.package.build.clone().unwrap_or_else(|| requirers(fact)),
     };
-    Row {
-        name: name.to_owned(),
-        value,
-        note,
-        tone,
-        weight: 0,
-        citations: Citation::within(build, fact.at),
-    }
+    let row =
+        Line::row([name.into(), value], note).citing(Logs::one(build).cite(name, None, fact.at));
+    Line { weight: u8::from(!fact.is_present()), ..row }
 }
 
 /// `pinned by requirements.txt`, or `via sphinx, myst-parser`.
@@ -127,8 +119,8 @@ fn requirers(fact: &Fact) -> String {
     if names.is_empty() { String::new() } else { format!("via {}", names.join(", ")) }
 }
 
-fn downgrades(build: &Snapshot) -> Part<'_> {
-    let main = build.main(PYTHON_PACKAGE).map(|section| &section.scope);
+fn downgrades(build: &Snapshot) -> List<'_> {
+    let main = build.with_findings().map(|section| &section.scope);
     let rows = build.downgrades.iter().map(|downgrade| {
         let cause = downgrade.forced_by.as_ref().map(|forced| format!("pinned by {}", forced.by));
         let place = (main != Some(&downgrade.scope)).then(|| format!("in `{}`", downgrade.scope));
@@ -138,27 +130,26 @@ fn downgrades(build: &Snapshot) -> Part<'_> {
             .filter(|forced| !forced.is_pin() || forced.by == Requirer::Unstated);
         let cause =
             forced.map(|forced| format!("for {}", forced.phrase(&downgrade.name))).or(cause);
-        Row {
-            name: downgrade.name.clone(),
-            value: format!("{} → {}", downgrade.from, downgrade.to),
-            note: cause.into_iter().chain(place).collect::<Vec<_>>().join(" "),
-            citations: Citation::within(build, Some(downgrade.at)),
-            ..Row::default()
-        }
+        let Downgrade { name, from, to, at, .. } = downgrade;
+        let note = cause.into_iter().chain(place).collect::<Vec<_>>().join(" ");
+        Line::row([name, &format!("{from} → {to}")], note).citing(Logs::one(build).cite(
+            name,
+            None,
+            Some(*at),
+        ))
     });
-    Part::new("Downgrades", build.downgrades.len().to_string(), rows.collect())
+    List::new(TABLE, rows)
 }
 
 /// The scopes among which there is a choice.
-fn scopes(build: &Snapshot) -> Part<'_> {
+fn scopes(build: &Snapshot) -> List<'_> {
     let has_peers = |section: &&Section| {
         section.role != Role::Main || build.sections_of(section.kind).nth(1).is_some()
     };
     let scopes: BTreeSet<&Scope> =
         build.sections.iter().filter(has_peers).map(|section| &section.scope).collect();
     let row = |scope: &Scope| {
-        let sections =
-            crate::ecosystem::kinds().into_iter().filter_map(|kind| build.section(kind, scope));
+        let sections = build.sections.iter().filter(|section| section.scope == *scope);
         let contents = sections.map(|section| {
             let role = match section.role {
                 Role::Main if build.sections_of(section.kind).nth(1).is_some() => " (main)",
@@ -167,24 +158,18 @@ fn scopes(build: &Snapshot) -> Part<'_> {
             };
             format!("{}{role}", count(section.present().count(), section.kind.noun))
         });
-        Row {
-            name: scope.to_string(),
-            note: contents.collect::<Vec<_>>().join(", "),
-            ..Row::default()
-        }
+        Line::row([scope.to_string(), String::new()], contents.collect::<Vec<_>>().join(", "))
     };
-    Part::new("Scopes", "--scope NAME shows one", scopes.into_iter().map(row).collect())
+    List::new(TABLE, scopes.into_iter().map(row))
 }
 
 /// Downgrades have their own list, and an environment with few pins gets one line and not fifty.
-fn findings(build: &Snapshot) -> Part<'_> {
+fn findings(build: &Snapshot) -> List<'_> {
     const MOST_SPELT_OUT: usize = 5;
     let all = findings::of(build);
-    let row = |finding: &Finding, note: String| Row {
-        name: finding.code.name().to_owned(),
-        note,
-        citations: Citation::within(build, finding.at),
-        ..Row::default()
+    let row = |finding: &Finding, note: String| {
+        Line::row([finding.code.name(), ""], note)
+            .citing(Logs::one(build).cite("", None, finding.at))
     };
     let mut rows = Vec::new();
     for group in all.chunk_by(|a, b| a.code == b.code) {
@@ -200,5 +185,5 @@ fn findings(build: &Snapshot) -> Part<'_> {
             _ => rows.extend(group.iter().map(|finding| row(finding, finding.message.clone()))),
         }
     }
-    Part::new("Findings", "", rows)
+    List::new(TABLE, rows)
 }
