@@ -1,13 +1,11 @@
 //! One stream of output: its readers, its open step and its last lines.
 
-use super::printed;
 use super::recent::Recent;
 use super::recorder::Recorder;
 use super::replay::Context;
+use super::{Setup, printed};
 use crate::framing::{LaneId, Signal};
-use crate::model::{
-    Excerpts, Kind, Location, Outcome, Place, PrintedFile, Root, RootKind, Scope, StepId,
-};
+use crate::model::{Excerpts, Kind, Location, Outcome, Place, PrintedFile, Scope, StepId};
 use crate::readers::{Event, Events, Readers};
 use crate::text::literals::Searched;
 use crate::text::shell::{self, Invocation};
@@ -44,6 +42,7 @@ pub struct Lane {
     pub parent: Option<LaneId>,
     place: Place,
     machine: Scope,
+    setup: &'static Setup,
     readers: Readers,
     events: Events,
     step: Option<StepId>,
@@ -61,13 +60,14 @@ pub struct Lane {
 }
 
 impl Lane {
-    pub fn new(id: LaneId, parent: Option<LaneId>, place: Place, readers: Readers) -> Self {
+    pub fn new(id: LaneId, parent: Option<LaneId>, place: Place, setup: &'static Setup) -> Self {
         Lane {
             id,
             parent,
             machine: place.machine(),
             place,
-            readers,
+            setup,
+            readers: setup.catalogue.readers(),
             events: Events::default(),
             step: None,
             in_service_step: false,
@@ -153,9 +153,7 @@ impl Lane {
             Signal::Platform { name, value } => self.events.fact(at, Kind::PLATFORM, &name, &value),
             Signal::Commit(commit) => self.events.emit(at, Event::Commit(commit)),
             Signal::Started(time) => recorder.started(time),
-            Signal::Workspace(path) => {
-                self.events.emit(at, Event::Root(Root { kind: RootKind::Source, path }))
-            }
+            Signal::Workspace(path) => self.events.source_folder(at, &path),
         }
         self.flush(recorder);
     }
@@ -201,7 +199,7 @@ impl Lane {
         }
         // GitLab shows only the first line of a longer script.
         if !script.ends_with("# collapsed multi-line command") {
-            self.printing = printed::printed_by(&commands, at);
+            self.printing = printed::printed_by(&commands, at, self.setup);
         }
         recorder.steps.command(step, script, at);
     }

@@ -107,7 +107,7 @@ impl Sink for Extractor {
             self.lanes.push(None);
             self.lanes.len() - 1
         });
-        self.lanes[id] = Some(Lane::new(id, parent, place, self.setup.catalogue.readers()));
+        self.lanes[id] = Some(Lane::new(id, parent, place, self.setup));
         id
     }
 

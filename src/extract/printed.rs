@@ -1,5 +1,6 @@
 //! Files that a build prints. They are kept to be compared, and hidden from the readers.
 
+use super::Setup;
 use crate::model::{Location, PrintedFile};
 use crate::text::shell::{Invocation, program_name};
 use crate::text::{pattern, tidy};
@@ -10,7 +11,6 @@ pub const MOST_BYTES: usize = 4 << 20;
 const OUTPUT_WORDS: &[&str] = &["log", "out", "freeze", "build", "install", "err", "result"];
 const SOURCE_WORDS: &[&str] = &["requirements", "constraints", "changelog", "about", "layout"];
 const SOURCE_ENDINGS: &[&str] = &[
-    ".py",
     ".txt",
     ".in",
     ".yaml",
@@ -19,7 +19,6 @@ const SOURCE_ENDINGS: &[&str] = &[
     ".cfg",
     ".ini",
     ".json",
-    ".cmake",
     ".sh",
     ".md",
     ".rst",
@@ -27,18 +26,18 @@ const SOURCE_ENDINGS: &[&str] = &[
     ".conf",
     "rc",
     "Dockerfile",
-    "Pipfile",
     "Makefile",
 ];
 
 /// The file that `commands` print, if that is all they do. A printed log is output like any other.
-pub fn printed_by(commands: &[Invocation], at: Location) -> Option<PrintedFile> {
+pub fn printed_by(commands: &[Invocation], at: Location, setup: &Setup) -> Option<PrintedFile> {
     let [command] = commands else { return None };
     let is_source = |path: &String| {
         let name = program_name(path);
         let has_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
         let is_output = name.ends_with(".txt") && has_any(OUTPUT_WORDS) && !has_any(SOURCE_WORDS);
-        !is_output && SOURCE_ENDINGS.iter().any(|ending| path.ends_with(ending))
+        let mut endings = setup.source_files.iter().chain(SOURCE_ENDINGS);
+        !is_output && endings.any(|ending| path.ends_with(ending))
     };
     let paths = command.arguments();
     let prints =

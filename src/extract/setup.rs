@@ -9,18 +9,22 @@ pub struct Reading {
     pub readers: &'static [Registration],
     pub verdicts: &'static [Verdict],
     pub dialect: Option<Dialect>,
+    /// How the names of its source files end. What `cat` prints of one is no output of the build.
+    pub source_files: &'static [&'static str],
     /// Makes its [`Replay`](super::Replay), if its readers have events of their own.
     pub replay: Option<fn() -> Box<dyn AnyReplay>>,
 }
 
 impl Reading {
-    pub const NONE: Reading = Reading { readers: &[], verdicts: &[], dialect: None, replay: None };
+    pub const NONE: Reading =
+        Reading { readers: &[], verdicts: &[], dialect: None, source_files: &[], replay: None };
 }
 
 /// Every ecosystem's [`Reading`], ready for use.
 pub struct Setup {
     readings: Vec<&'static Reading>,
     pub(super) catalogue: Catalogue,
+    pub(super) source_files: Vec<&'static str>,
 }
 
 impl Setup {
@@ -30,7 +34,8 @@ impl Setup {
             readings.iter().flat_map(|it| it.verdicts).copied().collect(),
             readings.iter().flat_map(|it| &it.dialect).collect(),
         );
-        Setup { readings, catalogue }
+        let source_files = readings.iter().flat_map(|it| it.source_files).copied().collect();
+        Setup { readings, catalogue, source_files }
     }
 
     pub(super) fn replays(&self) -> Vec<Box<dyn AnyReplay>> {

@@ -87,6 +87,10 @@ impl Entry {
     pub fn new(name: impl Into<String>, version: Option<&str>, at: Location) -> Self {
         Entry { name: name.into(), version: version.map(str::to_owned), at, ..Entry::default() }
     }
+
+    pub fn sourced(self, source: impl Into<Option<PackageSource>>) -> Self {
+        Entry { source: source.into(), ..self }
+    }
 }
 
 impl<Program: Default> Transaction<Program> {

@@ -14,7 +14,7 @@ use std::any::Any;
 pub use dispatch::{Catalogue, Readers};
 
 use crate::model::transaction::Transaction;
-use crate::model::{Kind, Location, Outcome, RemarkKind, Root, Value};
+use crate::model::{Kind, Location, Outcome, RemarkKind, Root, RootKind, Value};
 use crate::text::shell::Invocation;
 
 /// A reader and the literals that wake it.
@@ -25,6 +25,13 @@ pub struct Registration {
     /// search, which slows down past 64 literals.
     pub contains: &'static [&'static str],
     pub new: fn() -> Box<dyn Reader>,
+}
+
+impl Registration {
+    /// For a reader that wakes only at how lines begin.
+    pub const fn starting<R: Reader + Default + 'static>(starts: &'static [&'static str]) -> Self {
+        Registration { starts, contains: &[], new: fresh::<R> }
+    }
 }
 
 /// `Registration::new` for a reader that starts from its default state.
@@ -113,6 +120,14 @@ impl Events {
     /// An event of an ecosystem's own type, for its replay.
     pub fn own(&mut self, at: Location, event: impl Any + Send) {
         self.emit(at, Event::Own(Box::new(event)));
+    }
+
+    pub fn remark(&mut self, at: Location, remark: Option<RemarkKind>) {
+        self.0.extend(remark.map(|remark| (at, Event::Remark(remark))));
+    }
+
+    pub fn source_folder(&mut self, at: Location, path: &str) {
+        self.emit(at, Event::Root(Root { kind: RootKind::Source, path: path.to_owned() }));
     }
 
     /// An install of packages of which a machine has one set. It needs no replay of its own.

@@ -13,6 +13,7 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
         readers: readers::READERS,
         verdicts: readers::VERDICTS,
         dialect: None,
+        source_files: &[],
         replay: Some(|| Box::<replay::CondaReplay>::default()),
     },
     locks: &locks::SUPPORT,

@@ -15,6 +15,7 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
         readers: readers::READERS,
         verdicts: readers::VERDICTS,
         dialect: Some(readers::DIALECT),
+        source_files: &[".cmake"],
         replay: Some(|| Box::<replay::NativeReplay>::default()),
     },
     locks: &locks::SUPPORT,

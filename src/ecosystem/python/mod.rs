@@ -15,6 +15,7 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
         readers: readers::READERS,
         verdicts: readers::VERDICTS,
         dialect: Some(readers::DIALECT),
+        source_files: &[".py", "Pipfile"],
         replay: Some(|| Box::<replay::PythonReplay>::default()),
     },
     locks: &locks::SUPPORT,

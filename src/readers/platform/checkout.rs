@@ -1,21 +1,17 @@
 //! The commit that was built, and the folder that it was checked out in.
 
 use super::is_commit;
-use crate::model::{Location, Root, RootKind};
-use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
+use crate::model::Location;
+use crate::readers::{Event, Events, Line, Next, Reader, Registration};
 use crate::text::shell::Invocation;
 
-pub const READER: Registration = Registration {
-    starts: &[
-        "Checking out ",
-        "HEAD is now at ",
-        "Working directory is '",
-        "Initialized empty Git repository in /builds/",
-        "Reinitialized existing Git repository in /builds/",
-    ],
-    contains: &[],
-    new: fresh::<Checkout>,
-};
+pub const READER: Registration = Registration::starting::<Checkout>(&[
+    "Checking out ",
+    "HEAD is now at ",
+    "Working directory is '",
+    "Initialized empty Git repository in /builds/",
+    "Reinitialized existing Git repository in /builds/",
+]);
 
 #[derive(Default)]
 struct Checkout {
@@ -62,8 +58,7 @@ impl Reader for Checkout {
         if let Some(commit) = commit.filter(|commit| is_commit(commit)) {
             events.emit(line.at, Event::Commit(commit.to_owned()));
         } else if let Some(path) = folder(text) {
-            events
-                .emit(line.at, Event::Root(Root { kind: RootKind::Source, path: path.to_owned() }));
+            events.source_folder(line.at, path);
         }
         Next::Triggered
     }

@@ -2,25 +2,21 @@
 
 use super::is_commit;
 use crate::model::Kind;
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 use crate::text::image_name;
 
-pub const READER: Registration = Registration {
-    starts: &[
-        "Distributor ID:",
-        "PRETTY_NAME=",
-        "Build dist: ",
-        "Download action repository '",
-        "Source commit SHA: ",
-        "Download immutable action package '",
-        "Using Docker executor with image ",
-        "Using Kubernetes executor with image ",
-        "Using docker image sha256:",
-        "Digest: sha256:",
-    ],
-    contains: &[],
-    new: fresh::<Platform>,
-};
+pub const READER: Registration = Registration::starting::<Platform>(&[
+    "Distributor ID:",
+    "PRETTY_NAME=",
+    "Build dist: ",
+    "Download action repository '",
+    "Source commit SHA: ",
+    "Download immutable action package '",
+    "Using Docker executor with image ",
+    "Using Kubernetes executor with image ",
+    "Using docker image sha256:",
+    "Digest: sha256:",
+]);
 
 #[derive(Default)]
 struct Platform {

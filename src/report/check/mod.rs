@@ -6,8 +6,8 @@ pub mod json;
 pub mod junit;
 mod rows;
 
-use crate::lockfile::Formats;
 use super::document::{Block, Document, Form, List, Priority, Tone};
+use crate::lockfile::Formats;
 use crate::model::{Outcome, Snapshot};
 use crate::policy::{Status, Subject, Verdict};
 use crate::text::{clip, count};

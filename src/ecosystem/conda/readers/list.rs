@@ -3,14 +3,13 @@
 use super::{Conda, package};
 use crate::model::Location;
 use crate::model::transaction::{Ending, Entry, Subject, Transaction};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 use crate::text::shell::Invocation;
 
-pub const READER: Registration = Registration {
-    starts: &["# packages in environment at ", "List of packages in environment: "],
-    contains: &[],
-    new: fresh::<List>,
-};
+pub const READER: Registration = Registration::starting::<List>(&[
+    "# packages in environment at ",
+    "List of packages in environment: ",
+]);
 
 #[derive(Default)]
 struct List {

@@ -3,30 +3,26 @@
 use super::{Conda, from_file_name, package};
 use crate::model::transaction::{Ending, Entry, Subject, Transaction};
 use crate::model::{Gap, Location};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 use crate::text::shell::Invocation;
 
-pub const READER: Registration = Registration {
-    starts: &[
-        "Prefix: ",
-        "environment location: ",
-        "Package plan for ",
-        "PREFIX=",
-        "installing: ",
-        "installation finished",
-        "The following ",
-        "Transaction finished",
-        "Executing transaction:",
-        "# To activate this environment",
-        "To activate this environment",
-        "Linking ",
-        "Dry run. Not executing",
-        "DryRunExit",
-        "Rolling back transaction",
-    ],
-    contains: &[],
-    new: fresh::<Plan>,
-};
+pub const READER: Registration = Registration::starting::<Plan>(&[
+    "Prefix: ",
+    "environment location: ",
+    "Package plan for ",
+    "PREFIX=",
+    "installing: ",
+    "installation finished",
+    "The following ",
+    "Transaction finished",
+    "Executing transaction:",
+    "# To activate this environment",
+    "To activate this environment",
+    "Linking ",
+    "Dry run. Not executing",
+    "DryRunExit",
+    "Rolling back transaction",
+]);
 
 /// The table of a plan that the lines belong to.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

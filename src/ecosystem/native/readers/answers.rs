@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use super::{NativeEvent, split_version};
 use crate::model::{Location, Value};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 use crate::text::shell::Invocation;
 
-pub const READER: Registration = Registration { starts: &[], contains: &[], new: fresh::<Answers> };
+pub const READER: Registration = Registration::starting::<Answers>(&[]);
 
 /// Each program, and the tool whose version it prints.
 const TERSE: &[(&str, &str)] = &[

@@ -1,8 +1,8 @@
 //! Meson's configure: its version, compilers and dependencies.
 
 use super::{NativeEvent, split_version};
-use crate::model::{Root, RootKind, Value};
-use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
+use crate::model::Value;
+use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 
 pub const READER: Registration = Registration {
     starts: &[
@@ -65,10 +65,7 @@ impl Meson {
     fn header(&mut self, line: &Line, events: &mut Events) {
         match line.text.split_once(": ") {
             Some(("Version", version)) => events.tool(line.at, "meson", version),
-            Some(("Source dir", path)) => {
-                let root = Root { kind: RootKind::Source, path: path.to_owned() };
-                events.emit(line.at, Event::Root(root));
-            }
+            Some(("Source dir", path)) => events.source_folder(line.at, path),
             Some(("Build dir", path)) => self.build_folder = Some(path.to_owned()),
             _ => self.in_header = false,
         }

@@ -6,11 +6,10 @@ use super::arguments::{Call, conda_target, operand_positions};
 use super::requirement::prefix_of_program;
 use super::{Program, PythonEvent};
 use crate::model::Location;
-use crate::readers::{Events, Reader, Registration, fresh};
+use crate::readers::{Events, Reader, Registration};
 use crate::text::shell::{Invocation, option, program_name};
 
-pub const READER: Registration =
-    Registration { starts: &[], contains: &[], new: fresh::<Commands> };
+pub const READER: Registration = Registration::starting::<Commands>(&[]);
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {

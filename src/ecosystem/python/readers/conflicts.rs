@@ -28,12 +28,8 @@ impl Reader for Conflicts {
             self.in_causes = !line.text.is_empty() && !line.text.starts_with("To fix");
             unresolved(line, events);
         } else if let Some((_, rest)) = line.text.split_once("looking at multiple versions of ") {
-            if let Some((name, _)) = rest.split(' ').next().and_then(split) {
-                events.emit(
-                    line.at,
-                    Event::Remark(RemarkKind::Backtracking { package: python_name(name) }),
-                );
-            }
+            let package = rest.split(' ').next().and_then(split).map(|(name, _)| python_name(name));
+            events.remark(line.at, package.map(|package| RemarkKind::Backtracking { package }));
         } else {
             unmet(line, events);
         }

@@ -3,13 +3,10 @@
 use super::requirement::{is_name, is_version};
 use super::{Entry, Program, Report};
 use crate::model::PackageSource;
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 
-pub const READER: Registration = Registration {
-    starts: &["Adding ", "Finished processing dependencies for "],
-    contains: &[],
-    new: fresh::<EasyInstall>,
-};
+pub const READER: Registration =
+    Registration::starting::<EasyInstall>(&["Adding ", "Finished processing dependencies for "]);
 
 #[derive(Default)]
 struct EasyInstall;
@@ -29,10 +26,8 @@ impl Reader for EasyInstall {
             .or(project)
             .filter(|(name, version)| line.indent == 0 && is_name(name) && is_version(version))
         {
-            let entry = Entry {
-                source: project.map(|_| PackageSource::Project),
-                ..Entry::python(name, Some(version), line.at)
-            };
+            let source = project.map(|_| PackageSource::Project);
+            let entry = Entry::python(name, Some(version), line.at).sourced(source);
             events.report(line.at, Report::mention(Program::Other, vec![entry]));
         }
         Next::Triggered

@@ -110,7 +110,7 @@ fn row(line: &Line, table: &mut Table, events: &mut Events) -> bool {
     });
     if is_row && in_order && name != "Python" && !line.text.contains(" from ") {
         let source = folder.filter(|_| *locations).and_then(requirement::source);
-        report.present.push(Entry { source, ..entry });
+        report.present.push(entry.sourced(source));
         events.emit(line.at, Event::Cited);
         return true;
     }

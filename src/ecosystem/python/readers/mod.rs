@@ -114,6 +114,11 @@ impl Events {
         self.own(at, PythonEvent::Report(report));
     }
 
+    fn created(&mut self, at: Location, prefix: &str, manager: Manager, python: Option<String>) {
+        let prefix = prefix.to_owned();
+        self.own(at, PythonEvent::Environment { prefix, manager, age: Age::New, python });
+    }
+
     fn environment(&mut self, at: Location, prefix: &str, manager: Manager, age: Age) {
         let prefix = prefix.to_owned();
         self.own(at, PythonEvent::Environment { prefix, manager, age, python: None });

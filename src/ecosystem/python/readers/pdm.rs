@@ -4,30 +4,26 @@ use super::poetry::{Operations, project_installed};
 use super::requirement::{is_name, is_version};
 use super::{Age, Ending, Entry, Manager, Program, Report};
 use crate::model::{Gap, PackageSource};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 
-pub const READER: Registration = Registration {
-    starts: &[
-        "Synchronizing working set with",
-        "All packages are synced to date",
-        "✔ ",
-        "v Install ",
-        "v Update ",
-        "v Remove ",
-        // The tick, where the terminal has none.
-        "? Install ",
-        "? Update ",
-        "? Remove ",
-        "Virtualenv is created successfully at ",
-        "INFO: Virtualenv ",
-        "Updating the lock file",
-        "Changes are written to pdm.lock",
-        "Virtualenv location: ",
-        "Installing dependencies from Pipfile",
-    ],
-    contains: &[],
-    new: fresh::<Pdm>,
-};
+pub const READER: Registration = Registration::starting::<Pdm>(&[
+    "Synchronizing working set with",
+    "All packages are synced to date",
+    "✔ ",
+    "v Install ",
+    "v Update ",
+    "v Remove ",
+    // The tick, where the terminal has none.
+    "? Install ",
+    "? Update ",
+    "? Remove ",
+    "Virtualenv is created successfully at ",
+    "INFO: Virtualenv ",
+    "Updating the lock file",
+    "Changes are written to pdm.lock",
+    "Virtualenv location: ",
+    "Installing dependencies from Pipfile",
+]);
 
 #[derive(Default)]
 struct Pdm {
@@ -75,10 +71,7 @@ impl Pdm {
     fn operation(&mut self, line: &Line, events: &mut Events) -> Option<()> {
         let words: Vec<&str> = line.text.strip_suffix(" successful")?.split(' ').skip(1).collect();
         let entry = |name: &str, version: &str| {
-            let entry = Entry {
-                source: Some(PackageSource::Index),
-                ..Entry::python(name, Some(version), line.at)
-            };
+            let entry = Entry::python(name, Some(version), line.at).sourced(PackageSource::Index);
             (is_name(name) && is_version(version)).then_some(entry)
         };
         let (old, new) = match words[..] {

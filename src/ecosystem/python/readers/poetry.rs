@@ -5,37 +5,33 @@ use std::collections::BTreeSet;
 use super::requirement::{self, is_name, is_version};
 use super::{Age, Demand, Ending, Entry, Manager, Program, PythonEvent, Report};
 use crate::model::{Location, PackageSource, Requirement, Requirer};
-use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Event, Events, Line, Next, Reader, Registration};
 use crate::text::pattern;
 
-pub const READER: Registration = Registration {
-    starts: &[
-        "Creating virtualenv ",
-        "Recreating virtualenv ",
-        "Using virtualenv: ",
-        "Skipping virtualenv creation",
-        "Package operations: ",
-        "- Installing ",
-        "- Updating ",
-        "- Downgrading ",
-        "- Removing ",
-        "• ",
-        // The bullet, as Windows and ASCII locales leave it.
-        "\u{fffd} ",
-        "â€¢ ",
-        "ΓÇó ",
-        "\\u2022 ",
-        "Installing the current project: ",
-        "No dependencies to install or update",
-        "Installing dependencies from lock file",
-        "Updating dependencies",
-        "Cannot install ",
-        "Unable to find installation candidates for ",
-        "Note: This error originates from the build backend",
-    ],
-    contains: &[],
-    new: fresh::<Poetry>,
-};
+pub const READER: Registration = Registration::starting::<Poetry>(&[
+    "Creating virtualenv ",
+    "Recreating virtualenv ",
+    "Using virtualenv: ",
+    "Skipping virtualenv creation",
+    "Package operations: ",
+    "- Installing ",
+    "- Updating ",
+    "- Downgrading ",
+    "- Removing ",
+    "• ",
+    // The bullet, as Windows and ASCII locales leave it.
+    "\u{fffd} ",
+    "â€¢ ",
+    "ΓÇó ",
+    "\\u2022 ",
+    "Installing the current project: ",
+    "No dependencies to install or update",
+    "Installing dependencies from lock file",
+    "Updating dependencies",
+    "Cannot install ",
+    "Unable to find installation candidates for ",
+    "Note: This error originates from the build backend",
+]);
 
 #[derive(Default)]
 struct Poetry {
@@ -109,12 +105,8 @@ impl Operations {
 
 /// The project itself, which managers install after all else.
 pub(super) fn project_installed(name: &str, version: &str, at: Location, events: &mut Events) {
-    let entry =
-        Entry { source: Some(PackageSource::Project), ..Entry::python(name, Some(version), at) };
-    events.report(
-        at,
-        Report { installed: vec![entry], ..Report::new(Program::Other, Ending::Mentioned) },
-    );
+    let installed = vec![Entry::python(name, Some(version), at).sourced(PackageSource::Project)];
+    events.report(at, Report { installed, ..Report::new(Program::Other, Ending::Mentioned) });
 }
 
 fn after_bullet(text: &str) -> Option<&str> {
@@ -182,8 +174,7 @@ impl Poetry {
                 path if path.contains(['/', '\\']) => requirement::source(path).unwrap_or_default(),
                 _ => PackageSource::Local,
             };
-            is_version(version)
-                .then(|| Entry { source: Some(source), ..Entry::python(name, Some(version), at) })
+            is_version(version).then(|| Entry::python(name, Some(version), at).sourced(source))
         };
         let is_left_alone = status.contains("Skipped") && !status.contains("Already installed");
         let (old, new) = match (verb, versions.split_once(" -> ")) {

@@ -2,10 +2,9 @@
 
 use super::requirement::{is_version, prefix_of_program, split_dashed};
 use super::{Entry, Program, Report, Subject};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 
-pub const READER: Registration =
-    Registration { starts: &["platform ", "plugins: "], contains: &[], new: fresh::<Pytest> };
+pub const READER: Registration = Registration::starting::<Pytest>(&["platform ", "plugins: "]);
 
 #[derive(Default)]
 struct Pytest {

@@ -93,8 +93,7 @@ pub fn source(location: &str) -> Option<PackageSource> {
 
 /// One line of `pip freeze`.
 pub fn frozen(line: &str, at: Location) -> Option<Entry> {
-    let sourced =
-        |name, version, source| Some(Entry { source, ..Entry::python(name, version, at) });
+    let sourced = |name, version, source| Some(Entry::python(name, version, at).sourced(source));
     if let Some(comment) = line.trim_start_matches('#').strip_prefix(" Editable ") {
         let (name, version) = comment.rsplit_once('(')?.1.strip_suffix(')')?.split_once("==")?;
         return sourced(name, Some(version), Some(PackageSource::Project));

@@ -1,31 +1,27 @@
 //! uv's installs and environments.
 
 use super::requirement::{self, frozen, is_version};
-use super::{Age, Ending, Entry, Manager, Program, PythonEvent, Report, Subject};
+use super::{Ending, Manager, Program, Report, Subject};
 use crate::model::{Gap, Location};
-use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Event, Events, Line, Next, Reader, Registration};
 
-pub const READER: Registration = Registration {
-    starts: &[
-        "Using CPython ",
-        "Using PyPy ",
-        "Using Python ",
-        "Creating virtual",
-        "Resolved ",
-        "Installed ",
-        "Uninstalled ",
-        "Audited ",
-        "Checked ",
-        "Would ",
-        "+ ",
-        "× Failed to ",
-        "× No solution",
-        "error: Failed to ",
-        "error: Distribution ",
-    ],
-    contains: &[],
-    new: fresh::<Uv>,
-};
+pub const READER: Registration = Registration::starting::<Uv>(&[
+    "Using CPython ",
+    "Using PyPy ",
+    "Using Python ",
+    "Creating virtual",
+    "Resolved ",
+    "Installed ",
+    "Uninstalled ",
+    "Audited ",
+    "Checked ",
+    "Would ",
+    "+ ",
+    "× Failed to ",
+    "× No solution",
+    "error: Failed to ",
+    "error: Distribution ",
+]);
 
 #[derive(Default)]
 struct Uv {
@@ -94,15 +90,8 @@ impl Uv {
             return false;
         }
         if !pin.contains(" @ ") {
-            entry = Entry {
-                source: Some(
-                    Some(from)
-                        .filter(|from| !from.is_empty())
-                        .and_then(requirement::source)
-                        .unwrap_or_default(),
-                ),
-                ..entry
-            };
+            let source = Some(from).filter(|from| !from.is_empty()).and_then(requirement::source);
+            entry.source = Some(source.unwrap_or_default());
         }
         let changes = self.changes(line.at, Ending::Mentioned);
         if changes.report.ending == Ending::Mentioned {
@@ -173,19 +162,10 @@ impl Uv {
         } else if let Some((_, prefix)) =
             text.strip_prefix("Creating virtual").and_then(|rest| rest.split_once(" at: "))
         {
-            let (prefix, python) = (prefix.to_owned(), self.python.take());
             if text.contains("with seed packages") {
-                self.subject = Subject::Prefix(prefix.clone());
+                self.subject = Subject::Prefix(prefix.to_owned());
             }
-            events.own(
-                line.at,
-                PythonEvent::Environment {
-                    prefix,
-                    manager: Manager::Project,
-                    age: Age::New,
-                    python,
-                },
-            );
+            events.created(line.at, prefix, Manager::Project, self.python.take());
         } else if text.starts_with('×') || (text.starts_with("error: ") && self.resolved.is_some())
         {
             self.stopped(line.at, events);

@@ -1,22 +1,18 @@
 //! What virtualenv says of the environments that it creates, and conda of the one that it runs pip in.
 
 use super::requirement::{frozen, prefix_of_program};
-use super::{Age, Entry, Manager, Program, PythonEvent, Report, Subject};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use super::{Age, Entry, Manager, Program, Report, Subject};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 use crate::text::pattern;
 
-pub const READER: Registration = Registration {
-    starts: &[
-        "created virtual environment ",
-        "creator ",
-        "added seed packages: ",
-        "New python executable in ",
-        "['/",
-        "['C:",
-    ],
-    contains: &[],
-    new: fresh::<Virtualenv>,
-};
+pub const READER: Registration = Registration::starting::<Virtualenv>(&[
+    "created virtual environment ",
+    "creator ",
+    "added seed packages: ",
+    "New python executable in ",
+    "['/",
+    "['C:",
+]);
 
 #[derive(Default)]
 struct Virtualenv {
@@ -48,11 +44,7 @@ impl Reader for Virtualenv {
             text.split_once("(dest=").and_then(|(_, rest)| rest.split_once(", "))
         {
             self.prefix = Some(prefix.to_owned());
-            let (prefix, python) = (prefix.to_owned(), self.python.take());
-            events.own(
-                at,
-                PythonEvent::Environment { prefix, manager: Manager::User, age: Age::New, python },
-            );
+            events.created(at, prefix, Manager::User, self.python.take());
         } else if let Some(pins) = text.strip_prefix("added seed packages: ") {
             let mut present: Vec<Entry> = pins
                 .split(", ")

@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use super::readers::PythonEvent;
 pub use address::Address;
 
+use crate::ecosystem::python::python_name;
 use crate::ecosystem::python::readers::{Age, Effect, Manager, Program, Report, Run, Target, Wish};
 use crate::extract::{Context, Ledger, OwnEvent, Replay, Standing, Steps};
 use crate::framing::LaneId;
@@ -64,7 +65,7 @@ impl Replay for PythonReplay {
             }
             PythonEvent::NoVirtualenv => self.running(context).0.project = Some(SYSTEM),
             PythonEvent::Report(report) => self.report(report, context, ledger),
-            PythonEvent::Filled { prefix, python, is_install, pips } => {
+            PythonEvent::Filled { prefix, python, is_install, mut pips } => {
                 let (machine, _) = self.running(context);
                 let id = machine.at(&prefix);
                 machine.last_used = id;
@@ -75,15 +76,10 @@ impl Replay for PythonReplay {
                 let environment = &mut machine.environments[id];
                 environment.python = python.or(environment.python.take());
                 if !pips.is_empty() {
-                    let renamed =
-                        |it: &Entry| Entry::python(&it.name, it.version.as_deref(), it.at);
-                    let report =
-                        Report::mention(Program::Other, pips.iter().map(renamed).collect());
-                    self.report(
-                        Report { subject: Subject::Prefix(prefix), ..report },
-                        context,
-                        ledger,
-                    );
+                    pips.iter_mut().for_each(|entry| entry.name = python_name(&entry.name));
+                    let mut report = Report::mention(Program::Other, pips);
+                    report.subject = Subject::Prefix(prefix);
+                    self.report(report, context, ledger);
                 }
             }
         }
@@ -151,12 +147,10 @@ impl PythonReplay {
             environment.empty();
         }
         follow_pips_upgrade(&report, context, ledger);
-
-        machine.environments[id].apply(report, ledger);
+        environment.apply(report, ledger);
         if is_headless {
-            machine.environments[id].packages.completeness.hide(Gap::Clipped);
+            environment.packages.completeness.hide(Gap::Clipped);
         }
-
         script.advance_silently(machine);
     }
 }

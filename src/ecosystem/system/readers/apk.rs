@@ -3,13 +3,11 @@
 use super::{emit, installed, removed};
 use crate::model::Gap;
 use crate::model::transaction::{Ending, Transaction};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 
-pub const READER: Registration = Registration {
-    starts: &["(1", "(2", "(3", "(4", "(5", "(6", "(7", "(8", "(9", "( ", "OK: ", UNRESOLVED],
-    contains: &[],
-    new: fresh::<Apk>,
-};
+pub const READER: Registration = Registration::starting::<Apk>(&[
+    "(1", "(2", "(3", "(4", "(5", "(6", "(7", "(8", "(9", "( ", "OK: ", UNRESOLVED,
+]);
 
 const UNRESOLVED: &str = "ERROR: unable to select packages";
 

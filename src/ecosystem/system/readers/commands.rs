@@ -4,11 +4,10 @@
 use super::{dnf, emit, installed, split_name};
 use crate::model::transaction::{Ending, Transaction};
 use crate::model::{Gap, Location};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 use crate::text::shell::Invocation;
 
-pub const READER: Registration =
-    Registration { starts: &[], contains: &[], new: fresh::<Commands> };
+pub const READER: Registration = Registration::starting::<Commands>(&[]);
 
 /// How many other lines each command of a script may print before a listing is no longer expected.
 const PATIENCE: usize = 12;

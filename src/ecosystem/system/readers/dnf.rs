@@ -6,34 +6,30 @@
 use super::{emit, installed, is_name, removed, split_name};
 use crate::model::Location;
 use crate::model::transaction::{Ending, Transaction};
-use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::readers::{Events, Line, Next, Reader, Registration};
 
-pub const READER: Registration = Registration {
-    starts: &[
-        "Installing:",
-        "Installing dep",
-        "Installing group",
-        "Installing for",
-        "Installing weak",
-        "Upgrading:",
-        "Updating:",
-        "Downgrading:",
-        "Reinstalling:",
-        "Removing:",
-        "Installed:",
-        "Upgraded:",
-        "Updated:",
-        "Dependency Installed:",
-        "Dependency Updated:",
-        "Installed Packages",
-        "Installed packages",
-        "Package ",
-        "Failed to resolve the transaction",
-        "Error: Unable to find a match",
-    ],
-    contains: &[],
-    new: fresh::<Dnf>,
-};
+pub const READER: Registration = Registration::starting::<Dnf>(&[
+    "Installing:",
+    "Installing dep",
+    "Installing group",
+    "Installing for",
+    "Installing weak",
+    "Upgrading:",
+    "Updating:",
+    "Downgrading:",
+    "Reinstalling:",
+    "Removing:",
+    "Installed:",
+    "Upgraded:",
+    "Updated:",
+    "Dependency Installed:",
+    "Dependency Updated:",
+    "Installed Packages",
+    "Installed packages",
+    "Package ",
+    "Failed to resolve the transaction",
+    "Error: Unable to find a match",
+]);
 
 const ARCHITECTURES: &[&str] = &[
     "x86_64",

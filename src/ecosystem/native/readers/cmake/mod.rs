@@ -12,27 +12,23 @@ pub use command::{Configure, Definition, Evidence};
 pub use launches::COMMANDS;
 
 use super::{NativeEvent, Target, TargetList, banners};
-use crate::model::{Location, RemarkKind};
-use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
+use crate::model::Location;
+use crate::readers::{Events, Line, Next, Reader, Registration};
 
-pub const OUTPUT: Registration = Registration {
-    starts: &[
-        "-- ",
-        "CMake Warning",
-        "CMake Error",
-        PRESET_HEADING,
-        "No package '",
-        "Package ",
-        "CMake Generate step failed",
-        "The C compiler identification",
-        "The CXX compiler identification",
-        RELAYED[0],
-        RELAYED[1],
-        RELAYED[2],
-    ],
-    contains: &[],
-    new: fresh::<Output>,
-};
+pub const OUTPUT: Registration = Registration::starting::<Output>(&[
+    "-- ",
+    "CMake Warning",
+    "CMake Error",
+    PRESET_HEADING,
+    "No package '",
+    "Package ",
+    "CMake Generate step failed",
+    "The C compiler identification",
+    "The CXX compiler identification",
+    RELAYED[0],
+    RELAYED[1],
+    RELAYED[2],
+]);
 
 /// How `uv -v`, Visual Studio and Gradle start a status line that they pass on.
 const RELAYED: [&str; 3] = ["DEBUG -- ", "1> [CMake] -- ", "C/C++: -- "];
@@ -118,7 +114,7 @@ impl Block {
                 if let Some(event) = status::missing(&text) {
                     events.own(at, event);
                 }
-                remark(events, at, features::in_message(&text));
+                events.remark(at, features::in_message(&text));
             }
             Block::Targets { at, list } if !list.targets.is_empty() => {
                 events.own(at, NativeEvent::TargetsStated(list));
@@ -176,7 +172,7 @@ impl Block {
                 continues
             }
             Block::Features { enabled } => item()
-                .map(|item| remark(events, line.at, features::in_list(item, *enabled)))
+                .map(|item| events.remark(line.at, features::in_list(item, *enabled)))
                 .is_some(),
             Block::Targets { list, .. } => {
                 let target = item().and_then(|item| Target::named(item.split(' ').next()?));
@@ -237,7 +233,7 @@ fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Block> {
     };
     match event.or_else(|| TargetList::of_statement(text).map(NativeEvent::TargetsStated)) {
         Some(event) => events.own(at, event),
-        None => remark(events, at, features::in_status(text)),
+        None => events.remark(at, features::in_status(text)),
     }
     let may_wrap = matches!(verb, "Found" | "Performing" | "Looking")
         && text.len() >= NARROWEST_WRAP
@@ -264,11 +260,5 @@ fn append(text: &mut String, line: &str) {
             text.push(' ');
         }
         text.push_str(word);
-    }
-}
-
-fn remark(events: &mut Events, at: Location, feature: Option<RemarkKind>) {
-    if let Some(feature) = feature {
-        events.emit(at, Event::Remark(feature));
     }
 }
