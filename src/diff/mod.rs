@@ -128,14 +128,26 @@ pub fn side(section: Option<&Section>, name: &str) -> Side {
     }
 }
 
-/// A package that only a listing shows may have come with the machine, in both builds.
+/// A package that only a listing shows may have come with the machine, in both builds. And a partial
+/// section that shows only some of the other's values may have had the rest too.
 fn side_against(section: Option<&Section>, other: Option<&Section>, name: &str) -> Side {
-    let is_bystander = section.zip(other).is_some_and(|(section, other)| {
-        (section.basis, other.basis) == (Basis::Needs, Basis::Listing)
-            && !section.facts.contains_key(name)
-            && other.facts.get(name).is_some_and(|fact| fact.package.required_by.is_empty())
-    });
-    if is_bystander { Side::Unknown(Some(Gap::Preexisting)) } else { side(section, name) }
+    let (Some(this), Some(other)) = (section, other) else { return side(section, name) };
+    let is_bystander = (this.basis, other.basis) == (Basis::Needs, Basis::Listing)
+        && !this.facts.contains_key(name)
+        && other.facts.get(name).is_some_and(|fact| fact.package.required_by.is_empty());
+    if is_bystander {
+        Side::Unknown(Some(Gap::Preexisting))
+    } else if this.coverage == Coverage::Partial && shows_part(this, other, name) {
+        Side::Unknown(this.gap)
+    } else {
+        side(section, name)
+    }
+}
+
+/// Whether `section` has only some of the values that `other` has under a name.
+fn shows_part(section: &Section, other: &Section, name: &str) -> bool {
+    let [part, whole] = [section, other].map(|it| it.facts.get(name)?.value.text());
+    part.zip(whole).is_some_and(|(part, whole)| section.kind.rules.is_part_of(part, whole))
 }
 
 /// Whether it is no change that `other` lacks a name: a lock for many platforms lists packages that
@@ -144,6 +156,9 @@ fn is_optional(section: Option<&Section>, other: Option<&Section>, name: &str) -
     let (Some(section), Some(other)) = (section, other) else { return false };
 
     let lists_more = section.coverage == Coverage::Superset && other.coverage == Coverage::Complete;
+    if lists_more && shows_part(other, section, name) {
+        return true;
+    }
     other.facts.get(name).is_none_or(|fact| !fact.is_present())
         && (lists_more
             || section.facts.get(name).is_some_and(|fact| section.kind.rules.is_optional(fact)))

@@ -96,6 +96,11 @@ pub trait Rules: Sync {
         false
     }
 
+    /// Whether `whole` lists several things that were all there, and `part` only some of them.
+    fn is_part_of(&self, _part: &str, _whole: &str) -> bool {
+        false
+    }
+
     /// What a value says of who made it or what for. Another make is no small step.
     fn make(&self, _value: &str) -> Option<String> {
         None

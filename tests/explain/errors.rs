@@ -21,6 +21,11 @@ fn each_form_of_error_is_found_among_noise() {
             "/src/k.cu(8): error: identifier \"y\" is undefined",
             "k.cu:8: error: identifier \"y\" is undefined",
         ),
+        (
+            "error[E0308]: mismatched types\n --> src/a.rs:4:9\n  |\n4 |     1\n  |     ^ expected `()`\n\nerror: aborting",
+            "a.rs:4: error[E0308]: mismatched types",
+        ),
+        ("src/a.rs:4:9: error[E0308]: mismatched types", "a.rs:4: error[E0308]: mismatched types"),
         ("nvcc fatal   : Unknown option '-x9'", "nvcc fatal: Unknown option '-x9'"),
         (
             "/usr/bin/ld: a.o: in function `main':\na.c:(.text+0x5): undefined reference to `frob'\ncollect2: error: ld returned 1 exit status\nmake: *** [Makefile:9: all] Error 2",

@@ -19,6 +19,9 @@ pub fn read(line: &Line) -> Option<Symptom> {
 
 fn severity(word: &str) -> Option<Severity> {
     match word {
+        _ if word.starts_with("error[") && pattern!(r"^error\[[A-Z][0-9]{4}\]$").is_match(word) => {
+            Some(Severity::Error)
+        }
         "error" | "Error" | "ERROR" | "fatal error" | "fatal" | "FATAL" | "CRITICAL" | "SEVERE" => {
             Some(Severity::Error)
         }

@@ -1,12 +1,14 @@
 //! The lines that continue a message: quoted source, a compiler's notes, or more sentences.
 
 use super::draft::{self, MOST_DETAIL};
-use crate::model::{Speaker, Symptom};
+use crate::model::{Frame, Speaker, Symptom};
 use crate::readers::{Events, Line};
 use crate::text::split_at_first;
 
 /// How many lines after a message are looked at.
 const MOST_LINES: usize = 40;
+/// The sources whose compilers name a place on the line after the message.
+const POINTED_AT: &[&str] = &["rs"];
 
 pub struct Message {
     symptom: Symptom,
@@ -17,11 +19,14 @@ pub struct Message {
     pending: Vec<String>,
     /// Whether nothing more belongs to it.
     complete: bool,
+    /// Whether its place came on the next line, after an arrow.
+    has_arrow: bool,
 }
 
 impl Message {
     pub fn new(symptom: Symptom, line: &Line) -> Message {
-        Message { symptom, indent: line.indent, lines: 0, pending: Vec::new(), complete: false }
+        let (indent, pending) = (line.indent, Vec::new());
+        Message { symptom, indent, lines: 0, pending, complete: false, has_arrow: false }
     }
 
     /// Whether the line belongs to the message.
@@ -30,7 +35,9 @@ impl Message {
         if self.complete || self.lines > MOST_LINES {
             return false;
         }
+        self.has_arrow |= self.lines == 1 && arrow(line).is_some();
         match self.symptom.speaker {
+            _ if self.has_arrow => self.after_arrow(line),
             Speaker::Compiler => self.after_diagnostic(line),
             Speaker::RuntimeWarning => self.after_warning(line),
             _ => self.after_sentence(line),
@@ -66,6 +73,30 @@ impl Message {
             return true;
         }
         text.starts_with("In file included from")
+    }
+
+    /// Numbered source, with labels under it, and then notes that may have places of their own.
+    fn after_arrow(&mut self, line: &Line) -> bool {
+        let (symptom, text) = (&mut self.symptom, line.text);
+        let is_numbered = text.starts_with(|c: char| c.is_ascii_digit());
+        if let Some(frame) = arrow(line) {
+            symptom.frames.insert(0, frame);
+        } else if let Some(label) = text.strip_prefix(['|', '=']) {
+            draft::push_detail(
+                symptom,
+                label.trim_start_matches([' ', '|', '^', '-', '_', '+', '~']),
+            );
+        } else if text.starts_with("note: ") || text.starts_with("help: ") {
+            draft::push_detail(symptom, text);
+        } else if let (true, Some((number, code))) = (is_numbered, text.split_once(" | ")) {
+            let place = symptom.frames.first_mut();
+            if let Some(place) = place.filter(|place| place.line == number.trim().parse().ok()) {
+                place.source = draft::kept(code);
+            }
+        } else {
+            return is_numbered || line.indent > self.indent || text.starts_with("...");
+        }
+        true
     }
 
     fn after_warning(&mut self, line: &Line) -> bool {
@@ -104,4 +135,11 @@ impl Message {
             draft::push_detail(&mut self.symptom, &text);
         }
     }
+}
+
+/// `--> src/main.rs:1:11`
+fn arrow(line: &Line) -> Option<Frame> {
+    let (path, number) = draft::place(line.text.strip_prefix("--> ")?);
+    let frame = draft::frame(path, Some(number?), line.at);
+    POINTED_AT.contains(&frame.extension()).then_some(frame)
 }

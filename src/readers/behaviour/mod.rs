@@ -51,6 +51,7 @@ const STARTS: &[&str] = &[
 const CONTAINS: &[&str] = &[
     "error:",
     ": error ",
+    "error[",
     "Error:",
     "ERROR",
     "warning:",
