@@ -54,7 +54,7 @@ pub fn naming() -> diff::Naming {
 }
 
 pub fn experts() -> explain::Experts {
-    explain::Experts(ALL.iter().filter_map(|ecosystem| ecosystem.evidence).collect())
+    ALL.iter().filter_map(|ecosystem| ecosystem.evidence).collect()
 }
 
 // Only the list knows the names of all kinds.

@@ -1,54 +1,30 @@
-//! The things that changed. One thing may be several changes: a package, its banner, and the
-//! option that chose it.
+//! The things that changed, and so may be the cause.
 
+use crate::diff::Diff;
+use crate::model::version::{self, Bump};
+use crate::model::{Change, Identity, Kind, Scope, Thing};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::knowledge::{libraries, lists};
-use crate::diff::Diff;
-use crate::ecosystem::conda::CONDA_PACKAGE;
-use crate::ecosystem::native::CMAKE_PACKAGE;
-use crate::ecosystem::python::INTERPRETER;
-use crate::ecosystem::system::SYSTEM_PACKAGE;
-use crate::model::version::{self, Bump};
-use crate::model::{Kind, Role, Scope};
-
 /// An index into [`Candidates::all`].
 pub type Id = usize;
-pub use crate::model::{Identity, Thing as Candidate};
 
 pub struct Candidates<'a> {
-    pub all: Vec<Candidate<'a>>,
+    pub all: Vec<Thing<'a>>,
     by_thing: BTreeMap<Identity, Id>,
 }
 
-/// What the failure shows of where it happened, which picks among the changes to one thing.
-#[derive(Default)]
-pub struct Setting {
-    /// The language that was being compiled, as CMake names it.
-    pub language: Option<&'static str>,
-    /// Whether it was in an environment made to build one package.
-    pub isolated: bool,
-    /// The jobs that did not fail.
-    pub other_jobs: Vec<Scope>,
-}
-
 impl<'a> Candidates<'a> {
-    pub fn new(diff: &'a Diff, setting: &Setting) -> Self {
-        let in_other_job = |scope| setting.other_jobs.iter().any(|job| is_within(scope, job));
+    /// `aside` orders the changes to one thing by how far each is from where the error arose.
+    pub fn new(diff: &'a Diff, other_jobs: &[Scope], aside: impl Fn(&Change) -> Vec<bool>) -> Self {
+        let in_other_job = |scope| other_jobs.iter().any(|job| is_within(scope, job));
         let (mut all, mut by_thing) = (Vec::new(), BTreeMap::new());
         for mut thing in diff.things() {
             thing.changes.retain(|change| !change.scopes.iter().all(in_other_job));
             if thing.changes.is_empty() {
                 continue;
             }
-            thing.changes.sort_by_key(|change| {
-                (
-                    change.precedence(),
-                    (change.role == Role::Throwaway) != setting.isolated,
-                    change.name != setting.language.unwrap_or("CXX"),
-                )
-            });
+            thing.changes.sort_by_key(|change| (change.precedence(), aside(change)));
             by_thing.insert(thing.identity.clone(), all.len());
             if matches!(thing.identity, Identity::Named(_)) {
                 for change in thing.changes.iter().filter(|change| change.kind.fills_environment) {
@@ -74,24 +50,24 @@ impl<'a> Candidates<'a> {
         self.find(&Identity::Named(name.to_owned()))
     }
 
-    /// Python, if it moved by more than a patch.
-    pub fn python(&self) -> Option<Id> {
-        self.find(&INTERPRETER).filter(|id| self.all[*id].change().bump() != Some(Bump::Patch))
+    /// The interpreter, if it moved by more than a patch.
+    pub fn runtime(&self) -> Option<Id> {
+        let (id, runtime) =
+            self.known().find(|(_, it)| matches!(it.identity, Identity::Runtime(_)))?;
+        (runtime.change().bump() != Some(Bump::Patch)).then_some(id)
     }
 
-    pub fn known(&self) -> impl Iterator<Item = (Id, &Candidate<'a>)> {
+    pub fn known(&self) -> impl Iterator<Item = (Id, &Thing<'a>)> {
         self.all.iter().enumerate().filter(|(_, candidate)| candidate.is_known())
     }
 }
 
-impl Candidate<'_> {
+impl Thing<'_> {
     pub fn label(&self) -> String {
         self.change().label()
     }
-    pub fn is_library(&self) -> bool {
-        let kinds = [CMAKE_PACKAGE, SYSTEM_PACKAGE, CONDA_PACKAGE];
-        matches!(self.identity, Identity::Named(_)) && kinds.iter().any(|kind| self.is_of(*kind))
-    }
+
+    /// Whether it moved from below a version to that or above.
     pub fn reaches(&self, version: &str) -> bool {
         let change = self.change();
         let order =
@@ -103,10 +79,4 @@ impl Candidate<'_> {
 
 fn is_within(scope: &Scope, job: &Scope) -> bool {
     *job != Default::default() && scope.is_within(job)
-}
-
-pub fn toolchain(stem: &str) -> Option<Identity> {
-    lists("python pythoninterp cpython python_abi", stem)
-        .then_some(INTERPRETER)
-        .or_else(|| libraries::toolchain(stem))
 }

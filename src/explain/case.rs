@@ -1,15 +1,17 @@
 //! Everything that the evidence is drawn from.
 
-use std::collections::BTreeSet;
-
-use super::candidate::{Candidate, Candidates, Id, Identity, Setting};
+use super::candidate::{Candidates, Id};
 use super::clue::{self, Clue, Role};
 use super::contrast::{Builds, Contrast};
+use super::expert::{Experts, Vocabulary};
 use super::failure::Breakdown;
-use super::owner::{Owner, Owners};
+use super::owner::{Modules, Owner};
 use crate::diff::Diff;
-use crate::ecosystem::python::PYTHON_PACKAGE;
-use crate::model::{Fact, Frame, Place, Snapshot, Step, Symptom};
+use crate::model::{
+    Change, Fact, Frame, Identity, Kind, Place, Scope, Snapshot, Step, Symptom, Thing,
+};
+use crate::text::{keys_listing, lists};
+use std::collections::BTreeSet;
 
 pub struct Case<'a> {
     pub builds: &'a Builds<'a>,
@@ -19,7 +21,8 @@ pub struct Case<'a> {
     /// The main ones first.
     pub clues: Vec<Clue>,
     pub candidates: Candidates<'a>,
-    pub owners: Owners,
+    pub modules: Modules,
+    pub experts: &'a Experts,
 }
 
 impl<'a> Case<'a> {
@@ -28,15 +31,20 @@ impl<'a> Case<'a> {
         diff: &'a Diff,
         contrast: &'a Contrast,
         breakdown: Option<&'a Breakdown<'a>>,
+        experts: &'a Experts,
     ) -> Self {
         let clues = clue::gather(builds, contrast, breakdown);
         let failed = breakdown.map(|breakdown| &builds.new.steps[breakdown.step]);
-        let candidates = Candidates::new(diff, &setting(builds.new, failed, &clues));
-        let owners = Owners::new([builds.old, builds.new]);
-        Case { builds, diff, contrast, breakdown, clues, candidates, owners }
+        let frames = clues.first().map_or(&[][..], |clue| &clue.symptom.frames);
+        let aside =
+            |change: &Change| experts.iter().map(|it| it.is_aside(frames, change)).collect();
+        let candidates = Candidates::new(diff, &other_jobs(builds.new, failed), aside);
+        let modules =
+            Modules::new(experts.iter().flat_map(|it| it.modules([builds.old, builds.new])));
+        Case { builds, diff, contrast, breakdown, clues, candidates, modules, experts }
     }
 
-    pub fn candidate(&self, id: Id) -> &Candidate<'a> {
+    pub fn candidate(&self, id: Id) -> &Thing<'a> {
         &self.candidates.all[id]
     }
 
@@ -50,13 +58,39 @@ impl<'a> Case<'a> {
 
     /// The changed package that supplies a dotted module.
     pub fn supplier(&self, module: &str) -> Option<Id> {
-        self.owners.of_module(module).iter().find_map(|package| self.candidates.named(package))
+        self.modules.suppliers(module).iter().find_map(|package| self.candidates.named(package))
+    }
+
+    pub fn owner(&self, frame: &Frame) -> Owner {
+        self.experts.iter().find_map(|expert| expert.owner(self, frame)).unwrap_or(Owner::Project)
+    }
+
+    /// The changed package, library or toolchain that a file is part of.
+    pub fn changed_owner(&self, frame: &Frame) -> Option<Id> {
+        match self.owner(frame) {
+            Owner::Package(name) => self.candidates.named(&name),
+            _ => self.experts.iter().find_map(|expert| expert.changed_owner(self, frame)),
+        }
+    }
+
+    pub fn vocabularies(&self) -> impl Iterator<Item = &'static Vocabulary> {
+        self.experts.iter().map(|expert| expert.vocabulary())
+    }
+
+    /// Whether any ecosystem has a name in this list.
+    pub fn is_listed(&self, list: fn(&Vocabulary) -> &'static str, name: &str) -> bool {
+        self.vocabularies().any(|words| lists(list(words), name))
+    }
+
+    /// The interpreter that goes by a name.
+    pub fn runtime_named(&self, name: &str) -> Option<Identity> {
+        let tool = self.vocabularies().find_map(|words| keys_listing(words.runtimes, name).next());
+        tool.map(Identity::Runtime)
     }
 
     /// The innermost frame outside the standard library, which only passes on what it is given.
     pub fn raising_frame<'s>(&self, symptom: &'s Symptom) -> Option<(&'s Frame, Owner)> {
-        let mut owned =
-            symptom.frames.iter().rev().map(|frame| (frame, self.owners.of_frame(frame)));
+        let mut owned = symptom.frames.iter().rev().map(|frame| (frame, self.owner(frame)));
         owned.find(|(_, owner)| matches!(owner, Owner::Package(_) | Owner::Project))
     }
 
@@ -82,36 +116,18 @@ impl<'a> Case<'a> {
     }
 }
 
-/// A Python package in whichever environment has it, the main one first.
-pub fn package<'s>(build: &'s Snapshot, name: &str) -> Option<&'s Fact> {
-    build.fact(PYTHON_PACKAGE, name).or_else(|| {
-        let mut facts = build.sections_of(PYTHON_PACKAGE).filter_map(|s| s.facts.get(name));
+/// A package in whichever environment has it, the main one first.
+pub fn package<'s>(build: &'s Snapshot, kind: Kind, name: &str) -> Option<&'s Fact> {
+    build.fact(kind, name).or_else(|| {
+        let mut facts = build.sections_of(kind).filter_map(|s| s.facts.get(name));
         facts.find(|fact| fact.is_present())
     })
 }
 
-/// The language of a source file, as CMake names it.
-pub fn language(frame: &Frame) -> Option<&'static str> {
-    match frame.extension() {
-        "c" => Some("C"),
-        "cc" | "cpp" | "cxx" | "hpp" | "hh" | "hxx" => Some("CXX"),
-        "cu" | "cuh" => Some("CUDA"),
-        "hip" => Some("HIP"),
-        _ => None,
-    }
-}
-
-fn setting(new: &Snapshot, failed: Option<&Step>, clues: &[Clue]) -> Setting {
-    let frames = || clues.iter().take(1).flat_map(|clue| clue.symptom.frames.iter().rev());
-    let job = failed.and_then(|step| step.place.job.as_ref());
+/// The machines of the jobs that did not fail.
+fn other_jobs(new: &Snapshot, failed: Option<&Step>) -> Vec<Scope> {
+    let Some(job) = failed.and_then(|step| step.place.job.as_ref()) else { return Vec::new() };
     let jobs: BTreeSet<_> = new.steps.iter().filter_map(|step| step.place.job.as_ref()).collect();
-    let others = jobs.into_iter().filter(|other| job.is_some_and(|job| job != *other));
-    Setting {
-        language: frames().find_map(language).filter(|language| ["C", "CXX"].contains(language)),
-        isolated: frames()
-            .any(|frame| ["build-env-", "builds-v"].iter().any(|f| frame.path.contains(f))),
-        other_jobs: others
-            .map(|job| Place { job: Some(job.clone()), ..Place::default() }.machine())
-            .collect(),
-    }
+    let others = jobs.into_iter().filter(|other| *other != job);
+    others.map(|job| Place { job: Some(job.clone()), ..Place::default() }.machine()).collect()
 }

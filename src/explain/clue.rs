@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::contrast::{Builds, Contrast, new_lines};
 use super::failure::{Breakdown, is_echo};
-use super::knowledge::programs;
+use super::programs;
 use crate::model::{LogLine, Severity, Speaker, Symptom};
 
 /// How many clues of each role are weighed.

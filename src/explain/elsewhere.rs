@@ -3,11 +3,8 @@
 use super::Reason;
 use super::case::Case;
 use super::clue::{Clue, Role};
-use super::evidence::missing::Lack;
-use super::knowledge::lists;
-use super::owner::{Owner, is_standard};
-use crate::ecosystem::python::PYTHON_PACKAGE;
-use crate::model::{Coverage, Speaker, Symptom};
+use super::owner::Owner;
+use crate::model::Symptom;
 use crate::text::pattern;
 
 /// What an error points at instead.
@@ -17,8 +14,24 @@ pub struct Pointer {
     pub is_decisive: bool,
 }
 
-const PARSE_ERRORS: &str = "TemplateSyntaxError JSONDecodeError TOMLDecodeError ScannerError \
-    ParserError ParsingError MissingSectionHeaderError XMLSyntaxError";
+impl Pointer {
+    pub fn at(clue: &Clue, what: &str) -> Pointer {
+        let subject = if clue.symptom.is_error() { "The error" } else { "The new warning" };
+        let reason = Reason::in_new(format!("{subject} points at {what}"), clue.symptom.at);
+        Pointer { reason, is_decisive: false }
+    }
+
+    /// `None` unless the clue arose in one of the project's files.
+    pub fn at_own_source(case: &Case, clue: &Clue, what: &str) -> Option<Pointer> {
+        let (frame, Owner::Project) = case.raising_frame(&clue.symptom)? else { return None };
+        let what = format!("the project's own source: {what} in {}", frame.file_name());
+        Some(Pointer::at(clue, &what))
+    }
+
+    fn decisive(self) -> Pointer {
+        Pointer { is_decisive: true, ..self }
+    }
+}
 
 pub fn pointer(case: &Case) -> Option<Pointer> {
     let clues = || case.clues.iter().filter(|clue| matches!(clue.role, Role::Main | Role::Wrapper));
@@ -26,17 +39,13 @@ pub fn pointer(case: &Case) -> Option<Pointer> {
     // A passing build's many warnings are not all excused by one of them.
     let outside = if first.symptom.is_error() {
         clues().find_map(machine)
+    } else if case.main_clues().all(|clue| machine(clue).is_some()) {
+        machine(first)
     } else {
-        machine(first).filter(|_| case.main_clues().all(|clue| machine(clue).is_some()))
+        None
     };
     let source_may_differ = case.contrast.same_commit() != Some(true) && first.role == Role::Main;
-    outside.or_else(|| project(case, first).filter(|_| source_may_differ))
-}
-
-fn pointed(clue: &Clue, at_what: &str, is_decisive: bool) -> Option<Pointer> {
-    let subject = if clue.symptom.is_error() { "The error" } else { "The new warning" };
-    let reason = Reason::in_new(format!("{subject} points at {at_what}"), clue.symptom.at);
-    Some(Pointer { reason, is_decisive })
+    if outside.is_none() && source_may_differ { project(case, first) } else { outside }
 }
 
 fn machine(clue: &Clue) -> Option<Pointer> {
@@ -57,72 +66,18 @@ fn machine(clue: &Clue) -> Option<Pointer> {
     ));
     let text = clue.symptom.headline();
     if network.is_match(&text) {
-        return pointed(clue, "the network or a server", true);
+        return Some(Pointer::at(clue, "the network or a server").decisive());
     }
     let found = resources.find(&text)?;
-    pointed(clue, &format!("the machine (“{}”)", found.as_str()), true)
+    Some(Pointer::at(clue, &format!("the machine (“{}”)", found.as_str())).decisive())
 }
 
 fn project(case: &Case, clue: &Clue) -> Option<Pointer> {
-    let symptom = &clue.symptom;
-    let place = case.raising_frame(symptom).filter(|(_, owner)| *owner == Owner::Project);
-    let file = place.map(|(frame, _)| frame.file_name());
-    let own = |what: &str, is_decisive| {
-        pointed(clue, &format!("the project's own source: {what} in {}", file?), is_decisive)
-    };
-    if let Some((wrong, right)) = misspelling(symptom).filter(|_| file.is_some()) {
-        return own(&format!("`{wrong}` looks like a misspelling of `{right}`"), true);
-    }
-    match (symptom.speaker, symptom.class()) {
-        (Speaker::Exception, "SyntaxError" | "IndentationError" | "TabError") => {
-            own("a syntax error", false)
-        }
-        (Speaker::Exception, "NameError" | "UnboundLocalError") => own("an undefined name", false),
-        (Speaker::Exception, "ZeroDivisionError") => own("a division by zero", false),
-        (Speaker::Exception, class) if lists(PARSE_ERRORS, class) => {
-            pointed(clue, "a template or data file that does not parse", false)
-        }
-        (Speaker::Exception, "FileNotFoundError") if !symptom.message.contains("-packages") => {
-            pointed(clue, "a file that is missing", false)
-        }
-        (Speaker::Compiler, _)
-            if pattern!("^expected ['‘]?[;,)}]|missing terminating").is_match(&symptom.message) =>
-        {
-            own("a syntax error", false)
-        }
-        (Speaker::BuildSystem, _)
-            if pattern!("^Parse error|^Cannot find source file").is_match(&symptom.message) =>
-        {
-            own("a mistake", false)
-        }
-        (Speaker::Other, _) if is_broken_document(symptom) => own("a broken reference", false),
-        _ => own_module(case, clue),
-    }
-}
-
-fn is_broken_document(symptom: &Symptom) -> bool {
-    let broken = pattern!(concat!(
-        "^undefined label|^unknown document|nonexisting document|isn't included in any toctree",
-        "|not readable",
-    ));
-    broken.is_match(&symptom.message)
-}
-
-/// A module that no package of either build supplies is the project's, or was never installed.
-fn own_module(case: &Case, clue: &Clue) -> Option<Pointer> {
-    let lack = Lack::in_text(&clue.text())?;
-    let lists_all = case.builds.old.main(PYTHON_PACKAGE)?.coverage != Coverage::Partial;
-    let is_foreign = is_standard(&lack.module) || !case.owners.of_module(&lack.module).is_empty();
-    let raised_in = case.raising_frame(&clue.symptom);
-    let top = lack.module.split('.').next()?;
-    let package_wants_it = raised_in.is_some_and(|(frame, owner)| {
-        owner != Owner::Project && (lack.symbol.is_some() || frame.source.contains(top))
+    let misspelt = misspelling(&clue.symptom).and_then(|(wrong, right)| {
+        let what = format!("`{wrong}` looks like a misspelling of `{right}`");
+        Pointer::at_own_source(case, clue, &what).map(Pointer::decisive)
     });
-    let text = format!(
-        "the project's own source: no package in either log is known to supply `{}`",
-        lack.module
-    );
-    (lists_all && !is_foreign && !package_wants_it).then(|| pointed(clue, &text, false))?
+    misspelt.or_else(|| case.experts.iter().find_map(|expert| expert.mistake(case, clue)))
 }
 
 /// The name that a compiler or Python does not know, and the one that it offers, if a slip of

@@ -1,7 +1,7 @@
 //! Finds the step that failed, and its first real error.
 
 use super::contrast::{Builds, full_text, new_lines};
-use super::knowledge::programs;
+use super::programs;
 use crate::model::{Chain, Location, LogLine, Outcome, Speaker, Step, StepId, Symptom};
 use crate::text::{pattern, shell};
 

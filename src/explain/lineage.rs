@@ -2,7 +2,6 @@
 
 use super::Reason;
 use super::case::{Case, package};
-use crate::ecosystem::python::PYTHON_PACKAGE;
 
 use crate::model::{Change, ChangeKind, Location, Requirement, Requirer};
 
@@ -32,11 +31,14 @@ pub fn path(case: &Case, change: &Change) -> Vec<Link> {
     let mut links: Vec<Link> = Vec::new();
     let forced = forcing(case, change);
     let mut next = forced.or(deciding(change)).map(|first| (change.name.clone(), first));
-    while let Some((name, requirement)) = next.take().filter(|_| links.len() < LONGEST_PATH) {
+    while links.len() < LONGEST_PATH
+        && let Some((name, requirement)) = next.take()
+    {
         if let Requirer::Package(parent) = &requirement.by
             && !links.iter().any(|link| link.package == *parent)
         {
-            let first = package(build, parent).and_then(|fact| fact.package.required_by.first());
+            let first = package(build, change.kind, parent)
+                .and_then(|fact| fact.package.required_by.first());
             next = first.map(|first| (parent.clone(), first));
         }
         let Requirement { by, specifier, at } = requirement.clone();
@@ -62,7 +64,7 @@ pub fn origin(case: &Case, change: &Change, path: &[Link]) -> Vec<Reason> {
 /// The requirement that best accounts for the version that was installed.
 fn deciding(change: &Change) -> Option<&Requirement> {
     requirements(change).iter().min_by_key(|requirement| {
-        let excludes = |version| excludes(&requirement.specifier, version);
+        let excludes = |version| excludes(change, &requirement.specifier, version);
         (excludes(change.new.text()), !excludes(change.old.text()))
     })
 }
@@ -78,13 +80,13 @@ fn forcing<'a>(case: &Case<'a>, change: &Change) -> Option<&'a Requirement> {
 /// The change to a package's requirer that took it away, brought it in or moved it.
 fn knock_on(case: &Case, change: &Change, link: &Link) -> Option<Reason> {
     let Requirer::Package(parent) = &link.by else { return None };
-    let is_parent = |other: &&Change| other.kind == PYTHON_PACKAGE && other.name == *parent;
+    let is_parent = |other: &&Change| other.kind == change.kind && other.name == *parent;
     let moved = case.diff.known().find(is_parent)?;
     let (wanted, parent) = (
         format!("{}{}", change.name, link.specifier),
         format!("{parent} ({})", moved.transition()),
     );
-    let is_forced = excludes(&link.specifier, change.old.text());
+    let is_forced = excludes(change, &link.specifier, change.old.text());
     let text = match change.how {
         ChangeKind::Removed if moved.how == ChangeKind::Removed => {
             format!("it went with {parent}, which had required it")
@@ -102,8 +104,6 @@ fn knock_on(case: &Case, change: &Change, link: &Link) -> Option<Reason> {
     Some(Reason::new(text, moved.old.at(), moved.new.at()))
 }
 
-fn excludes(specifier: &str, version: Option<&str>) -> bool {
-    let version = version.and_then(|version| version.parse::<pep440_rs::Version>().ok());
-    let allowed = specifier.parse::<pep440_rs::VersionSpecifiers>().ok();
-    version.zip(allowed).is_some_and(|(version, allowed)| !allowed.contains(&version))
+fn excludes(change: &Change, specifier: &str, version: Option<&str>) -> bool {
+    version.is_some_and(|version| change.kind.rules.excludes(specifier, version))
 }

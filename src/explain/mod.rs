@@ -1,7 +1,13 @@
 //! Changes and symptoms → suspects.
 //!
-//! `contrast` says how the two builds behaved differently, and `clue` picks what is to be
-//! explained. Each file in `evidence` ties clues to changes, and `rank` weighs the result.
+//! A [`Contrast`] says how two builds behaved differently, and a [`Failure`] where the new one
+//! stopped. The symptoms to be explained are clues, and the things that changed are candidates;
+//! together they make a [`Case`]. Each [`Rule`] of evidence ties a clue to a candidate, and each
+//! ecosystem's [`Expert`] says whose files and names are whose, and brings rules of its own.
+//! `rank` adds the evidence up to an [`Explanation`] with its [`Suspect`]s.
+//!
+//! So for `No module named 'yaml'`, Python's expert knows that `pyyaml` supplies the module, the
+//! rule `missing-module` finds that candidate gone, and with no rival it is the likely cause.
 
 mod candidate;
 mod case;
@@ -9,11 +15,13 @@ mod clue;
 pub mod contrast;
 mod elsewhere;
 mod evidence;
+pub mod expert;
 mod failure;
-mod knowledge;
-mod lineage;
-mod mention;
+
+pub mod lineage;
+pub mod mention;
 mod owner;
+pub mod programs;
 mod rank;
 
 use schemars::JsonSchema;
@@ -23,7 +31,8 @@ use crate::diff::Diff;
 use crate::model::{Change, Location, Remedy, Snapshot, Symptom};
 use case::Case;
 pub use contrast::Contrast;
-pub use evidence::Strength;
+pub use evidence::{Rule, Strength};
+pub use expert::{Expert, Experts};
 pub use failure::Failure;
 pub use lineage::Link;
 
@@ -64,7 +73,6 @@ pub struct Suspect {
     pub confidence: Confidence,
     /// Strongest first.
     pub reasons: Vec<Reason>,
-
     /// The requirements that lead from what the project asked for to this package.
     pub path: Vec<Link>,
     /// How it got there, and which other change made it move.
@@ -88,18 +96,24 @@ pub struct Reason {
     pub new_at: Option<Location>,
     /// How much it counts, if it is evidence against a change.
     pub strength: Option<Strength>,
+    /// The rule that found it, if it is evidence against a change.
+    pub rule: Option<Rule>,
 }
 
 impl Reason {
-    fn new(text: impl Into<String>, old_at: Option<Location>, new_at: Option<Location>) -> Self {
-        Reason { text: text.into(), old_at, new_at, strength: None }
+    pub fn new(
+        text: impl Into<String>,
+        old_at: Option<Location>,
+        new_at: Option<Location>,
+    ) -> Self {
+        Reason { text: text.into(), old_at, new_at, strength: None, rule: None }
     }
 
     pub fn plain(text: impl Into<String>) -> Self {
         Reason::new(text, None, None)
     }
 
-    fn in_new(text: impl Into<String>, at: Location) -> Self {
+    pub fn in_new(text: impl Into<String>, at: Location) -> Self {
         Reason::new(text, None, Some(at))
     }
 }
@@ -136,11 +150,11 @@ pub fn failure(build: &Snapshot) -> Option<Failure> {
     Some(failure::Breakdown::of(&contrast::Builds::new(&nothing, build)?)?.failure)
 }
 
-pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff, _: &Experts) -> Explanation {
+pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff, experts: &Experts) -> Explanation {
     let Some(builds) = contrast::Builds::new(old, new) else { return Explanation::default() };
     let contrast = Contrast::of(&builds);
     let breakdown = failure::Breakdown::of(&builds);
-    let case = Case::new(&builds, diff, &contrast, breakdown.as_ref());
+    let case = Case::new(&builds, diff, &contrast, breakdown.as_ref(), experts);
     let (conclusion, summary, suspects) = rank::conclude(&case);
     let failure = breakdown.map(|breakdown| breakdown.failure);
     Explanation { failure, conclusion, summary, suspects, contrast }
@@ -150,8 +164,3 @@ pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff, _: &Experts) -> Expl
 pub fn same_symptom(one: &Symptom, other: &Symptom) -> bool {
     contrast::identity(one) == contrast::identity(other)
 }
-
-/// What an ecosystem knows of errors.
-pub trait Expert: Sync {}
-
-pub struct Experts(pub Vec<&'static dyn Expert>);

@@ -6,18 +6,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::candidate::Id;
 use super::case::Case;
 use super::contrast::TotalsChange;
-use super::evidence::{self, Evidence, LEAD, Sign, Strength};
+use super::evidence::{self, Evidence, LEAD, LEAD_OVER_STRONG, Rule, Strength};
 use super::{Conclusion, Confidence, Reason, Suspect, elsewhere, lineage};
-use crate::ecosystem::native::CMAKE_PACKAGE;
 
-use crate::model::{ChangeKind, Outcome};
+use crate::model::{Change, ChangeKind, Outcome};
 
 /// With no better answer, this many are listed even if only their step sets them apart.
 const FEWEST_SUSPECTS: usize = 3;
 const MOST_SUSPECTS: usize = 5;
 const MOST_REASONS: usize = 4;
 
-/// One candidate's evidence: the best of each kind, strongest first.
+/// One candidate's evidence: the best of each row of the table, strongest first.
 struct Tally {
     id: Id,
     evidence: Vec<Evidence>,
@@ -25,7 +24,7 @@ struct Tally {
 
 impl Tally {
     fn worth(&self) -> u32 {
-        self.evidence.iter().map(|evidence| evidence.worth).sum()
+        self.evidence.iter().map(Evidence::worth).sum()
     }
 
     fn is_strong(&self) -> bool {
@@ -33,7 +32,7 @@ impl Tally {
     }
 
     fn has(&self, strength: Strength) -> bool {
-        self.evidence.iter().any(|evidence| evidence.strength >= strength)
+        self.evidence.iter().any(|evidence| evidence.strength() >= strength)
     }
 }
 
@@ -71,14 +70,14 @@ fn nothing_to_explain(case: &Case) -> Option<(Conclusion, &'static str)> {
     if case.breakdown.is_some_and(|breakdown| breakdown.is_old) {
         return Some((Conclusion::NothingNew, "Both builds fail with the same error"));
     }
-    let lost_library = |kind, how| kind == CMAKE_PACKAGE && how == ChangeKind::Removed;
+    let lost_library = |change: &Change| change.kind.is_sought && change.how == ChangeKind::Removed;
     let differs = new.outcome == Outcome::Failure
         || !case.clues.is_empty()
         || !contrast.features.is_empty()
         || !contrast.output.is_empty()
         || contrast.totals.iter().any(TotalsChange::is_loss)
         || contrast.steps.iter().any(|step| step.slowdown().is_some())
-        || case.diff.known().any(|change| lost_library(change.kind, change.how));
+        || case.diff.known().any(lost_library);
     let is_weighty = case.breakdown.is_some() || case.main_clues().next().is_some();
     Some(match (old.outcome, new.outcome) {
         (Outcome::Cancelled, _) if !is_weighty => (
@@ -105,10 +104,11 @@ fn nothing_to_explain(case: &Case) -> Option<(Conclusion, &'static str)> {
 }
 
 fn tallies(mut all: Vec<Evidence>) -> Vec<Tally> {
-    all.sort_by_key(|evidence| Reverse(evidence.worth));
+    all.sort_by_key(|evidence| Reverse(evidence.worth()));
     let mut counted = BTreeSet::new();
     let mut by_candidate: BTreeMap<Id, Vec<Evidence>> = BTreeMap::new();
-    for evidence in all.into_iter().filter(|evidence| counted.insert((evidence.id, evidence.sign)))
+    for evidence in
+        all.into_iter().filter(|evidence| counted.insert((evidence.id, evidence.rule.row().rules)))
     {
         by_candidate.entry(evidence.id).or_default().push(evidence);
     }
@@ -143,7 +143,7 @@ fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
         return Some("The logs cannot tell: the evidence for each of these is indirect");
     }
     let rival = tallies.get(1);
-    let lead = if rival.is_some_and(Tally::is_strong) { LEAD.1 } else { LEAD.0 };
+    let lead = if rival.is_some_and(Tally::is_strong) { LEAD_OVER_STRONG } else { LEAD };
     if first.worth() < rival.map_or(0, Tally::worth) + lead * 100 {
         return Some("The logs cannot tell: the evidence fits more than one change");
     }
@@ -161,23 +161,22 @@ fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
 fn suspect(case: &Case, tally: &Tally) -> Suspect {
     let candidate = case.candidate(tally.id);
     // Lesser reasons add nothing to read beside a real one.
-    let least = if tally.has(Strength::Medium) { tally.evidence[0].worth / 10 } else { 0 };
+    let least = if tally.has(Strength::Medium) { tally.evidence[0].worth() / 10 } else { 0 };
     let mut said = BTreeSet::new();
     let mut ordered: Vec<&Evidence> = tally.evidence.iter().collect();
-    ordered.sort_by_key(|evidence| Reverse(evidence.strength));
+    ordered.sort_by_key(|evidence| Reverse(evidence.strength()));
     let shown = ordered.into_iter().filter(|evidence| {
-        let is_filler = evidence.sign == Sign::StepSize
+        let is_filler = evidence.rule == Rule::StepSize
             && (tally.has(Strength::Medium)
                 || (tally.has(Strength::Weak) && candidate.change().bump().is_none()));
-        evidence.worth >= least && !is_filler && said.insert(&evidence.reason.text)
+        evidence.worth() >= least && !is_filler && said.insert(evidence.reason().text)
     });
-    let reasons = shown.take(MOST_REASONS).map(|evidence| evidence.reason.clone()).collect();
+    let reasons = shown.take(MOST_REASONS).map(Evidence::reason).collect();
     let path = lineage::path(case, candidate.change());
     Suspect {
         change: candidate.change().clone(),
         confidence: Confidence::Possible,
         reasons,
-
         origin: lineage::origin(case, candidate.change(), &path),
         path,
         remedy: case.diff.remedy(candidate),

@@ -45,6 +45,12 @@ pub enum Speaker {
     Other,
 }
 
+impl Speaker {
+    pub fn is_runtime(self) -> bool {
+        matches!(self, Speaker::Exception | Speaker::RuntimeWarning)
+    }
+}
+
 /// One warning or error.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Symptom {

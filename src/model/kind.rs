@@ -101,6 +101,11 @@ pub trait Rules: Sync {
         false
     }
 
+    /// Whether a requirement's specifier rules a version out.
+    fn excludes(&self, _specifier: &str, _version: &str) -> bool {
+        false
+    }
+
     /// What a value says of who made it or what for. Another make is no small step.
     fn make(&self, _value: &str) -> Option<String> {
         None

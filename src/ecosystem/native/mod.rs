@@ -1,5 +1,6 @@
 //! Native builds: CMake and Meson, compilers, libraries and GPU targets.
 
+mod evidence;
 mod kind;
 pub mod locks;
 pub mod names;
@@ -20,5 +21,5 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     },
     locks: &locks::SUPPORT,
     identify: names::identify,
-    evidence: None,
+    evidence: Some(&evidence::Native),
 };

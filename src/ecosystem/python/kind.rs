@@ -28,7 +28,9 @@ pub const PYTHON_PACKAGE: Kind = Kind(&Definition {
     ..Definition::PLAIN
 });
 
-pub const INTERPRETER: Identity = Identity::Runtime("python");
+const INTERPRETER: Identity = Identity::Runtime("python");
+
+pub const INTERPRETER_NAMES: &str = "python pythoninterp cpython python_abi";
 
 /// `venv` installs these without a word and `pip freeze` omits them.
 pub const SEED_PACKAGES: [&str; 3] = ["pip", "setuptools", "wheel"];
@@ -47,6 +49,13 @@ impl Rules for Packages {
 
     fn order(&self, old: &str, new: &str) -> Option<Ordering> {
         version::by_scheme::<pep440_rs::Version>(old, new)
+    }
+
+    fn excludes(&self, specifier: &str, version: &str) -> bool {
+        let allowed = specifier.parse::<pep440_rs::VersionSpecifiers>().ok();
+        allowed
+            .zip(version.parse().ok())
+            .is_some_and(|(allowed, version)| !allowed.contains(&version))
     }
 
     /// `rocm`, of `2.3.0+rocm6.0`.
@@ -87,7 +96,7 @@ pub(super) fn identify(change: &Change, all: &[Change]) -> Option<Identity> {
     }
     if change.kind != PYTHON_PACKAGE {
         let is_program = change.kind.is_package() || change.kind.nature == Nature::Versioned;
-        let is_python = lists("python pythoninterp cpython python_abi", &stem(&change.name));
+        let is_python = lists(INTERPRETER_NAMES, &stem(&change.name));
         return (is_program && is_python).then_some(INTERPRETER);
     }
     // `pydantic-core` moves in step with `pydantic`, and cannot be pinned without it.

@@ -1,5 +1,6 @@
 //! Python packages: pip, uv, Poetry, PDM and tox, their locks and index, and tracebacks.
 
+mod evidence;
 pub mod index;
 mod kind;
 pub mod locks;
@@ -7,7 +8,7 @@ mod readers;
 pub mod rebuild;
 pub mod replay;
 
-pub use kind::{INTERPRETER, PYTHON_PACKAGE, SEED_PACKAGES, python_name, version_in};
+pub use kind::{PYTHON_PACKAGE, SEED_PACKAGES, python_name, version_in};
 
 pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     kinds: &[PYTHON_PACKAGE],
@@ -20,5 +21,5 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     },
     locks: &locks::SUPPORT,
     identify: kind::identify,
-    evidence: None,
+    evidence: Some(&evidence::Python),
 };

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{mask, symptoms::full_text};
-use crate::explain::knowledge::programs;
+use crate::explain::programs;
 use crate::model::{Origin, Outcome, Snapshot, Step, StepId, Symptom};
 
 pub struct Builds<'a> {

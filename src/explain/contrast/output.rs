@@ -7,7 +7,7 @@ use similar::TextDiff;
 
 use super::builds::{Builds, View};
 use super::mask;
-use crate::explain::knowledge::programs;
+use crate::explain::programs;
 use crate::extract::TAIL_LINES;
 use crate::model::{Location, LogLine, Outcome, Snapshot, Step, StepId};
 use crate::text::{base_name, pattern};

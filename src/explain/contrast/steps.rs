@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::builds::{Builds, View};
 use super::mask;
-use crate::explain::knowledge::programs;
+use crate::explain::programs;
 use crate::model::{Location, Outcome, Snapshot, Step};
 use crate::text::shell;
 

@@ -7,7 +7,7 @@ use super::builds::{Builds, View};
 use super::{Presence, mask};
 use crate::explain::Reason;
 use crate::explain::failure::is_echo;
-use crate::explain::knowledge::programs;
+use crate::explain::programs;
 use crate::model::{Location, Outcome, Severity, Symptom};
 use crate::text::count;
 

@@ -1,6 +1,6 @@
 //! The installer reports a conflict that it did not report before.
 
-use super::{Notes, Sign};
+use super::{Notes, Rule};
 use crate::explain::Reason;
 use crate::explain::case::Case;
 use crate::explain::clue::Role;
@@ -32,8 +32,8 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         let text =
             format!("the installer reports that {package} requires {dependency}{specifier}{has}");
         let bears = bears_on(case, package) || bears_on(case, dependency);
-        let sign = if bears { Sign::Conflict } else { Sign::UnrelatedConflict };
-        notes.add(id, sign, Reason::in_new(text, remark.at));
+        let rule = if bears { Rule::Conflict } else { Rule::UnrelatedConflict };
+        notes.add(id, rule, Reason::in_new(text, remark.at));
     }
 }
 

@@ -1,103 +1,119 @@
-//! Ties clues to changes, one file for each kind of evidence. `weights` says what each is worth.
+//! Ties clues to changes. A rule only writes to [`Notes`], so it cannot read what others found.
+//! `table` says what each finding is worth, and which give way to which.
 
-mod classes;
 mod conflict;
-mod dependencies;
-mod features;
-mod foretold;
+mod deprecation;
 mod frames;
-mod interpreter;
-pub mod missing;
 mod named;
-mod options;
-mod program;
+pub mod program;
 mod source_line;
 mod step_size;
-mod toolchain;
-mod weights;
+mod table;
 
-pub use weights::{LEAD, Sign, Strength};
+pub use table::{LEAD, LEAD_OVER_STRONG, Rule, Strength};
 
 use super::Reason;
 use super::candidate::Id;
 use super::case::Case;
 use super::clue::Clue;
+use table::{SILENCES, Silence, Whose};
 
-/// What each clue says.
-const OF_A_CLUE: &[fn(&Case, &Clue, &mut Notes)] = &[
-    missing::weigh,
-    classes::weigh,
-    named::weigh,
-    source_line::weigh,
-    foretold::weigh,
-    options::weigh,
-    toolchain::weigh,
-    interpreter::weigh,
-    frames::weigh,
-    dependencies::weigh,
-];
+/// Says what one clue shows.
+pub type OfClue = fn(&Case, &Clue, &mut Notes);
+/// Says what the two builds show as a whole.
+pub type OfCase = fn(&Case, &mut Notes);
 
-/// What the two builds say as a whole.
-const OF_THE_CASE: &[fn(&Case, &mut Notes)] =
-    &[conflict::weigh, features::weigh, program::weigh, step_size::weigh];
+const OF_CLUE: &[OfClue] = &[named::weigh, source_line::weigh, deprecation::weigh, frames::weigh];
+const OF_CASE: &[OfCase] = &[conflict::weigh, program::weigh, step_size::weigh];
 
 /// One reason to suspect one change.
 #[derive(Debug, Clone)]
 pub struct Evidence {
     pub id: Id,
-    pub sign: Sign,
+    pub rule: Rule,
+    /// The percentage of the rule's points that it keeps, and how strong it can be.
+    share: (u32, Strength),
+    reason: Reason,
+}
+
+impl Evidence {
     /// In hundredths of a point.
-    pub worth: u32,
-    pub strength: Strength,
-    pub reason: Reason,
-}
-
-/// The evidence so far.
-#[derive(Default)]
-pub struct Notes {
-    all: Vec<Evidence>,
-    /// Where the evidence from the present clue begins.
-    first_of_clue: usize,
-}
-
-pub fn gather(case: &Case) -> Vec<Evidence> {
-    let mut notes = Notes::default();
-    for clue in &case.clues {
-        notes.first_of_clue = notes.all.len();
-        OF_A_CLUE.iter().for_each(|weigh| weigh(case, clue, &mut notes));
+    pub fn worth(&self) -> u32 {
+        self.rule.row().points * self.share.0
     }
-    OF_THE_CASE.iter().for_each(|weigh| weigh(case, &mut notes));
-    notes.all
+
+    pub fn strength(&self) -> Strength {
+        self.rule.row().strength.min(self.share.1)
+    }
+
+    pub fn reason(&self) -> Reason {
+        Reason { strength: Some(self.strength()), rule: Some(self.rule), ..self.reason.clone() }
+    }
 }
+
+/// Clue by clue, and within a clue in the order of the table.
+pub fn gather(case: &Case) -> Vec<Evidence> {
+    let mut all = Vec::new();
+    for clue in &case.clues {
+        let mut notes = Notes(Vec::new());
+        let experts = case.experts.iter().flat_map(|expert| expert.clue_rules());
+        for weigh in OF_CLUE.iter().chain(experts) {
+            weigh(case, clue, &mut notes);
+        }
+        all.extend(notes.settle());
+    }
+    let mut notes = Notes(Vec::new());
+    for weigh in OF_CASE.iter().chain(case.experts.iter().flat_map(|expert| expert.case_rules())) {
+        weigh(case, &mut notes);
+    }
+    all.extend(notes.settle());
+    all
+}
+
+/// Where rules write their findings.
+pub struct Notes(Vec<Evidence>);
 
 impl Notes {
     /// Evidence that holds whichever clue is looked at.
-    fn add(&mut self, id: Id, sign: Sign, reason: Reason) {
-        self.add_share(id, sign, (100, Strength::Strong), reason);
+    pub fn add(&mut self, id: Id, rule: Rule, reason: Reason) {
+        self.add_share(id, rule, (100, Strength::Strong), reason);
     }
 
     /// Evidence from a clue's own line.
-    fn cite(&mut self, id: Id, sign: Sign, clue: &Clue, text: String) {
-        self.add_for(id, sign, clue, Reason::in_new(text, clue.symptom.at));
+    pub fn cite(&mut self, id: Id, rule: Rule, clue: &Clue, text: impl Into<String>) {
+        self.add_for(id, rule, clue, Reason::in_new(text, clue.symptom.at));
     }
 
-    fn add_for(&mut self, id: Id, sign: Sign, clue: &Clue, reason: Reason) {
-        self.add_share(id, sign, weights::share(clue.role), reason);
+    /// Evidence that counts as much as its clue does.
+    pub fn add_for(&mut self, id: Id, rule: Rule, clue: &Clue, reason: Reason) {
+        self.add_share(id, rule, table::share(clue.role), reason);
     }
 
-    fn add_share(&mut self, id: Id, sign: Sign, (share, at_most): (u32, Strength), reason: Reason) {
-        let (strength, points) = sign.weight();
-        let strength = strength.min(at_most);
-        let reason = Reason { strength: Some(strength), ..reason };
-        self.all.push(Evidence { id, sign, worth: points * share, strength, reason });
+    fn add_share(&mut self, id: Id, rule: Rule, share: (u32, Strength), reason: Reason) {
+        self.0.push(Evidence { id, rule, share, reason });
     }
 
-    fn clue_gave_to(&self, id: Id, signs: &[Sign]) -> bool {
-        self.all[self.first_of_clue..].iter().any(|e| e.id == id && signs.contains(&e.sign))
+    fn settle(mut self) -> Vec<Evidence> {
+        SILENCES.iter().for_each(|silence| self.apply(silence));
+        self.0.sort_by_key(|evidence| evidence.rule);
+        self.0
     }
 
-    /// Whether the present clue has already given one of these signs, to anything.
-    fn clue_gave(&self, signs: &[Sign]) -> bool {
-        self.all[self.first_of_clue..].iter().any(|evidence| signs.contains(&evidence.sign))
+    fn apply(&mut self, silence: &Silence) {
+        let has = |sets: &[&[Rule]], rule| sets.iter().any(|set| set.contains(&rule));
+        let louder: Vec<Id> =
+            self.0.iter().filter(|it| has(silence.by, it.rule)).map(|it| it.id).collect();
+        self.0.retain_mut(|evidence| {
+            let gives_way = match silence.whose {
+                Whose::Anyones => !louder.is_empty(),
+                Whose::Own => louder.contains(&evidence.id),
+                Whose::Others => !louder.is_empty() && !louder.contains(&evidence.id),
+            };
+            if !gives_way || !has(silence.of, evidence.rule) {
+                return true;
+            }
+            evidence.rule = silence.leaves.unwrap_or(evidence.rule);
+            silence.leaves.is_some()
+        });
     }
 }

@@ -1,17 +1,14 @@
 //! The error or new warning names the change.
 
-use super::foretold::is_deprecation;
-use super::{Notes, Sign};
-use crate::ecosystem::python::INTERPRETER;
-
-use crate::explain::candidate::{Id, Identity};
+use super::deprecation::is_deprecation;
+use super::{Notes, Rule};
+use crate::explain::candidate::Id;
 use crate::explain::case::Case;
 use crate::explain::clue::{Clue, Role};
-use crate::explain::knowledge::lists;
 use crate::explain::mention::{self, Form, Mention};
 use crate::explain::owner::Owner;
-use crate::model::{ChangeKind, Speaker, Symptom};
-use crate::text::pattern;
+use crate::model::{ChangeKind, Identity, Speaker, Symptom};
+use crate::text::{lists, pattern};
 
 /// Exceptions whose message is the program's data, in which any name may turn up.
 const QUOTES_DATA: &str = "AssertionError KeyError Failed FileNotFoundError NameError \
@@ -19,10 +16,7 @@ const QUOTES_DATA: &str = "AssertionError KeyError Failed FileNotFoundError Name
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     let symptom = &clue.symptom;
-    // Once it is known whose module is missing, other names only say who wanted it.
-    if notes.clue_gave(&[Sign::Missing]) {
-        return;
-    }
+
     for (number, line) in symptom.lines().enumerate() {
         for mention in mention::find(case, line) {
             // Output that lists the options or targets only repeats that they changed.
@@ -30,24 +24,26 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
                 case.candidate(mention.id).identity,
                 Identity::Setting(_) | Identity::Target(_)
             );
-            let is_weighed = mention.form > Form::Part
-                && notes.clue_gave_to(mention.id, &[Sign::Interface, Sign::KnownClass]);
+
             let is_lint = clue.role == Role::Output && pattern!("^[^ ]+:[0-9]+:").is_match(line);
-            if is_weighed || is_lint || (is_setting && clue.role == Role::Output) {
+            if is_lint || (is_setting && clue.role == Role::Output) {
                 continue;
             }
-            let sign = sign(case, symptom, &mention, number == 0);
-            notes.cite(mention.id, sign, clue, sentence(case, clue, &mention));
+            let rule = rule(case, symptom, &mention, number);
+            notes.cite(mention.id, rule, clue, sentence(case, clue, &mention));
         }
     }
-    weigh_label(case, clue, notes);
+    if symptom.speaker.is_runtime() {
+        weigh_label(case, clue, notes);
+    }
     for id in announced(case, &clue.text()) {
         let text = format!("{} speaks of a version that this step reaches", clue.noun());
-        notes.cite(id, Sign::AnnouncedVersion, clue, text);
+        notes.cite(id, Rule::AnnouncedVersion, clue, text);
     }
 }
 
-fn sign(case: &Case, symptom: &Symptom, mention: &Mention, is_first_line: bool) -> Sign {
+fn rule(case: &Case, symptom: &Symptom, mention: &Mention, line_number: usize) -> Rule {
+    let is_first_line = line_number == 0;
     let candidate = case.candidate(mention.id);
     let is_about_document = symptom.speaker == Speaker::Other && !symptom.frames.is_empty();
     let is_data = lists(QUOTES_DATA, symptom.class()) || is_about_document;
@@ -62,19 +58,22 @@ fn sign(case: &Case, symptom: &Symptom, mention: &Mention, is_first_line: bool) 
     };
     // The project's own names are made of anything, such as `redis_url`.
     let is_foreign = || {
-        let mut owners = symptom.frames.iter().map(|frame| case.owners.of_frame(frame));
+        let mut owners = symptom.frames.iter().map(|frame| case.owner(frame));
         symptom.class() == "AttributeError"
             && owners.len() > 0
             && owners.all(|owner| owner != Owner::Project)
     };
+    let is_in_passing = is_data || is_bystander || !counts;
+    let is_runtime = matches!(candidate.identity, Identity::Runtime(_));
     match mention.form {
-        Form::Class => Sign::KnownClass,
-        _ if is_data || is_bystander || !counts => Sign::Mentioned,
-        Form::Exact | Form::Advice => Sign::Named,
-        Form::Part if is_foreign() => Sign::Named,
-        Form::Part => Sign::PartlyNamed,
-        Form::Prose if candidate.identity == &INTERPRETER && is_deprecation(symptom) => Sign::Named,
-        Form::Prose => Sign::Mentioned,
+        Form::Class => Rule::ClassNamed,
+        Form::Prose if is_in_passing => Rule::Mentioned,
+        _ if is_in_passing => Rule::NamedInPassing,
+        Form::Exact | Form::Advice => Rule::Named,
+        Form::Part if is_foreign() => Rule::Named,
+        Form::Part => Rule::PartlyNamed,
+        Form::Prose if is_runtime && is_deprecation(symptom) => Rule::RuntimeDeprecation,
+        Form::Prose => Rule::Mentioned,
     }
 }
 
@@ -96,15 +95,18 @@ fn weigh_label(case: &Case, clue: &Clue, notes: &mut Notes) {
     let issuing = symptom
         .place()
         .filter(|place| place.source.contains("warn"))
-        .map(|place| case.owners.of_frame(place));
-    let is_python = matches!(symptom.speaker, Speaker::Exception | Speaker::RuntimeWarning);
-    for mention in mention::find(case, &symptom.label).iter().filter(|_| is_python) {
+        .map(|place| case.owner(place));
+    for mention in mention::find(case, &symptom.label) {
         // A plugin may warn with its host's category.
         let is_borrowed = issuing.as_ref().is_some_and(|owner| {
             *owner != Owner::Package(case.candidate(mention.id).change().name.clone())
         });
-        let sign = if is_deprecation && !is_borrowed { Sign::Named } else { Sign::ExceptionClass };
-        notes.cite(mention.id, sign, clue, format!("`{class}` is its own class"));
+        let rule = if is_deprecation && !is_borrowed {
+            Rule::DeprecationClass
+        } else {
+            Rule::ExceptionClass
+        };
+        notes.cite(mention.id, rule, clue, format!("`{class}` is its own class"));
     }
 }
 

@@ -1,25 +1,25 @@
 //! The change's name is in the source line that raised.
 
-use super::{Notes, Sign};
-use crate::ecosystem::python::INTERPRETER;
+use super::{Notes, Rule};
+
 use crate::explain::Reason;
-use crate::explain::candidate::Identity;
+
 use crate::explain::case::Case;
 use crate::explain::clue::{Clue, Role};
 use crate::explain::mention::{self, Form, Mention};
 use crate::explain::owner::Owner;
-use crate::model::{Speaker, Symptom};
+use crate::model::{Identity, Speaker, Symptom};
 use crate::text::{clip, pattern};
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     let symptom = &clue.symptom;
-    if clue.role == Role::Wrapper || notes.clue_gave(&[Sign::Missing]) {
+    if clue.role == Role::Wrapper {
         return;
     }
     // The line that raised, and the last line of each caller on the way there.
     let mut callee = None;
     for (depth, frame) in symptom.frames.iter().rev().enumerate().take(12) {
-        let owner = case.owners.of_frame(frame);
+        let owner = case.owner(frame);
         let is_boundary = callee.replace(owner.clone()) != Some(owner.clone());
         if !is_boundary || (depth > 0 && symptom.speaker != Speaker::Exception) {
             continue;
@@ -28,19 +28,19 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         for mention in mention::find(case, &code) {
             let is_itself = matches!((&owner, &case.candidate(mention.id).identity),
                 (Owner::Package(owner), Identity::Named(name)) if owner == name);
-            let is_python = case.candidate(mention.id).identity == &INTERPRETER;
+            let is_runtime = matches!(case.candidate(mention.id).identity, Identity::Runtime(_));
             let is_subject = is_subject(symptom, &mention);
-            let sign = match mention.form {
+            let rule = match mention.form {
                 // Nearly every line uses the standard library.
-                _ if is_itself || (!is_subject && (depth > 0 || is_python)) => continue,
-                Form::Exact if is_subject => Sign::CalledInSource,
-                Form::Exact | Form::Prose | Form::Advice => Sign::InSource,
-                Form::Class => Sign::KnownClass,
+                _ if is_itself || (!is_subject && (depth > 0 || is_runtime)) => continue,
+                Form::Exact if is_subject => Rule::CalledInSource,
+                Form::Exact | Form::Prose | Form::Advice => Rule::InSource,
+                Form::Class => Rule::ClassInSource,
                 Form::Part => continue,
             };
             let verb = if symptom.is_error() { "failed" } else { "is warned about" };
             let text = format!("the line that {verb} uses it: `{}`", clip(&frame.source, 80));
-            notes.add_for(mention.id, sign, clue, Reason::in_new(text, frame.at));
+            notes.add_for(mention.id, rule, clue, Reason::in_new(text, frame.at));
         }
     }
 }

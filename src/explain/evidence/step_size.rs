@@ -1,15 +1,13 @@
 //! The size of the version step, which only breaks ties.
 
-use super::weights::step_share;
-use super::{Notes, Sign, Strength};
-use crate::ecosystem::system::SYSTEM_PACKAGE;
+use super::table::step_share;
+use super::{Notes, Rule, Strength};
 
 use crate::explain::Reason;
 use crate::explain::case::Case;
-use crate::explain::knowledge::lists;
-use crate::explain::knowledge::python::PLUMBING;
+
 use crate::model::version::Bump;
-use crate::model::{Change, ChangeKind, Kind};
+use crate::model::{Change, ChangeKind, Nature};
 
 /// From this major version on, a project is taken to raise it as a matter of course.
 const LATE_MAJOR: u64 = 10;
@@ -20,12 +18,13 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
     for (id, candidate) in case.candidates.known() {
         let change = candidate.change();
         let (share, text) = size(change);
-        let is_runner = change.name.starts_with("pytest") && case.is_assertion();
-        let is_plumbing = is_runner
-            || lists(PLUMBING, &change.name)
-            || [Kind::PLATFORM, SYSTEM_PACKAGE].contains(&change.kind);
+        let mut runners = case.vocabularies().flat_map(|it| it.test_runners.split_whitespace());
+        let is_plumbing = (runners.any(|runner| change.name.starts_with(runner))
+            && case.is_assertion())
+            || case.is_listed(|words| words.plumbing, &change.name)
+            || (change.kind.is_the_hosts && change.kind.nature != Nature::Versioned);
         let share = if is_plumbing { share * step_share::PLUMBING / 100 } else { share };
-        notes.add_share(id, Sign::StepSize, (share, Strength::TieBreak), Reason::plain(text));
+        notes.add_share(id, Rule::StepSize, (share, Strength::TieBreak), Reason::plain(text));
     }
 }
 

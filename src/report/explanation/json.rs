@@ -5,7 +5,7 @@ use serde::Serialize;
 
 pub use super::behaviour_json::BehaviourJson;
 
-use crate::explain::{Confidence, Link, Reason, Strength, Suspect};
+use crate::explain::{Confidence, Link, Reason, Rule, Strength, Suspect};
 use crate::model::{ChangeKind, Kind, Snapshot};
 use crate::report::json::CitationJson;
 
@@ -34,6 +34,8 @@ pub struct SuspectJson {
 /// One piece of evidence.
 #[derive(Serialize, JsonSchema)]
 struct ReasonJson {
+    /// `null` for a reason that is not drawn from the two logs' symptoms.
+    rule: Option<Rule>,
     /// `null` for a reason that is not drawn from the two logs' symptoms.
     strength: Option<Strength>,
     #[serde(flatten)]
@@ -77,7 +79,11 @@ impl SuspectJson {
             change: change.how,
             confidence: suspect.confidence,
             reasons: reasons
-                .map(|reason| ReasonJson { strength: reason.strength, sentence: sentence(reason) })
+                .map(|reason| ReasonJson {
+                    rule: reason.rule,
+                    strength: reason.strength,
+                    sentence: sentence(reason),
+                })
                 .collect(),
             origin: suspect.origin.iter().map(sentence).collect(),
             path: suspect.path.iter().map(link).collect(),

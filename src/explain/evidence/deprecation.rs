@@ -1,18 +1,15 @@
 //! A deprecation warning in the old log shares a symbol or a place with the new error.
 
-use std::collections::BTreeSet;
-
-use super::{Notes, Sign, frames, named, source_line};
-use crate::ecosystem::native::names::CUDA;
+use super::{Notes, Rule, frames, named, source_line};
 use crate::explain::Reason;
 use crate::explain::candidate::Id;
 use crate::explain::case::Case;
 use crate::explain::clue::Clue;
-use crate::explain::knowledge::lists;
 use crate::explain::mention::{self, Form, Mention};
 use crate::explain::owner::Owner;
 use crate::model::{Speaker, Symptom};
-use crate::text::{clip, pattern};
+use crate::text::{clip, lists, pattern};
+use std::collections::BTreeSet;
 
 /// How many of the old log's deprecations are held against the error.
 const MOST_WARNINGS: usize = 200;
@@ -33,16 +30,18 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         let Some(shared) = shared(warning, &clue.symptom) else {
             for id in issuers.iter().filter(|id| is_due(case, warning, **id)) {
                 let text = format!("the old build warned of a removal in this version: {quoted}");
-                notes.add(*id, Sign::OldDeprecation, Reason::new(text, Some(warning.at), None));
+                notes.add(*id, Rule::RemovalDue, Reason::new(text, Some(warning.at), None));
             }
             continue;
         };
         let text = format!("the old build warned {shared}: {quoted}");
         for id in &issuers {
-            notes.add(*id, Sign::Foretold, cited(text.clone()));
+            notes.add(*id, Rule::WarnedBefore, cited(text.clone()));
         }
-        for id in hinted(case, warning).into_iter().filter(|_| issuers.is_empty()) {
-            notes.add(id, Sign::OldDeprecation, cited(text.clone()));
+        if issuers.is_empty() {
+            for id in hinted(case, warning) {
+                notes.add(id, Rule::MayHaveWarned, cited(text.clone()));
+            }
         }
     }
 }
@@ -103,11 +102,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 
 /// The changes that a warning comes from, by the best sign that it gives.
 fn issuers(case: &Case, warning: &Symptom) -> Vec<Id> {
-    let tool = match warning.speaker {
-        Speaker::BuildSystem => case.candidates.named("cmake"),
-        Speaker::Driver if warning.label.starts_with("nvcc") => case.candidates.find(&CUDA),
-        _ => None,
-    };
+    let tool = case.experts.iter().find_map(|expert| expert.issuer(case, warning));
     let named = |lines: Vec<&str>, forms: &[Form]| -> Vec<Id> {
         let mentions = lines.into_iter().flat_map(|line| mention::find(case, line));
         let ids: BTreeSet<Id> =
@@ -144,13 +139,14 @@ fn announced_class(case: &Case, warning: &Symptom) -> Vec<Id> {
 /// Whose warning it may be, when it does not say.
 fn hinted(case: &Case, warning: &Symptom) -> Vec<Id> {
     let announced = named::announced(case, &warning.lines().collect::<Vec<_>>().join(" "));
-    let place = warning.place().map(|place| case.owners.of_frame(place));
+    let place = warning.place().map(|place| case.owner(place));
     let in_package = match place {
         Some(Owner::Package(name)) => case.candidates.named(&name),
         _ => None,
     };
-    let python = case.candidates.python().filter(|_| warning.speaker == Speaker::RuntimeWarning);
-    if announced.is_empty() { in_package.or(python).into_iter().collect() } else { announced }
+    let is_at_run_time = warning.speaker == Speaker::RuntimeWarning;
+    let runtime = if is_at_run_time { case.candidates.runtime() } else { None };
+    if announced.is_empty() { in_package.or(runtime).into_iter().collect() } else { announced }
 }
 
 /// Whether a change reaches the version in which the warning said that something would go.

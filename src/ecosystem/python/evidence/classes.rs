@@ -1,16 +1,11 @@
 //! A class that lacks a member, or refuses a call, belongs to a package that changed.
 
-use super::{Notes, Sign};
+use super::vocabulary::{CLASSES, EVERYDAY_CLASSES, plugin_host};
 use crate::ecosystem::python::python_name;
-use crate::explain::candidate::Id;
-use crate::explain::case::Case;
-use crate::explain::clue::Clue;
-use crate::explain::knowledge::python::{CLASSES, EVERYDAY_CLASSES, plugin_host};
-use crate::explain::knowledge::{keys_listing, lists};
-use crate::explain::owner::Owner;
+use crate::explain::expert::{Case, Clue, Id, Notes, Owner, Rule};
 use crate::model::Speaker;
 use crate::model::version::Bump;
-use crate::text::pattern;
+use crate::text::{keys_listing, lists, pattern};
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     let symptom = &clue.symptom;
@@ -27,22 +22,30 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     weigh_mismatch(case, clue, class, notes);
     let packages = keys_listing(CLASSES, class).map(str::to_owned).chain([python_name(class)]);
     for id in packages.filter_map(|package| case.candidates.named(&package)) {
-        let sign =
-            if is_convincing(case, clue, class, id) { Sign::Interface } else { Sign::KnownClass };
+        let rule = if is_convincing(case, clue, class, id) {
+            Rule::ClassInterface
+        } else {
+            Rule::NamesakeClass
+        };
         let name = case.candidate(id).label();
         let text =
             format!("{} is about `{class}`, and {name} has a class of that name", clue.noun());
-        notes.cite(id, sign, clue, text);
+        notes.cite(id, rule, clue, text);
     }
 }
 
 /// A test class inherits its assertions from the standard library.
 fn weigh_test_case(case: &Case, clue: &Clue, notes: &mut Notes) {
-    let Some(id) = case.candidates.python() else { return };
+    let Some(id) = case.candidates.runtime() else { return };
     if let Some(found) =
         pattern!("has no attribute '(assert[A-Z_][A-Za-z]*)'").captures(&clue.symptom.message)
     {
-        notes.cite(id, Sign::Interface, clue, format!("`{}` belongs to its `unittest`", &found[1]));
+        notes.cite(
+            id,
+            Rule::InheritedFromRuntime,
+            clue,
+            format!("`{}` belongs to its `unittest`", &found[1]),
+        );
     }
 }
 
@@ -50,23 +53,28 @@ fn weigh_test_case(case: &Case, clue: &Clue, notes: &mut Notes) {
 fn weigh_mismatch(case: &Case, clue: &Clue, class: &str, notes: &mut Notes) {
     let Some((_, Owner::Package(user))) = case.raising_frame(&clue.symptom) else { return };
     let maker =
-        pattern!("^[A-Z][a-z]+").find(class).map(|word| case.owners.of_module(word.as_str()));
+        pattern!("^[A-Z][a-z]+").find(class).map(|word| case.modules.suppliers(word.as_str()));
     let mismatch = match (case.candidates.named(&user), maker.and_then(<[_]>::first)) {
         (Some(id), Some(maker)) if case.candidates.named(maker).is_none() => Some((
             id,
+            Rule::CallerMoved,
             format!("its code no longer fits `{class}` of {maker}, which did not change"),
         )),
         (None, _) if class.starts_with(char::is_uppercase) && class != "NoneType" => {
             let host = plugin_host(&user).and_then(|host| case.candidates.named(host));
             let host = host.filter(|id| case.candidate(*id).change().bump() == Some(Bump::Major));
             host.map(|id| {
-                (id, format!("its plugin {user} did not change, and no longer fits `{class}`"))
+                (
+                    id,
+                    Rule::PluginLeftBehind,
+                    format!("its plugin {user} did not change, and no longer fits `{class}`"),
+                )
             })
         }
         _ => None,
     };
-    if let Some((id, text)) = mismatch {
-        notes.cite(id, Sign::Interface, clue, text);
+    if let Some((id, rule, text)) = mismatch {
+        notes.cite(id, rule, clue, text);
     }
 }
 
@@ -74,7 +82,7 @@ fn weigh_mismatch(case: &Case, clue: &Clue, class: &str, notes: &mut Notes) {
 fn is_convincing(case: &Case, clue: &Clue, class: &str, id: Id) -> bool {
     let change = case.candidate(id).change();
     let package = Owner::Package(change.name.clone());
-    let owners: Vec<Owner> = clue.symptom.frames.iter().map(|f| case.owners.of_frame(f)).collect();
+    let owners: Vec<Owner> = clue.symptom.frames.iter().map(|f| case.owner(f)).collect();
     let caller = owners
         .iter()
         .rfind(|owner| matches!(owner, Owner::Package(_) | Owner::Project) && **owner != package);

@@ -1,18 +1,13 @@
 //! The change is a dependency of the package that crashed.
 
-use super::{Notes, Sign};
-use crate::explain::Reason;
-use crate::explain::case::Case;
-use crate::explain::clue::{Clue, Role};
-use crate::explain::knowledge::lists;
-use crate::explain::knowledge::python::{PLUMBING, plugin_host};
-use crate::explain::lineage::{path, requirements};
-use crate::explain::owner::Owner;
-use crate::model::{Requirer, Speaker};
+use super::vocabulary::{VOCABULARY, plugin_host};
+use crate::explain::expert::lineage::{path, requirements};
+use crate::explain::expert::{Case, Clue, Notes, Owner, Reason, Role, Rule};
+use crate::model::Requirer;
+use crate::text::lists;
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
-    let is_python = matches!(clue.symptom.speaker, Speaker::Exception | Speaker::RuntimeWarning);
-    if clue.role != Role::Main || !is_python {
+    if clue.role != Role::Main || !clue.symptom.speaker.is_runtime() {
         return;
     }
     match case.raising_frame(&clue.symptom) {
@@ -28,15 +23,19 @@ fn weigh_dependencies(case: &Case, clue: &Clue, crashed: &str, notes: &mut Notes
         let change = candidate.change();
         let direct = requirements(change).iter().find(|requirement| requirement.by == crasher);
         let is_host = plugin_host(crashed) == Some(&change.name);
-        let sign = if lists(PLUMBING, &change.name) { Sign::Bystander } else { Sign::Dependency };
+        let rule = if lists(VOCABULARY.plumbing, &change.name) {
+            Rule::DistantDependency
+        } else {
+            Rule::Dependency
+        };
         if let Some(requirement) = direct {
-            let at = requirement.at.filter(|_| change.new.present().is_some());
-            notes.add(id, sign, Reason::new(format!("it is required by {whose}"), None, at));
+            let at = change.new.present().and(requirement.at);
+            notes.add(id, rule, Reason::new(format!("it is required by {whose}"), None, at));
         } else if is_host {
-            notes.add(id, sign, Reason::plain(format!("it is extended by {whose}")));
+            notes.add(id, Rule::PluginHost, Reason::plain(format!("it is extended by {whose}")));
         } else if path(case, change).iter().any(|link| link.by == crasher) {
             let text = format!("it is an indirect dependency of {whose}");
-            notes.add(id, Sign::Bystander, Reason::plain(text));
+            notes.add(id, Rule::DistantDependency, Reason::plain(text));
         }
     }
 }
@@ -48,12 +47,15 @@ fn weigh_requested(case: &Case, notes: &mut Notes) {
         let asked = requirements(change)
             .iter()
             .find(|r| matches!(r.by, Requirer::File(_) | Requirer::CommandLine));
-        let is_tool = lists(PLUMBING, &change.name)
+        let is_tool = lists(VOCABULARY.plumbing, &change.name)
             || change.name.starts_with("pytest")
             || change.name == "setuptools";
-        if let Some(asked) = asked.filter(|_| !is_tool && change.new.present().is_some()) {
+        if let Some(asked) = asked
+            && !is_tool
+            && change.new.present().is_some()
+        {
             let text = "the project asks for it by name, so its own code may call it";
-            notes.add(id, Sign::Requested, Reason::new(text, None, asked.at));
+            notes.add(id, Rule::Requested, Reason::new(text, None, asked.at));
         }
     }
 }

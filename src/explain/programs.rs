@@ -1,27 +1,9 @@
-//! What a step runs, and which packages a program consists of.
+//! What a step runs. Steps are paired by this before any ecosystem is asked, so the names of
+//! installers and launchers stand here.
 
-use super::lists;
 use crate::model::Step;
 use crate::text::shell::{self, Invocation, program_name};
-
-/// The packages and tools that do a program's work, besides the one of its own name.
-pub const PARTS: &[(&str, &str)] = &[
-    ("sphinx", "docutils"),
-    ("mkdocs", "markdown"),
-    ("flake8", "pycodestyle pyflakes"),
-    ("pylint", "astroid"),
-    ("ctest", "cmake"),
-    ("jupyter", "nbconvert"),
-    ("manage.py", "django"),
-    ("django-admin", "django"),
-];
-
-/// What turns a Python project into a wheel.
-pub const BUILD_BACKENDS: &str =
-    "setuptools hatchling flit-core poetry-core pdm-backend maturin scikit-build-core meson-python";
-/// Programs that call a build backend, or read what it wrote.
-pub const PACKAGERS: &str =
-    "build twine pip uv setup.py hatch flit auditwheel check-wheel-contents";
+use crate::text::{lists, pattern};
 
 const SHELL: &str = "cd echo export set source . cat ls mkdir rm cp mv chmod pwd env which printf \
     test [ true fi done date tee nproc df exit";
@@ -33,6 +15,12 @@ const HAS_SUBCOMMANDS: &str = "pip uv poetry pdm pipenv conda mamba micromamba a
 /// The programs that a step runs, leaving out the shell's housekeeping.
 pub fn of(step: &Step) -> Vec<String> {
     commands(step).into_iter().map(|(program, _)| program).filter(|p| !lists(SHELL, p)).collect()
+}
+
+/// The program that a line would run, in a log that echoes commands with no prompt.
+pub fn bare(line: &str) -> Option<&str> {
+    let command = pattern!(r"^(?:python[0-9.]* -m )?([a-z][a-z0-9-]+)(?: [a-z./-]|$)");
+    Some(command.captures(line)?.get(1)?.as_str())
 }
 
 /// Whether a step builds or tests, rather than installing, fetching or printing versions.

@@ -1,4 +1,40 @@
 //! Python's standard library, and the names that packages go by.
+//!
+//! No table here says what a release broke. The next breakage would not be in such a table.
+
+use crate::ecosystem::python::kind::INTERPRETER_NAMES;
+use crate::explain::expert::Vocabulary;
+use crate::model::Speaker;
+
+pub const VOCABULARY: Vocabulary = Vocabulary {
+    runtimes: &[("python", INTERPRETER_NAMES)],
+    file_endings: "py pyx whl",
+    launchers: "pytest pluggy py click typer coverage pytest-cov pytest-xdist execnet nose tox nox \
+        pip pyproject-hooks build anyio exceptiongroup six decorator wrapt",
+    plumbing: "certifi idna charset-normalizer chardet pip wheel packaging pluggy iniconfig py \
+        pyparsing tomli toml zipp typing-extensions exceptiongroup six attrs tzdata pytz \
+        platformdirs filelock distlib colorama greenlet pycparser mdurl trove-classifiers \
+        more-itertools ca-certificates markupsafe itsdangerous blinker markdown-it-py pygments \
+        soupsieve sniffio h11 snowballstemmer imagesize urllib3 execnet",
+    test_runners: "pytest",
+    runners: ("pytest tox nox coverage pip uv", Speaker::Other),
+    parts: &[
+        ("sphinx", "docutils"),
+        ("mkdocs", "markdown"),
+        ("flake8", "pycodestyle pyflakes"),
+        ("pylint", "astroid"),
+        ("jupyter", "nbconvert"),
+        ("manage.py", "django"),
+        ("django-admin", "django"),
+    ],
+};
+
+/// What turns a Python project into a wheel.
+pub const BUILD_BACKENDS: &str =
+    "setuptools hatchling flit-core poetry-core pdm-backend maturin scikit-build-core meson-python";
+/// Programs that call a build backend, or read what it wrote.
+pub const PACKAGERS: &str =
+    "build twine pip uv setup.py hatch flit auditwheel check-wheel-contents";
 
 /// What distributions are imported as, where their own name does not show it. Normalised.
 pub const IMPORT_NAMES: &[(&str, &str)] = &[
@@ -97,17 +133,6 @@ pub const EVERYDAY_NAMES: &str = "arrow astor attrs babel black build cached cli
     installer jupyter keyring make markdown meson mock more ninja notebook packaging parse path \
     pip py pytest python redis referencing regex requests responses retry rich schema six sphinx \
     tables tabulate toml tox typing uv wheel";
-
-/// Packages whose frames surround any failure: test runners, launchers and installers.
-pub const LAUNCHERS: &str = "pytest pluggy py click typer coverage pytest-cov pytest-xdist execnet \
-    nose tox nox pip pyproject-hooks build anyio exceptiongroup six decorator wrapt";
-
-/// Packages that projects seldom call, and that move in most weeks.
-pub const PLUMBING: &str = "certifi idna charset-normalizer chardet pip wheel packaging pluggy \
-    iniconfig py pyparsing tomli toml zipp typing-extensions exceptiongroup six attrs tzdata pytz \
-    platformdirs filelock distlib colorama greenlet pycparser mdurl trove-classifiers \
-    more-itertools ca-certificates markupsafe itsdangerous blinker markdown-it-py pygments \
-    soupsieve sniffio h11 snowballstemmer imagesize urllib3 execnet";
 
 /// The program that a package extends, if it is named after one that has plugins.
 pub fn plugin_host(package: &str) -> Option<&'static str> {

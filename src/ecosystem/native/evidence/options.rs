@@ -1,16 +1,12 @@
 //! A diagnostic that depends on an option or a GPU target that changed.
 
+use super::language;
 use super::toolchain::{warning_flag, was_warning};
-use super::{Notes, Sign};
+use super::topics::{TOPICS, Weight};
 use crate::ecosystem::native::names::HOST_COMPILER;
-
-use crate::explain::candidate::Identity;
-use crate::explain::case::{Case, language};
-use crate::explain::clue::Clue;
-use crate::explain::knowledge::lists;
-use crate::explain::knowledge::options::{TOPICS, Weight};
-use crate::model::{Change, ChangeKind, Speaker};
-use crate::text::pattern;
+use crate::explain::expert::{Case, Clue, Form, Id, Notes, Rule, Word};
+use crate::model::{Change, ChangeKind, Identity, Speaker};
+use crate::text::{lists, pattern};
 
 /// Words that many options have, and that say nothing of what one is for.
 const FILLER: &str = "cmake build enable disable use with without has have type flags dir path \
@@ -33,12 +29,12 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
             if (topic.diagnostic)().is_match(&text) {
                 let text =
                     format!("{} is about {}, which this option governs", clue.noun(), topic.name);
-                let sign = match topic.weight {
-                    Weight::Strong => Sign::OptionDiagnostic,
-                    Weight::UnlessCompilerMoved if same_compiler => Sign::OptionDiagnostic,
-                    _ => Sign::ToolTopic,
+                let rule = match topic.weight {
+                    Weight::Strong => Rule::OptionGoverns,
+                    Weight::UnlessCompilerMoved if same_compiler => Rule::OptionGoverns,
+                    _ => Rule::OptionTopic,
                 };
-                notes.cite(id, sign, clue, text);
+                notes.cite(id, rule, clue, text);
             }
         }
         let enabled = warning_flag(&clue.symptom).map(|flag| format!("-W{flag}"));
@@ -50,7 +46,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         if let Some(flag) = flags.iter().find(is_named) {
             notes.cite(
                 id,
-                Sign::OptionDiagnostic,
+                Rule::FlagNamed,
                 clue,
                 format!("{} names its flag `{flag}`", clue.noun()),
             );
@@ -58,19 +54,14 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
             && governs(&["WERROR", "WARNING", "-Werror", "-Wall", "-Wextra", "-Wpedantic"])
         {
             let is_sure = was_warning(case, &clue.symptom).is_some() || same_compiler;
-            let sign = if is_sure { Sign::OptionDiagnostic } else { Sign::Strictness };
-            notes.cite(
-                id,
-                sign,
-                clue,
-                "it decides which warnings are given, or are errors".to_owned(),
-            );
+            let rule = if is_sure { Rule::OptionSetsWarnings } else { Rule::Strictness };
+            notes.cite(id, rule, clue, "it decides which warnings are given, or are errors");
         }
         let place = clue.symptom.place().map_or("", |place| last_folders(&place.path));
         if let Some(word) = shared_word(name, &format!("{} {place}", clue.symptom.message)) {
             notes.cite(
                 id,
-                Sign::Mentioned,
+                Rule::OptionWord,
                 clue,
                 format!("{} is about `{word}`, as its name is", clue.noun()),
             );
@@ -98,14 +89,14 @@ fn weigh_targets(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
         if per_gpu.is_match(text) && is_added != at_run_time && !blames_another {
             notes.cite(
                 id,
-                Sign::OptionDiagnostic,
+                Rule::DependsOnGpu,
                 clue,
                 format!("{} depends on which GPU the code is for", clue.noun()),
             );
         } else if is_device && is_added && !blames_another {
             notes.cite(
                 id,
-                Sign::CodeGeneration,
+                Rule::DeviceCode,
                 clue,
                 format!("{} is in device code, now compiled for this GPU too", clue.noun()),
             );
@@ -140,4 +131,20 @@ pub fn shared_word(option: &str, text: &str) -> Option<String> {
 
 fn last_folders(path: &str) -> &str {
     path.rmatch_indices('/').nth(1).map_or(path, |(at, _)| &path[at..])
+}
+
+/// The option or GPU target that a word is.
+pub fn named(case: &Case, word: &Word) -> Option<(Id, Form)> {
+    let target = word.text.replace("compute_", "sm_");
+    let is_target = |name: &str| name.split(':').next() == Some(&target);
+    let is_gpu = target.starts_with("gfx") || target.starts_with("sm_");
+    let found = if is_gpu {
+        let mut known = case.candidates.known();
+        known.find(|(_, c)| matches!(&c.identity, Identity::Target(name) if is_target(name)))?.0
+    } else if word.text.contains('_') {
+        case.candidates.find(&Identity::Setting(word.text.to_owned()))?
+    } else {
+        return None;
+    };
+    Some((found, Form::Exact))
 }

@@ -1,14 +1,9 @@
-//! A missing module, symbol, header, library or program belongs to something that changed.
+//! A missing module or name belongs to something that changed.
 
-use super::{Notes, Sign};
-use crate::ecosystem::python::python_name;
-use crate::explain::candidate::{Id, Identity, toolchain};
-use crate::explain::case::{Case, package};
-use crate::explain::clue::Clue;
-use crate::explain::knowledge::keys_listing;
-use crate::explain::knowledge::libraries::{self, OTHER_STEMS};
-use crate::explain::owner::{Owner, is_standard, removed_in};
-
+use super::modules::{is_standard, removed_in};
+use crate::ecosystem::python::PYTHON_PACKAGE;
+use crate::explain::expert::{Case, Clue, Id, Notes, Owner, Rule, package};
+use crate::model::Identity;
 use crate::model::version::Bump;
 use crate::text::pattern;
 
@@ -51,22 +46,15 @@ impl Lack {
 }
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
-    let text = clue.text();
-    match Lack::in_text(&text) {
-        Some(lack) => weigh_module(case, clue, &lack, notes),
-        None => weigh_file(case, clue, &text, notes),
-    }
-}
-
-fn weigh_module(case: &Case, clue: &Clue, lack: &Lack, notes: &mut Notes) {
+    let Some(lack) = Lack::in_text(&clue.text()) else { return };
     let missing = lack.describe();
-    if let Some((id, text)) = by_python(case, lack) {
-        return notes.cite(id, Sign::Missing, clue, text);
+    if let Some((id, text)) = by_python(case, &lack) {
+        return notes.cite(id, Rule::MissingFromRuntime, clue, text);
     }
     // A package that the new log does not list is proven gone by its whole module's absence.
     let is_whole = lack.symbol.is_none() && !lack.module.contains('.');
     let unlisted = || {
-        let mut things = case.owners.of_module(&lack.module).iter().cloned().map(Identity::Named);
+        let mut things = case.modules.suppliers(&lack.module).iter().cloned().map(Identity::Named);
         let id = things.find_map(|thing| case.candidates.find_any(&thing))?;
         (is_whole && case.candidate(id).change().new.present().is_none()).then_some(id)
     };
@@ -75,10 +63,10 @@ fn weigh_module(case: &Case, clue: &Clue, lack: &Lack, notes: &mut Notes) {
         let candidate = case.candidate(id);
         let state = if candidate.change().new.present().is_some() { "" } else { ", which is gone" };
         let text = format!("{missing} is missing, and belongs to {}{state}", candidate.label());
-        notes.cite(id, Sign::Missing, clue, text);
+        notes.cite(id, Rule::MissingModule, clue, text);
     }
     // Where what it lacks did not change, or hardly, the code that wants it may have.
-    let is_known = is_standard(&lack.module) || !case.owners.of_module(&lack.module).is_empty();
+    let is_known = is_standard(&lack.module) || !case.modules.suppliers(&lack.module).is_empty();
     let has_moved =
         supplier.is_some_and(|id| case.candidate(id).change().bump() != Some(Bump::Patch));
     if has_moved || (lack.symbol.is_some() && !is_known) {
@@ -91,12 +79,12 @@ fn weigh_module(case: &Case, clue: &Clue, lack: &Lack, notes: &mut Notes) {
         case.candidates.named(&user).filter(|id| spells_it_out && Some(*id) != supplier)
     {
         let text = format!("its own code asks for {missing}, which the environment lacks");
-        notes.cite(id, Sign::NeedsMissing, clue, text);
+        notes.cite(id, Rule::NeedsMissing, clue, text);
     }
 }
 
 fn by_python(case: &Case, lack: &Lack) -> Option<(Id, String)> {
-    let id = case.candidates.python()?;
+    let id = case.candidates.runtime()?;
     let (python, module) = (case.candidate(id), lack.module.as_str());
     let is_seed = ["pkg_resources", "setuptools"].contains(&module) && lack.symbol.is_none();
     let text = match removed_in(module) {
@@ -112,45 +100,11 @@ fn by_python(case: &Case, lack: &Lack) -> Option<(Id, String)> {
         }
         _ if is_seed
             && python.reaches("3.12")
-            && package(case.builds.new, "setuptools").is_none() =>
+            && package(case.builds.new, PYTHON_PACKAGE, "setuptools").is_none() =>
         {
             format!("`{module}` is missing: since Python 3.12, a new environment has no setuptools")
         }
         _ => return None,
     };
     Some((id, text))
-}
-
-fn weigh_file(case: &Case, clue: &Clue, text: &str, notes: &mut Notes) {
-    let lacking = pattern!(concat!(
-        r"Could NOT find ([^ ]+)|(?:provided by|for package) \x22([^\x22]+)\x22",
-        r"|[Pp]ackage '([^']+)'.* not found",
-        r"|No package '([^']+)' found|[Dd]ependency \x22?([^ \x22]+)\x22? (?:not found|found: NO)",
-        r"|(?:cannot find|unable to find library|library not found for) -l([^ :]+)",
-        r"|([^ :/]+)\.so[.0-9]*: cannot open shared|([^ :]+): command not found",
-        r"|^'?([^ ':]+\.h[a-z]*)(?:: No such file|' file not found)"
-    ));
-    let Some(found) = lacking.captures(text) else { return };
-    let Some(name) = found.iter().skip(1).flatten().next().map(|name| name.as_str()) else {
-        return;
-    };
-    let head = name.split(['/', '.']).next().unwrap_or_default();
-    let stem = libraries::stem(head);
-    let other_stems = keys_listing(OTHER_STEMS, &stem).map(str::to_owned);
-    let names = [python_name(head), stem.clone()].into_iter().chain(other_stems);
-    let toolchain = toolchain(&stem);
-    let found =
-        names.map(Identity::Named).chain(toolchain).find_map(|t| case.candidates.find_any(&t));
-    // Where the new log does not show it, the error is what says that it went.
-    let moved = |id: &Id| {
-        case.candidate(*id).is_known() || case.candidate(*id).change().old.present().is_some()
-    };
-    if let Some(id) = found.filter(moved) {
-        notes.cite(
-            id,
-            Sign::Missing,
-            clue,
-            format!("{} is that `{name}` cannot be found", clue.noun()),
-        );
-    }
 }

@@ -1,16 +1,10 @@
 //! A library is no longer found, or a feature was switched by something that changed.
 
 use super::options::shared_word;
-use super::{Notes, Sign};
-use crate::ecosystem::native::CMAKE_PACKAGE;
-
-use crate::explain::Reason;
-use crate::explain::candidate::{Id, Identity};
-use crate::explain::case::Case;
+use crate::ecosystem::native::{CMAKE_PACKAGE, names};
 use crate::explain::contrast::{FeatureChange, TotalsChange};
-use crate::explain::knowledge::libraries;
-use crate::explain::mention;
-use crate::model::ChangeKind;
+use crate::explain::expert::{Case, Id, Notes, Reason, Rule, mention};
+use crate::model::{ChangeKind, Identity};
 
 pub fn weigh(case: &Case, notes: &mut Notes) {
     let failed = case.breakdown.is_some();
@@ -20,8 +14,8 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         for id in &named {
             // An option that switches its own feature did as it was told, and explains no more.
             let is_asked_for = matches!(case.candidate(*id).identity, Identity::Setting(_));
-            let sign = if failed || is_asked_for { Sign::Switched } else { Sign::FeatureReason };
-            notes.add(*id, sign, switched(feature, ", and the build's words point at this"));
+            let rule = if failed || is_asked_for { Rule::Switched } else { Rule::FeatureReason };
+            notes.add(*id, rule, switched(feature, ", and the build's words point at this"));
         }
         if named.is_empty() {
             unexplained.push(feature);
@@ -36,10 +30,10 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         if is_library && is_removed {
             let has_effect =
                 !failed && (lost.is_some() || fewer_tests || case.main_clues().next().is_none());
-            let sign = if has_effect { Sign::LibraryLost } else { Sign::LostAlongside };
+            let rule = if has_effect { Rule::LibraryLost } else { Rule::NotFound };
             notes.add(
                 id,
-                sign,
+                rule,
                 Reason::new("it is no longer found", change.old.at(), change.new.at()),
             );
         }
@@ -49,12 +43,12 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         };
         match unexplained.iter().find(moves_with) {
             Some(feature) if is_library || is_target => {
-                notes.add(id, Sign::LostAlongside, switched(feature, " at the same time"));
+                notes.add(id, Rule::MovedWithFeature, switched(feature, " at the same time"));
             }
             None if is_target && is_removed && !failed => {
                 let reason =
                     Reason::new("code for this GPU is no longer built", change.old.at(), None);
-                notes.add(id, Sign::CodeGeneration, reason);
+                notes.add(id, Rule::TargetDropped, reason);
             }
             _ => {}
         }
@@ -72,7 +66,7 @@ fn named_by(case: &Case, feature: &FeatureChange) -> Vec<Id> {
         return options;
     }
     let words = feature.name.split(|c: char| !c.is_ascii_alphanumeric());
-    let libraries = words.filter_map(|word| case.candidates.named(&libraries::stem(word)));
+    let libraries = words.filter_map(|word| case.candidates.named(&names::stem(word)));
     let libraries = libraries.filter(|id| case.candidate(*id).is_of(CMAKE_PACKAGE));
     mention::find(case, &text).into_iter().map(|mention| mention.id).chain(libraries).collect()
 }

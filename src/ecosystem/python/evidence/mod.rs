@@ -1,0 +1,68 @@
+//! What Python's exceptions, tracebacks and warnings say about a change.
+
+mod classes;
+mod dependencies;
+mod interpreter;
+mod missing;
+mod mistakes;
+mod modules;
+mod packaging;
+mod vocabulary;
+
+use crate::explain::expert::{
+    Case, Clue, Expert, Form, Id, OfCase, OfClue, Owner, Pointer, Vocabulary, Word,
+};
+use crate::model::{Change, Frame, Role, Snapshot};
+
+pub struct Python;
+
+impl Expert for Python {
+    fn vocabulary(&self) -> &'static Vocabulary {
+        &vocabulary::VOCABULARY
+    }
+
+    fn modules(&self, builds: [&Snapshot; 2]) -> Vec<(String, String)> {
+        modules::supplied(builds)
+    }
+
+    fn owner(&self, case: &Case, frame: &Frame) -> Option<Owner> {
+        modules::owner(case, frame)
+    }
+
+    fn named(&self, case: &Case, word: &Word) -> Option<(Id, Form)> {
+        modules::named(case, word)
+    }
+
+    fn hinted(&self, case: &Case, word: &Word) -> Vec<(Id, Form)> {
+        modules::hinted(case, word)
+    }
+
+    fn is_built_in(&self, name: &str) -> bool {
+        modules::is_standard(name)
+    }
+
+    /// pip and uv build each package in an environment of its own.
+    fn is_aside(&self, frames: &[Frame], change: &Change) -> bool {
+        let is_isolated =
+            |frame: &Frame| ["build-env-", "builds-v"].iter().any(|f| frame.path.contains(f));
+        (change.role == Role::Throwaway) != frames.iter().any(is_isolated)
+    }
+
+    fn mistake(&self, case: &Case, clue: &Clue) -> Option<Pointer> {
+        mistakes::find(case, clue)
+    }
+
+    fn clue_rules(&self) -> &'static [OfClue] {
+        &[
+            missing::weigh,
+            classes::weigh,
+            interpreter::weigh,
+            packaging::weigh_complaint,
+            dependencies::weigh,
+        ]
+    }
+
+    fn case_rules(&self) -> &'static [OfCase] {
+        &[packaging::weigh_program]
+    }
+}
