@@ -217,3 +217,20 @@ fn two_changes_that_fit_equally_are_both_only_possible() {
         broken(OLD, NEW, &own("go()", "RuntimeError: quill 1.5 does not support blotter 2.0"));
     assert_eq!(strings(&report.0["suspects"], "confidence"), ["possible", "possible"]);
 }
+
+#[test]
+fn each_reason_has_its_rules_code_and_a_missing_module_silences_other_names() {
+    let rules = |exception| {
+        let report = broken(OLD, NEW, &own("go()", exception));
+        let suspects = report.0["suspects"].as_array().unwrap().iter();
+        let line = |it: &serde_json::Value| {
+            format!("{} {}", it["name"].as_str().unwrap(), strings(&it["reasons"], "rule")[0])
+        };
+        suspects.map(line).collect::<Vec<_>>()
+    };
+    assert_eq!(rules("ImportError: blotter.pad cannot be used"), ["blotter named"]);
+    assert_eq!(
+        rules("ImportError: blotter.pad cannot be used: No module named 'quill.nibs'"),
+        ["quill missing-module"]
+    );
+}
