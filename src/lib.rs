@@ -5,6 +5,8 @@
 // In the order that data flows: no module imports one that is listed after it.
 mod text;
 
+mod parallel;
+
 mod model;
 
 mod source;

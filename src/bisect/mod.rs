@@ -1,33 +1,69 @@
-//! Changes and a command → proof: rebuilds the Python environments and runs the experiment.
+//! Changes and a command → proof: rebuilds the environments and runs the experiment.
+//!
+//! An ecosystem gives a [`Setup`]: a [`Plan`] of the [`Candidate`] changes that it can revert, and
+//! the [`Rebuilder`] that reverts them. [`run`] searches the things that they belong to for a
+//! smallest [`Mix`] with which the command passes. Each environment that it tries is a [`Trial`],
+//! and the whole is an [`Experiment`].
 
 mod error;
-pub mod lab;
+mod first_bad;
+mod plan;
 pub mod process;
-pub mod search;
-pub mod transcript;
-pub mod trial;
+mod runner;
+mod search;
+mod transcript;
+mod trial;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
-pub use error::Error;
-pub use first_bad::FirstBad;
-pub use installer::Installer;
-pub use plan::{Candidate, Plan, Want};
-pub use process::interrupt;
-pub use python::Pythons;
+pub use error::{Error, Refusal};
+pub use first_bad::{FirstBad, Release};
+pub use plan::{Candidate, Departure, Plan, Runtime};
 pub use search::{Mix, Verdict};
 pub use trial::{End, Purpose, Trial};
 
 use crate::diff::Diff;
-use crate::ecosystem::python::index::Index;
-use crate::ecosystem::python::rebuild::{environment, first_bad, installer, pin, plan, python};
-use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
 use crate::explain::Suspect;
-use crate::model::{Change, Snapshot};
-use lab::Lab;
+use runner::Runner;
 use search::Found;
+
+/// An ecosystem's part in one experiment.
+pub struct Setup {
+    pub plan: Plan,
+    pub rebuilder: Box<dyn Rebuilder>,
+    /// Where the trials will not be as the user may expect.
+    pub warnings: Vec<String>,
+    /// Says that an option has no effect.
+    pub note: Option<String>,
+}
+
+/// Builds the environments of one [`Plan`], one at a time.
+pub trait Rebuilder {
+    /// Builds the new environment under `scratch` with `reverted` undone, and returns its folder.
+    /// For [`Purpose::Release`], one package is at that release.
+    fn build(
+        &mut self,
+        scratch: &Path,
+        reverted: &[&Candidate],
+        purpose: &Purpose,
+    ) -> Result<PathBuf, Error>;
+
+    /// Makes a command run in the environment that was built in this folder.
+    fn activate(&self, folder: &Path, command: &mut Command) -> std::io::Result<()>;
+
+    /// Gives up a package that cannot be installed here, if the inputs allow that.
+    fn give_up(&mut self, package: &str) -> Option<Departure>;
+
+    /// A culprit's releases from its old version to its new, or none if they are not known.
+    fn releases(&self, culprit: &Candidate, reverted: &[&Candidate])
+    -> Result<Vec<Release>, Error>;
+
+    /// The script that `program` runs, if no trial in this folder can have an effect on it.
+    fn stray_script(&self, folder: &Path, program: &Path) -> Option<PathBuf>;
+}
 
 pub struct Options {
     pub program: OsString,
@@ -35,13 +71,9 @@ pub struct Options {
     pub fail_on: Option<regex::Regex>,
     pub repeat: u32,
     pub timeout: Option<Duration>,
-    pub installer: Installer,
-    pub allow_build: bool,
-    /// A folder to install in editable form.
-    pub project: Option<PathBuf>,
-    /// Where the culprit's releases are listed.
-    pub index: Option<Index>,
     pub keep: bool,
+    /// How the command's output is read.
+    pub reading: &'static crate::extract::Setup,
 }
 
 pub enum Progress<'a> {
@@ -64,7 +96,6 @@ pub enum Conclusion {
 pub struct Experiment {
     pub conclusion: Conclusion,
     pub plan: Plan,
-    pub pythons: Pythons,
     pub trials: Vec<Trial>,
     pub first_bad: Vec<FirstBad>,
     /// What went wrong after the proof, which stands.
@@ -75,96 +106,82 @@ pub struct Experiment {
 }
 
 pub fn run(
-    (old, new): (&Snapshot, &Snapshot),
-    pythons: Pythons,
+    Setup { mut plan, rebuilder, .. }: Setup,
+    diff: &Diff,
     suspects: &[Suspect],
     options: &Options,
     progress: &dyn Fn(Progress),
 ) -> Result<Experiment, Error> {
-    let mut scratch =
+    let mut folder =
         tempfile::Builder::new().prefix("builddrift-").tempdir().map_err(Error::Scratch)?;
-    let plan = Plan::new(old, new, pythons.change(old, new), project_name(options));
-    let mut lab = Lab::new(plan, pythons, options, scratch.path(), progress);
-    let conclusion = check_inputs(old, new, &lab.plan)
-        .and_then(|()| conclude(&mut lab, suspects))
-        .unwrap_or_else(Conclusion::Stopped);
+    plan.identify(diff);
+    let (obstacle, scratch) = (plan.obstacle.take(), folder.path());
+    let mut runner =
+        Runner { plan, rebuilder, options, scratch, progress, trials: vec![], latest: None };
+    let conclusion = obstacle.map_or_else(|| conclude(&mut runner, suspects), Err);
+    let conclusion = conclusion.unwrap_or_else(Conclusion::Stopped);
     let mut first_bad = Vec::new();
     let setback = match &conclusion {
-        Conclusion::Proved(cause) => follow_up(&mut lab, cause, &mut first_bad).err(),
+        Conclusion::Proved(cause) => follow_up(&mut runner, cause, &mut first_bad).err(),
         _ => None,
     };
-    let stray_script = lab.stray_script();
-    let Lab { plan, pythons, trials, latest, .. } = lab;
-    let kept = latest.filter(|_| options.keep);
-    scratch.disable_cleanup(kept.is_some());
-    Ok(Experiment { conclusion, plan, pythons, trials, first_bad, setback, stray_script, kept })
+    let Runner { plan, rebuilder, trials, latest, .. } = runner;
+    let stray_script =
+        latest.as_ref().and_then(|it| rebuilder.stray_script(it, options.program.as_ref()));
+    let kept = if options.keep { latest } else { None };
+    folder.disable_cleanup(kept.is_some());
+    Ok(Experiment { conclusion, plan, trials, first_bad, setback, stray_script, kept })
 }
 
-/// The name in the `pyproject.toml` of `--project`, or else of the current folder.
-fn project_name(options: &Options) -> Option<String> {
-    let file = options.project.clone().unwrap_or_default().join("pyproject.toml");
-    let table: toml::Table = std::fs::read_to_string(file).ok()?.parse().ok()?;
-    let poetry = || table.get("tool")?.get("poetry");
-    Some(python_name(table.get("project").or_else(poetry)?.get("name")?.as_str()?))
-}
-
-/// Two builds that show no packages can still differ in their Python.
-fn check_inputs(old: &Snapshot, new: &Snapshot, plan: &Plan) -> Result<(), Error> {
-    let is_bare = |build: &&Snapshot| build.main(PYTHON_PACKAGE).is_none();
-    match [new, old].into_iter().find(is_bare) {
-        Some(_) if is_bare(&old) && is_bare(&new) && !plan.candidates.is_empty() => Ok(()),
-        Some(bare) => Err(Error::NoPackages(bare.name.clone())),
-        None => Ok(()),
-    }
-}
-
-fn conclude(lab: &mut Lab, suspects: &[Suspect]) -> Result<Conclusion, Error> {
-    let cause = match find(lab, suspects)? {
+fn conclude(runner: &mut Runner, suspects: &[Suspect]) -> Result<Conclusion, Error> {
+    let cause = match find(runner, suspects)? {
         Found::Cause(cause) => cause,
         Found::NewIsNotBad => return Ok(Conclusion::NewDoesNotFail),
         Found::OldIsNotGood => return Ok(Conclusion::OldDoesNotPass),
     };
     // A command that fails only until it has filled its cache passes whatever is reverted.
-    let mut since_proof = lab.trials.iter().skip_while(|trial| trial.reverted != cause);
+    let mut since_proof = runner.trials.iter().skip_while(|trial| trial.reverted != cause);
     let still_fails = since_proof.any(|trial| trial.verdict == Verdict::Bad)
-        || lab.trial(Purpose::Recheck, &Mix::new())? == Verdict::Bad;
+        || runner.trial(Purpose::Recheck, &Mix::new())? == Verdict::Bad;
     Ok(if still_fails { Conclusion::Proved(cause) } else { Conclusion::Unsteady })
 }
 
 /// Starts again for each package of another platform that a lock lists.
-fn find(lab: &mut Lab, suspects: &[Suspect]) -> Result<Found, Error> {
+fn find(runner: &mut Runner, suspects: &[Suspect]) -> Result<Found, Error> {
     loop {
-        let changes = lab.plan.candidates.len();
-        let found = search::find(changes, &lab.plan.ranked(suspects), |mix| {
+        let (changes, things) = (runner.plan.candidates.len(), runner.plan.things());
+        let ranked = suspects.iter().filter_map(|suspect| {
+            let is_suspected = |it: &Candidate| it.change.thing == suspect.change.thing;
+            things.iter().position(|thing| runner.plan.members(thing).any(is_suspected))
+        });
+        let found = search::find_among(&things, &ranked.collect::<Vec<_>>(), |mix| {
             let purpose = match mix.len() {
                 0 => Purpose::New,
                 reverted if reverted == changes => Purpose::Old,
                 _ => Purpose::Mix,
             };
-            lab.trial(purpose, mix)
+            runner.trial(purpose, mix)
         });
-        match &found {
-            Err(Error::Uninstallable { pin, .. }) if lab.plan.drop_if_optional(pin.name()) => {
-                lab.trials.clear();
-            }
-            _ => return found,
-        }
+        let Err(Error::Installer(Refusal { package: Some(name), .. })) = &found else {
+            return found;
+        };
+        let Some(departure) = runner.rebuilder.give_up(name) else { return found };
+        runner.plan.candidates.retain(|candidate| candidate.change.name != *name);
+        runner.plan.departures.push(departure);
+        runner.trials.clear();
     }
 }
 
-fn follow_up(lab: &mut Lab, cause: &Mix, first_bad: &mut Vec<FirstBad>) -> Result<(), Error> {
-    let options = lab.options;
-    let searched = options.index.as_ref().map_or(Ok(()), |index| {
-        cause.iter().try_for_each(|&culprit| {
-            // One that is there only to suit another has no bad release.
-            if without(&lab.trials, cause, culprit).is_some_and(|t| t.verdict == Verdict::Bad) {
-                first_bad.extend(first_bad::search(lab, index, cause, culprit)?);
-            }
-            Ok(())
-        })
+fn follow_up(runner: &mut Runner, cause: &Mix, first_bad: &mut Vec<FirstBad>) -> Result<(), Error> {
+    let searched = cause.iter().try_for_each(|&culprit| {
+        // One that is there only to suit another has no bad release.
+        if without(&runner.trials, cause, culprit).is_some_and(|it| it.verdict == Verdict::Bad) {
+            first_bad.extend(first_bad::search(runner, cause, culprit)?);
+        }
+        Ok(())
     });
-    if options.keep {
-        lab.build(&lab.plan.recipe(cause))?;
+    if runner.options.keep {
+        runner.build(&Purpose::Mix, cause)?;
     }
     searched
 }
@@ -186,16 +203,9 @@ impl Experiment {
 
     /// The fewest changes whose reversal had passed when the search was stopped.
     pub fn narrowed_to(&self) -> Vec<&Candidate> {
+        let Conclusion::Stopped(_) = self.conclusion else { return Vec::new() };
         let good = self.trials.iter().filter(|trial| trial.verdict == Verdict::Good);
         let fewest = good.map(|trial| &trial.reverted).min_by_key(|reverted| reverted.len());
-        let fewest = fewest.filter(|_| matches!(self.conclusion, Conclusion::Stopped(_)));
         fewest.into_iter().flat_map(|mix| self.plan.members(mix)).collect()
-    }
-
-    /// The differences that no trial could revert.
-    pub fn not_rebuilt<'a>(&self, diff: &'a Diff) -> Vec<&'a Change> {
-        let is_rebuilt =
-            |change: &Change| self.plan.candidates.iter().any(|c| c.stands_for(change));
-        diff.known().filter(|change| !is_rebuilt(change)).collect()
     }
 }

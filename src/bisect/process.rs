@@ -1,11 +1,17 @@
 //! Runs a child to its end, its time limit or Ctrl-C, and leaves none of its processes behind.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use super::End;
+use crate::text::{clip, tidy_string};
+
+const TAIL_LINES: usize = 20;
+const WIDEST_SHOWN: usize = 400;
 /// A longer line is passed on in pieces.
 const LONGEST_LINE: u64 = 64 << 10;
 const LINES_IN_FLIGHT: usize = 256;
@@ -15,7 +21,7 @@ const GRACE: Duration = Duration::from_secs(2);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Makes the running child, and any later one, end as [`Ending::Interrupted`].
+/// Makes the running child, and any later one, stop without an [`End`].
 pub fn interrupt() {
     INTERRUPTED.store(true, Ordering::Relaxed);
 }
@@ -35,21 +41,32 @@ pub fn unless_interrupted<T: Send + 'static>(
     worker.is_finished().then(|| worker.join().ok())?
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Exited(ExitStatus),
-    TimedOut,
-    Interrupted,
+/// The last lines of a child's output, fit to be shown.
+#[derive(Debug, Clone, Default)]
+pub struct Tail(pub VecDeque<String>);
+
+impl Tail {
+    pub fn push(&mut self, line: &str) {
+        if !line.trim().is_empty() {
+            self.0.push_back(shown(line));
+            self.0.drain(..self.0.len().saturating_sub(TAIL_LINES));
+        }
+    }
+}
+
+pub(super) fn shown(line: &str) -> String {
+    clip(&tidy_string(line.trim_end()), WIDEST_SHOWN).into_owned()
 }
 
 /// Gives `on_line` each line of standard output and standard error, without colour codes.
+/// Returns `None` on Ctrl-C.
 pub fn run(
     mut command: Command,
     limit: Option<Duration>,
     mut on_line: impl FnMut(&str),
-) -> io::Result<Ending> {
+) -> io::Result<Option<End>> {
     if is_interrupted() {
-        return Ok(Ending::Interrupted);
+        return Ok(None);
     }
     let (reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
@@ -66,11 +83,11 @@ pub fn run(
             Err(RecvTimeoutError::Disconnected) => std::thread::sleep(POLL),
         }
         if is_interrupted() {
-            break Ending::Interrupted;
+            break None;
         } else if let Some(status) = child.try_wait()? {
-            break Ending::Exited(status);
+            break Some(End::Exited(status));
         } else if limit.is_some_and(|limit| started.elapsed() > limit) {
-            break Ending::TimedOut;
+            break Some(End::TimedOut);
         }
     };
     stop(&mut child);

@@ -1,112 +1,75 @@
-//! What a command printed, reduced to what tells one failure from another.
+//! What a command printed, read as the log of a build that failed.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::io::{self, Write};
+use std::process::Command;
 
-use regex::Regex;
-
-use crate::text::{clip, pattern, tidy_string};
-
-const TAIL_LINES: usize = 20;
-const MOST_EXCEPTIONS: usize = 256;
-const WIDEST_LINE: usize = 400;
+use super::process::{self, Tail, shown};
+use super::{End, Options};
+use crate::explain::{failure, same_symptom};
+use crate::extract::Extractor;
+use crate::model::{Outcome, Place, Snapshot, Symptom};
 
 #[derive(Debug, Clone, Default)]
 pub struct Transcript {
-    tail: VecDeque<String>,
+    pub tail: Tail,
     /// The first line that `--fail-on` matched.
-    matched: Option<String>,
-    /// Python's exceptions, generalised.
-    exceptions: BTreeSet<String>,
-    last_exception: Option<String>,
-    /// The last line that speaks of trouble, for programs that print no exception.
-    last_complaint: Option<String>,
-    /// The line after that one.
-    sequel: Option<String>,
+    pub matched: Option<String>,
+    /// The first real error, or the line that stands in for one.
+    error: Option<String>,
+    /// That error first, then the others.
+    errors: Vec<Symptom>,
 }
 
 impl Transcript {
-    pub fn read(&mut self, line: &str, fail_on: Option<&Regex>) {
-        let kept = |text: &str| clip(&tidy_string(text.trim_end()), WIDEST_LINE).into_owned();
-        if self.matched.is_none() && fail_on.is_some_and(|pattern| pattern.is_match(line)) {
-            self.matched = Some(kept(line.trim()));
-        }
-        let exception = pattern!(r"^(?:E +)?([A-Za-z_][A-Za-z0-9_.]*(?:Error|Exception)(?::.*)?)$");
-        if let Some(found) = exception.captures(line) {
-            let text = kept(&found[1]);
-            if self.exceptions.len() < MOST_EXCEPTIONS {
-                self.exceptions.insert(generalised(&text));
+    pub fn record(&mut self, command: Command, options: &Options) -> io::Result<Option<End>> {
+        let (log, mut writer) = io::pipe()?;
+        let mut extractor = Extractor::of_own_command(options.reading);
+        let reading = std::thread::spawn(move || {
+            extractor.read(log, None, &Place::default()).ok().and_then(|()| extractor.finish())
+        });
+        // A failure is looked for in a step, and a prompt opens one.
+        writeln!(writer, "$ ./trial")?;
+        let ending = process::run(command, options.timeout, |line| {
+            if self.matched.is_none()
+                && options.fail_on.as_ref().is_some_and(|it| it.is_match(line))
+            {
+                self.matched = Some(shown(line.trim()));
             }
-            self.last_exception = Some(text);
-        } else if pattern!("(?i-u)error|exception|fail|fatal|warning").is_match(line) {
-            (self.last_complaint, self.sequel) = (Some(kept(line.trim())), None);
-        } else if self.sequel.is_none() && !line.trim().is_empty() {
-            self.sequel = Some(kept(line.trim()));
+            self.tail.push(line);
+            // If the extractor has stopped, the tail still tells what happened.
+            _ = writeln!(writer, "{line}");
+        });
+        drop(writer);
+        if let Ok(Some(build)) = reading.join() {
+            self.find_errors(Snapshot { outcome: Outcome::Failure, ..build });
         }
-        if !line.trim().is_empty() {
-            self.tail.push_back(kept(line));
-            self.tail.drain(..self.tail.len().saturating_sub(TAIL_LINES));
-        }
+        ending
     }
 
-    pub fn is_matched(&self) -> bool {
-        self.matched.is_some()
+    fn find_errors(&mut self, build: Snapshot) {
+        let Some(first) = failure(&build).and_then(|failure| failure.error) else { return };
+        self.error = Some(shown(&first.text));
+        let mut errors = build.behaviour.symptoms;
+        errors.retain(|symptom| symptom.is_error() || symptom.at == first.at);
+        if !errors.iter().any(|error| error.at == first.at) {
+            errors.push(Symptom::of_line(&first));
+        }
+        errors.sort_by_key(|error| error.at != first.at);
+        // From one release to the next, the same fault may move to another file.
+        self.errors = errors.into_iter().map(|error| Symptom { frames: vec![], ..error }).collect();
     }
 
     /// The one line that best says what went wrong.
     pub fn headline(&self) -> Option<String> {
-        let complaint = self.last_complaint.as_ref().map(|line| match &self.sequel {
-            Some(sequel) if line.ends_with(':') => format!("{line} {sequel}"),
-            _ => line.clone(),
-        });
-        let certain = self.matched.as_ref().or(self.last_exception.as_ref());
-        certain.cloned().or(complaint).or_else(|| self.tail.back().cloned())
+        self.matched.as_ref().or(self.error.as_ref()).or(self.tail.0.back()).cloned()
     }
 
-    pub fn tail(&self) -> impl Iterator<Item = &str> {
-        self.tail.iter().map(String::as_str)
-    }
-
-    /// Whether this shows any of the trouble that `original` shows.
+    /// Whether the first real error of either is among the other's errors.
     pub fn echoes(&self, original: &Transcript) -> bool {
-        if self.exceptions.is_empty() && original.exceptions.is_empty() {
-            let complaint = |of: &Transcript| of.last_complaint.as_deref().map(generalised);
-            return complaint(self) == complaint(original);
-        }
-        !self.exceptions.is_disjoint(&original.exceptions)
-    }
-}
-
-/// Without the paths, addresses and numbers that differ from run to run.
-fn generalised(line: &str) -> String {
-    let volatile = pattern!(r"[^ ]*[/\\][^ ]*|(?:0x)?[0-9a-f]*[0-9][0-9a-f]*");
-    volatile.replace_all(line, "#").into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn echoes(later: &str, original: &str) -> bool {
-        let read = |text: &str| {
-            let mut transcript = Transcript::default();
-            text.lines().for_each(|line| transcript.read(line, None));
-            transcript
+        let recurs = |one: &[Symptom], other: &[Symptom]| match one.first() {
+            Some(first) => other.iter().any(|error| same_symptom(first, error)),
+            None => other.is_empty(),
         };
-        read(later).echoes(&read(original))
-    }
-
-    #[test]
-    fn a_failure_is_known_by_its_exception_and_not_by_its_noise() {
-        let original = "E   OSError: <Kiln at 0x7f3a> lost /tmp/a1/x\n1 failed in 0.31s";
-        assert!(echoes("KeyError: 'x'\nOSError: <Kiln at 0x55be> lost /tmp/zz/x", original));
-        assert!(!echoes("ImportError: no glaze\n1 failed in 0.31s", original));
-        assert!(!echoes("1 failed in 0.31s", original));
-    }
-
-    #[test]
-    fn without_an_exception_the_last_complaint_counts() {
-        assert!(echoes("step 2\nbuild failed after 12s", "step 9\nbuild failed after 7s"));
-        assert!(!echoes("error: no theme", "error: bad link"));
-        assert!(echoes("", "checking"));
+        recurs(&self.errors, &original.errors) || recurs(&original.errors, &self.errors)
     }
 }

@@ -3,7 +3,6 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::pin::Pin;
 use super::search::{Mix, Verdict};
 use super::transcript::Transcript;
 
@@ -28,7 +27,10 @@ pub enum Purpose {
     /// The new environment once more, in case the command's own leftovers cured it.
     Recheck,
     /// One package of the cause at a release between its two versions.
-    Release(Pin),
+    Release {
+        name: String,
+        version: String,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -53,7 +55,7 @@ impl Run {
         match &self.end {
             End::NotBuilt(_) => Verdict::Skip,
             End::Exited(status) if status.code() == Some(SKIP_STATUS) => Verdict::Skip,
-            End::Exited(status) if status.success() && !self.transcript.is_matched() => {
+            End::Exited(status) if status.success() && self.transcript.matched.is_none() => {
                 Verdict::Good
             }
             _ if original.is_none_or(|original| self.fails_like(original)) => Verdict::Bad,
@@ -62,8 +64,8 @@ impl Run {
     }
 
     fn fails_like(&self, original: &Run) -> bool {
-        if self.transcript.is_matched() || original.transcript.is_matched() {
-            return self.transcript.is_matched();
+        if self.transcript.matched.is_some() || original.transcript.matched.is_some() {
+            return self.transcript.matched.is_some();
         }
         self.end == original.end && self.transcript.echoes(&original.transcript)
     }

@@ -1,23 +1,19 @@
 //! `builddrift bisect`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
 use super::Exit;
 use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
-use crate::bisect::{self, Conclusion, Installer, Options, Progress, Pythons};
+use crate::bisect::{self, Conclusion, Options, Progress};
 use crate::diff::Diff;
-use crate::ecosystem::python::index::Index;
-use crate::ecosystem::python::version_in;
-use crate::explain;
-use crate::model::Snapshot;
 use crate::report::bisect::{Bisection, document, json::BisectJson};
 use crate::report::json;
+use crate::{ecosystem, explain};
 
 const AFTER_HELP: &str = "\
 This is the one command that installs what a log names. It passes only name==version pins to uv or \
@@ -52,21 +48,8 @@ pub struct Args {
     /// Stop a run after this long, and count it as failed: 90, 90s, 5m
     #[arg(long, value_name = "TIME", value_parser = duration)]
     timeout: Option<Duration>,
-    /// Go on to find the culprit's first bad release among those that this index lists
-    #[arg(long, value_name = "URL")]
-    index_url: Option<String>,
-    /// The Python to use where the logged one is not installed: a path or a version
-    #[arg(long, value_name = "PYTHON")]
-    python: Option<String>,
-    /// What builds the environments [default: uv if it is on PATH, else pip]
-    #[arg(long)]
-    installer: Option<Installer>,
-    /// Build packages that have no wheel, which runs their code
-    #[arg(long)]
-    allow_build: bool,
-    /// Install the project in this folder, editable and without its dependencies
-    #[arg(long, value_name = "FOLDER")]
-    project: Option<PathBuf>,
+    #[command(flatten)]
+    rebuild: ecosystem::RebuildArgs,
     /// Keep the final environment: after a proof, the new one with the cause reverted
     #[arg(long)]
     keep: bool,
@@ -88,15 +71,15 @@ enum Format {
 pub fn run(args: Args) -> Result<Exit> {
     let options = args.options()?;
     let (old, new) = args.input.load_comparable(&args.old, &args.new)?;
-    let diff = Diff::between(&old, &new, &crate::ecosystem::naming());
-    let suspects = explain::explain(&old, &new, &diff, &crate::ecosystem::experts()).suspects;
-    let pythons = Pythons::choose(&old, &new, args.python.as_deref())?;
-    warn_of_pythons(&pythons, &old, &new, args.python.as_deref());
-    warn_of_index(options.installer);
-    ctrlc::set_handler(bisect::interrupt).context("cannot listen for Ctrl-C")?;
+    let diff = Diff::between(&old, &new, &ecosystem::naming());
+    let suspects = explain::explain(&old, &new, &diff, &ecosystem::experts()).suspects;
+    let setup = ecosystem::plan_trials(args.rebuild, &old, &new)?;
+    setup.warnings.iter().for_each(output::warning);
+    setup.note.iter().for_each(output::note);
+    ctrlc::set_handler(bisect::process::interrupt).context("cannot listen for Ctrl-C")?;
     let spinner = ProgressBar::new_spinner();
     let progress = |progress: Progress| show(&spinner, progress);
-    let experiment = bisect::run((&old, &new), pythons, &suspects, &options, &progress);
+    let experiment = bisect::run(setup, &diff, &suspects, &options, &progress);
     spinner.finish_and_clear();
     let experiment = experiment?;
     let bisection =
@@ -121,19 +104,13 @@ pub fn run(args: Args) -> Result<Exit> {
 impl Args {
     fn options(&self) -> Result<Options> {
         let (program, arguments) = self.command.split_first().context("give a command after --")?;
-        if let Some(folder) = &self.project {
-            ensure!(folder.is_dir(), "--project {} is not a folder", folder.display());
-        }
         Ok(Options {
             program: program.clone(),
             arguments: arguments.to_vec(),
             fail_on: self.fail_on.clone(),
             repeat: self.repeat,
             timeout: self.timeout,
-            installer: self.installer.unwrap_or_else(Installer::on_path),
-            allow_build: self.allow_build,
-            project: self.project.as_ref().map(std::path::absolute).transpose()?,
-            index: self.index_url.as_deref().map(Index::new).transpose()?,
+            reading: ecosystem::reading(),
             keep: self.keep,
         })
     }
@@ -160,30 +137,5 @@ fn show(spinner: &ProgressBar, progress: Progress) {
         }
         Progress::Running => spinner.set_message(format!("{trial}: running")),
         Progress::Finished(finished) => spinner.println(format!("{trial}: {}", finished.result())),
-    }
-}
-
-fn warn_of_pythons(pythons: &Pythons, old: &Snapshot, new: &Snapshot, asked: Option<&str>) {
-    let mut builds = vec![(old, pythons.for_old()), (new, &pythons.new)];
-    builds.dedup_by_key(|(build, _)| version_in(build));
-    for (build, used) in builds {
-        if let Some(logged) = version_in(build).filter(|logged| !used.is(logged)) {
-            let (name, used) = (&build.name, &used.version);
-            output::warning(format_args!("{name} ran on Python {logged}; bisect uses {used}"));
-        }
-    }
-    if let Some(asked) = asked.filter(|_| pythons.ignores_fallback) {
-        output::note(format_args!("--python {asked} is not used: the logged Python is installed"));
-    }
-}
-
-/// A private name must not be looked up on the public index by surprise.
-fn warn_of_index(installer: Installer) {
-    let any_set = |names: &[&str]| names.iter().any(|name| std::env::var_os(name).is_some());
-    if installer == Installer::Uv
-        && any_set(&["PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"])
-        && !any_set(&["UV_INDEX", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL"])
-    {
-        output::warning("uv does not read pip's index variables; --installer pip uses them");
     }
 }

@@ -8,9 +8,10 @@ use super::Exit;
 use super::input::{self, InputArgs};
 use super::output::{self, ScreenArgs};
 use crate::ecosystem;
-use crate::history::{History, in_parallel};
+use crate::history::{History, THREADS};
 use crate::load::{Input, Options};
 use crate::model::{Origin, Snapshot};
+use crate::parallel::in_parallel;
 use crate::report::history::{document, json::HistoryJson};
 use crate::report::json;
 use crate::source::remote;
@@ -92,7 +93,7 @@ impl Args {
             }
             (builds, None) => {
                 input::read_standard_input_once(builds.iter().map(String::as_str))?;
-                in_parallel(builds, |build| Input::named(build, options))
+                in_parallel(builds, THREADS, |build| Input::named(build, options))
             }
         }
     }

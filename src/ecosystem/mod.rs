@@ -11,11 +11,12 @@ pub mod system;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use anyhow::Context;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de::Error};
 
-use crate::model::Kind;
-use crate::{diff, explain, extract, lockfile};
+use crate::model::{Kind, Snapshot};
+use crate::{bisect, diff, explain, extract, lockfile};
 
 /// Where two could claim one line, file or name, the earlier does.
 const ALL: &[Ecosystem] =
@@ -24,9 +25,19 @@ const ALL: &[Ecosystem] =
 pub struct Ecosystem {
     kinds: &'static [Kind],
     reading: &'static extract::Reading,
+    plan_trials: Option<PlanTrials>,
     locks: &'static lockfile::Support,
     identify: diff::Identify,
     evidence: Option<&'static dyn explain::Expert>,
+}
+
+type PlanTrials = fn(RebuildArgs, &Snapshot, &Snapshot) -> anyhow::Result<bisect::Setup>;
+
+// Each ecosystem's options of `bisect`. As a doc comment, this would be the command's help.
+#[derive(clap::Args)]
+pub struct RebuildArgs {
+    #[command(flatten)]
+    python: python::rebuild::Settings,
 }
 
 /// Every kind of fact, in the order of reports.
@@ -47,6 +58,16 @@ pub fn formats() -> &'static lockfile::Formats {
     static FORMATS: LazyLock<lockfile::Formats> =
         LazyLock::new(|| lockfile::Formats::new(kinds(), ALL.iter().map(|it| it.locks).collect()));
     &FORMATS
+}
+
+/// An experiment rebuilds the environments of one ecosystem: the first that can be rebuilt.
+pub fn plan_trials(
+    args: RebuildArgs,
+    old: &Snapshot,
+    new: &Snapshot,
+) -> anyhow::Result<bisect::Setup> {
+    let plan = ALL.iter().find_map(|ecosystem| ecosystem.plan_trials);
+    plan.context("no kind of environment can be rebuilt")?(args, old, new)
 }
 
 pub fn naming() -> diff::Naming {

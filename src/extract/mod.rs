@@ -61,6 +61,13 @@ impl Extractor {
         Extractor { setup, lanes: vec![], recorder, files: vec![], job, jobs_seen: vec![] }
     }
 
+    /// For a command that builddrift ran itself, whose output is a log whatever it holds.
+    pub fn of_own_command(setup: &'static Setup) -> Self {
+        let mut extractor = Extractor::new(setup, None);
+        extractor.recorder.recognised = true;
+        extractor
+    }
+
     /// The names of the jobs met so far, skipped ones included.
     pub fn jobs(&self) -> &[String] {
         &self.jobs_seen

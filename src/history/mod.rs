@@ -9,7 +9,6 @@ mod breakage;
 mod build;
 mod candidate;
 mod course;
-mod parallel;
 mod rows;
 mod same_environment;
 mod suspects;
@@ -18,7 +17,6 @@ use anyhow::{Context, Result};
 
 pub use breakage::Breakage;
 pub use build::Build;
-pub use parallel::in_parallel;
 pub use rows::{Row, Standing};
 pub use same_environment::{Cause, SameEnvironment};
 pub use suspects::Accusation;
@@ -27,6 +25,10 @@ use crate::diff::Naming;
 use crate::explain::Experts;
 use crate::load::Input;
 use crate::model::{Outcome, Snapshot};
+use crate::parallel::in_parallel;
+
+/// Not the number of cores: each thread holds a build in memory, or a connection to a service.
+pub const THREADS: usize = 4;
 
 /// Up to this many builds are kept whole. Of more, the two that matter are read a second time.
 const FEW: usize = 8;
@@ -59,7 +61,7 @@ impl History {
         load: impl Fn(&Input) -> Result<Option<Snapshot>> + Sync,
     ) -> Result<History> {
         let pool = build::Pool::default();
-        let loaded = in_parallel(inputs, |input| {
+        let loaded = in_parallel(inputs, THREADS, |input| -> Result<_> {
             let Some(snapshot) = load(input)? else { return Ok(None) };
             let build = Build::new(&snapshot, input.page(), &pool);
             let is_kept = inputs.len() <= FEW || !input.is_lasting();

@@ -115,7 +115,7 @@ impl Head<'_> {
         self.text.lines().filter(|line| line.trim_start().starts_with(|first| first != '#'))
     }
 
-    pub fn is_toml(&self) -> bool {
+    fn is_toml(&self) -> bool {
         let is_named = self.name.ends_with(".toml") || self.name.ends_with(".lock");
         let fits = |line: &str| toml_key(line).is_some() || line.starts_with([' ', '\t', '[', ']']);
         self.lines().next().is_some_and(fits) && (is_named || self.lines().all(fits))

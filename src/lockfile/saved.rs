@@ -102,8 +102,8 @@ pub fn read(text: &str) -> Result<Snapshot, ReadError> {
     let saved: Saved = from_json(text)?;
     let mut builder = Builder { log: saved.name, ..Builder::default() };
     saved.scopes.into_iter().for_each(|scope| builder.open(scope));
-    saved.facts.into_iter().for_each(|fact| builder.add(fact, true));
-    saved.absent.into_iter().for_each(|fact| builder.add(fact, false));
+    saved.facts.into_iter().for_each(|fact| builder.add(fact.value(), fact));
+    saved.absent.into_iter().for_each(|fact| builder.add(Value::Absent, fact));
     let downgrades = saved.downgrades.into_iter().map(|saved| builder.downgrade(saved)).collect();
     let roots = saved.roots.into_iter().filter(|root| root.path.len() > 1);
     let mut files: Vec<(String, usize)> = builder.files.into_iter().collect();
@@ -122,6 +122,17 @@ pub fn read(text: &str) -> Result<Snapshot, ReadError> {
         cuts: saved.incomplete,
         ..Snapshot::default()
     })
+}
+
+impl SavedFact {
+    fn value(&self) -> Value {
+        match self.value.as_deref() {
+            Some(text) if self.kind.is_package() => {
+                one_of(text.split(" or ").map(str::to_owned).collect())
+            }
+            text => text.map_or(Value::Present, Value::is),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -143,15 +154,8 @@ impl Builder {
         self.sections.insert((kind, (role != Role::Main).then_some(name)), section);
     }
 
-    fn add(&mut self, saved: SavedFact, is_present: bool) {
+    fn add(&mut self, value: Value, saved: SavedFact) {
         let SavedFact { kind, name, scope, build, channel, .. } = saved;
-        let value = match saved.value {
-            _ if !is_present => Value::Absent,
-            Some(text) if kind.is_package() => {
-                one_of(text.split(" or ").map(str::to_owned).collect())
-            }
-            text => text.map_or(Value::Present, Value::Is),
-        };
         let required_by =
             saved.required_by.into_iter().filter_map(|saved| self.requirement(saved)).collect();
         let package = Package { source: source_named(saved.source), required_by, build, channel };

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Location, StepId};
+use super::{Location, LogLine, StepId};
 use crate::text::base_name;
 
 /// The warnings, errors and test results of one build.
@@ -116,6 +116,21 @@ pub struct Totals {
 }
 
 impl Symptom {
+    /// An error that is no more than a line.
+    pub fn of_line(line: &LogLine) -> Symptom {
+        Symptom {
+            severity: Severity::Error,
+            speaker: Speaker::Other,
+            label: String::new(),
+            message: line.text.clone(),
+            detail: Vec::new(),
+            frames: Vec::new(),
+            chain: None,
+            at: line.at,
+            steps: Vec::new(),
+        }
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -131,3 +131,41 @@ fn repeat_catches_a_failure_that_comes_one_run_in_three() {
     assert_eq!(small().json(&[], script)["status"], "new-does-not-fail");
     assert_eq!(names(&small().json(&["--repeat", "3"], script)["cause"]), ["kiln"]);
 }
+
+/// The verdict on a mix that prints `later` and fails, where the new environment printed `first`.
+fn verdict_on(later: &str, first: &str) -> serde_json::Value {
+    let script = format!(
+        "has kiln 1.0 && exit 0\nif has clay 2.0; then fail \"{first}\"; fi\nfail \"{later}\""
+    );
+    let report = Workshop::new("clay==1.0 kiln==1.0", "clay==2.0 kiln==2.0").json(&[], &script);
+    let mut trials = report["log"].as_array().unwrap().iter();
+    trials.find(|trial| trial["reverted"] == json!(["clay"])).unwrap()["result"].clone()
+}
+
+#[test]
+fn a_failure_is_known_by_its_error_and_not_by_its_noise() {
+    let first =
+        "___ test_fire ___\nE   OSError: <Kiln at 0x7f3a> lost /tmp/a1/x\n1 failed in 0.31s";
+    assert_eq!(verdict_on("KeyError: 'x'\nOSError: <Kiln at 0x55be> lost /tmp/zz/x", first), "bad");
+    assert_eq!(verdict_on("ImportError: no glaze\n1 failed in 0.31s", first), "skip");
+    assert_eq!(verdict_on("1 failed in 0.31s", first), "skip");
+}
+
+#[test]
+fn without_a_known_error_the_complaint_counts() {
+    assert_eq!(
+        verdict_on("step 2\nbuild failed after 12s", "step 9\nbuild failed after 7s"),
+        "bad"
+    );
+    assert_eq!(verdict_on("error: no theme", "error: bad link"), "skip");
+}
+
+#[test]
+fn a_package_and_its_core_move_together_and_only_the_needed_one_is_the_cause() {
+    let workshop =
+        Workshop::new("clay==1.0 kiln==1.0 kiln-core==1.0", "clay==2.0 kiln==2.0 kiln-core==2.0");
+    let report = workshop.json(&[], KILN_2_FAILS);
+    assert_eq!(names(&report["cause"]), ["kiln"]);
+    let mut trials = report["log"].as_array().unwrap().iter();
+    assert!(trials.any(|trial| trial["reverted"] == json!(["kiln", "kiln-core"])), "{report:#}");
+}

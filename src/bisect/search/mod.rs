@@ -34,10 +34,25 @@ pub enum Found {
     OldIsNotGood,
 }
 
+/// Searches over things, each a set of changes, and then drops the changes that were not needed.
+/// `suspects` are places in `things`.
+pub fn find_among<E>(
+    things: &[Mix],
+    suspects: &[usize],
+    trial: impl FnMut(&Mix) -> Result<Verdict, E>,
+) -> Result<Found, E> {
+    let mut search = Search { trial, seen: BTreeMap::new() };
+    let changes = |mix: &Mix| mix.iter().flat_map(|&thing| &things[thing]).copied().collect();
+    match find(things.len(), suspects, |mix| search.verdict(&changes(mix)))? {
+        Found::Cause(cause) => search.minimise(changes(&cause)).map(Found::Cause),
+        other => Ok(other),
+    }
+}
+
 /// Finds a smallest mix of `changes` changes that is good. No mix is tried twice.
 ///
 /// Only a good verdict ever shrinks the answer, so a wrong `Bad` or `Skip` cannot make it false.
-pub fn find<E>(
+fn find<E>(
     changes: usize,
     suspects: &[usize],
     trial: impl FnMut(&Mix) -> Result<Verdict, E>,
@@ -88,7 +103,8 @@ impl<E, Trial: FnMut(&Mix) -> Result<Verdict, E>> Search<Trial> {
         while self.verdict(&needed)? != Verdict::Good {
             let mut short = needed.clone();
             // Packages of one family sort together and break together, so try the neighbour first.
-            if let Some(&neighbour) = good.difference(&needed).last().filter(|_| !needed.is_empty())
+            if !needed.is_empty()
+                && let Some(&neighbour) = good.difference(&needed).last()
             {
                 self.narrow(&good - &Mix::from([neighbour]), &mut short, &mut good)?;
             }
@@ -141,8 +157,11 @@ impl<E, Trial: FnMut(&Mix) -> Result<Verdict, E>> Search<Trial> {
         let doubtful: Mix = good.iter().copied().filter(is_doubtful).collect();
         let mut groups = vec![doubtful.clone()];
         groups.extend(doubtful.iter().map(|&kept| &doubtful - &Mix::from([kept])));
-        for &first in doubtful.iter().filter(|_| doubtful.len() <= MOST_PAIRED) {
-            groups.extend(doubtful.range(first + 1..).map(|&second| Mix::from([first, second])));
+        if doubtful.len() <= MOST_PAIRED {
+            for &first in &doubtful {
+                groups
+                    .extend(doubtful.range(first + 1..).map(|&second| Mix::from([first, second])));
+            }
         }
         let smaller = groups.iter().filter(|group| group.len() > 1).map(|group| good - group);
         let hopeful: Vec<Mix> = smaller.filter(|mix| !self.is_within_a_bad_mix(mix)).collect();

@@ -16,6 +16,7 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
         source_files: &[],
         replay: Some(|| Box::<replay::CondaReplay>::default()),
     },
+    plan_trials: None,
     locks: &locks::SUPPORT,
     identify: kind::identify,
     evidence: None,

@@ -19,6 +19,7 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
         source_files: &[".cmake"],
         replay: Some(|| Box::<replay::NativeReplay>::default()),
     },
+    plan_trials: None,
     locks: &locks::SUPPORT,
     identify: names::identify,
     evidence: Some(&evidence::Native),

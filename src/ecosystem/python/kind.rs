@@ -28,7 +28,7 @@ pub const PYTHON_PACKAGE: Kind = Kind(&Definition {
     ..Definition::PLAIN
 });
 
-const INTERPRETER: Identity = Identity::Runtime("python");
+pub const INTERPRETER: Identity = Identity::Runtime("python");
 
 pub const INTERPRETER_NAMES: &str = "python pythoninterp cpython python_abi";
 

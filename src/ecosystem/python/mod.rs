@@ -19,6 +19,7 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
         source_files: &[".py", "Pipfile"],
         replay: Some(|| Box::<replay::PythonReplay>::default()),
     },
+    plan_trials: Some(|args, old, new| rebuild::plan(args.python, old, new)),
     locks: &locks::SUPPORT,
     identify: kind::identify,
     evidence: Some(&evidence::Python),

@@ -6,7 +6,6 @@ use serde::Serialize;
 use super::Bisection;
 use crate::bisect::{Candidate, Conclusion, Error, FirstBad, Plan, Purpose, Trial, Verdict};
 use crate::model::Change;
-
 use crate::report::json::{BuildJson, ChangeJson, SCHEMA};
 use crate::text::tidy_string;
 
@@ -93,7 +92,7 @@ struct DepartureJson {
 
 impl BisectJson {
     pub fn new(bisection: &Bisection) -> Self {
-        let &Bisection { old, new, diff, options, experiment } = bisection;
+        let &Bisection { old, new, diff, experiment, .. } = bisection;
         let change = |change: &Change| ChangeJson::new(change, old, new);
         let changes = |of: Vec<&Candidate>| of.iter().map(|it| change(&it.change)).collect();
         let plan = &experiment.plan;
@@ -115,14 +114,14 @@ impl BisectJson {
             trials: experiment.trials.len(),
             log: experiment.trials.iter().map(|trial| TrialJson::new(trial, plan)).collect(),
             narrowed_to: changes(experiment.narrowed_to()),
-            not_rebuilt: experiment.not_rebuilt(diff).into_iter().map(change).collect(),
+            not_rebuilt: plan.not_rebuilt(diff).into_iter().map(change).collect(),
             departures: departures.map(|it| DepartureJson { name: it.name, how: it.how }).collect(),
             old: BuildJson::new(old),
             new: BuildJson::new(new),
             command: bisection.command(),
-            installer: options.installer.name(),
-            old_python: experiment.pythons.for_old().version.clone(),
-            new_python: experiment.pythons.new.version.clone(),
+            installer: plan.installer,
+            old_python: plan.runtime.old.clone(),
+            new_python: plan.runtime.new.clone(),
             kept: experiment.kept.as_ref().map(|path| path.display().to_string()),
         }
     }
@@ -132,10 +131,10 @@ impl FirstBadJson {
     fn new(found: &FirstBad) -> Self {
         FirstBadJson {
             name: found.name.clone(),
-            last_good: found.last_good.to_string(),
-            version: found.first_bad.to_string(),
+            last_good: found.last_good.clone(),
+            version: found.first_bad.clone(),
             released: found.released.map(|time| time.to_string()),
-            untested: found.untested.iter().map(ToString::to_string).collect(),
+            untested: found.untested.clone(),
         }
     }
 }
@@ -145,7 +144,7 @@ impl TrialJson {
         TrialJson {
             reverted: plan.members(&trial.reverted).map(|it| it.change.name.clone()).collect(),
             release: match &trial.purpose {
-                Purpose::Release(pin) => Some(pin.to_string()),
+                Purpose::Release { name, version } => Some(format!("{name}=={version}")),
                 _ => None,
             },
             result: trial.verdict,

@@ -1,9 +1,10 @@
 //! What `bisect` says: the proof and the pins first, then how they were reached.
 
 use super::Bisection;
-use crate::bisect::{self, Candidate, Conclusion, Experiment, FirstBad, Mix, Trial, Verdict, Want};
-use crate::model::Change;
-
+use crate::bisect::{
+    self, Candidate, Conclusion, Error, Experiment, FirstBad, Mix, Runtime, Trial, Verdict,
+};
+use crate::model::{Change, Remedy};
 use crate::report::document::{Document, Form, Line, List, Phrase, Tone};
 use crate::report::releases::day;
 use crate::text::{clip, count};
@@ -66,15 +67,13 @@ fn turning_point(found: &FirstBad) -> String {
 
 fn remedy(document: &mut Document, bisection: &Bisection) {
     document.heading(if bisection.pins().is_empty() { "To do" } else { "Pin" }, "");
-    for Candidate { change, old } in bisection.experiment.cause() {
+    for Candidate { change, remedy } in bisection.experiment.cause() {
         let name = &change.name;
         let found = bisection.experiment.first_bad.iter().find(|found| found.name == *name);
-        let looser = found.map(|found| Tone::Muted.of(format!("  # or {}", found.bound())));
-        let line = match old {
-            Some(Want::Pinned(pin)) => Phrase::from(pin.to_string()) + looser.unwrap_or_default(),
-            Some(Want::Absent) => format!("# keep {name} out of the environment").into(),
-            Some(Want::Seed) => format!("# leave {name} as a new virtualenv has it").into(),
-            None => format!("# use Python {}", change.old.text().unwrap_or_default()).into(),
+        let looser = found.map(|found| Tone::Muted.of(format!("  # or {}", found.bound)));
+        let line = match remedy {
+            Remedy::Pin { .. } => Phrase::from(remedy.to_string()) + looser.unwrap_or_default(),
+            other => format!("# {other}").into(),
         };
         document.list(List::essential(Form::Commands, [line]));
     }
@@ -83,9 +82,12 @@ fn remedy(document: &mut Document, bisection: &Bisection) {
 fn no_proof(document: &mut Document, bisection: &Bisection) {
     let experiment = bisection.experiment;
     document.heading("No proof", bisection.summary());
-    let output: Vec<&str> = match &experiment.conclusion {
-        Conclusion::Stopped(error) => error.output().iter().map(String::as_str).collect(),
-        _ => experiment.trials.last().into_iter().flat_map(|it| it.run.transcript.tail()).collect(),
+    let output: Vec<&String> = match &experiment.conclusion {
+        Conclusion::Stopped(Error::Installer(refusal)) => refusal.output.iter().collect(),
+        Conclusion::Stopped(_) => Vec::new(),
+        _ => {
+            experiment.trials.last().into_iter().flat_map(|it| &it.run.transcript.tail.0).collect()
+        }
     };
     let output = output.into_iter().map(|line| Tone::Muted.of("|") + " " + line);
     document.list(List::essential(Form::Commands, output));
@@ -108,7 +110,7 @@ fn not_rebuilt(document: &mut Document, bisection: &Bisection) {
     let source = bisection
         .commits()
         .map(|(old, new)| Line::row(["source", "commit", &format!("{old:.12} → {new:.12}")], ""));
-    let changes = bisection.experiment.not_rebuilt(bisection.diff).into_iter().map(row);
+    let changes = bisection.experiment.plan.not_rebuilt(bisection.diff).into_iter().map(row);
     let table = Form::Table(&["Kind", "Name", "Change", "Scope"]);
     let rows = List::new(table, source.into_iter().chain(changes));
     document.section("Also different", "bisect cannot rebuild these", rows);
@@ -122,16 +124,15 @@ fn departures(document: &mut Document, bisection: &Bisection) {
 }
 
 fn trials(document: &mut Document, bisection: &Bisection) {
-    let Experiment { plan, pythons, trials, .. } = bisection.experiment;
+    let Experiment { plan, trials, .. } = bisection.experiment;
     let Some(first) = trials.first() else { return };
-    let old_python = pythons.old.as_ref().map(|old| format!("{} and ", old.version));
+    let Runtime { name, old, new } = &plan.runtime;
+    let versions = if old == new { new.clone() } else { format!("{old} and {new}") };
     let summary = format!(
-        "{} of `{}`, on Python {}{} with {}",
+        "{} of `{}`, on {name} {versions} with {}",
         trials.len(),
         clip(&bisection.command().replace('\n', " "), WIDEST_DETAIL),
-        old_python.unwrap_or_default(),
-        pythons.new.version,
-        bisection.options.installer.name(),
+        plan.installer,
     );
     let row = |(number, trial): (usize, &Trial)| {
         let tone = match trial.verdict {

@@ -5,9 +5,9 @@ mod layout;
 
 pub use layout::document;
 
-use crate::bisect::{Candidate, Conclusion, End, Error, Experiment, Options, Verdict, Want};
+use crate::bisect::{Conclusion, End, Error, Experiment, Options, Verdict};
 use crate::diff::Diff;
-use crate::model::Snapshot;
+use crate::model::{Remedy, Snapshot};
 use crate::text::{count, tidy_string};
 
 /// Everything that a report on an experiment says.
@@ -67,7 +67,8 @@ impl Bisection<'_> {
         let Experiment { conclusion, plan, stray_script, .. } = self.experiment;
         let advice = match (conclusion, stray_script) {
             (Conclusion::Proved(_), _) => return None,
-            (Conclusion::Stopped(error), _) => error.hint()?,
+            (Conclusion::Stopped(Error::Installer(refusal)), _) => refusal.next_step?,
+            (Conclusion::Stopped(_), _) => return None,
             (Conclusion::Unsteady, _) => {
                 "Either it is flaky (use --repeat), or it reuses what an earlier run left behind \
                  (make it start clean)."
@@ -92,11 +93,8 @@ impl Bisection<'_> {
 
     /// The requirements that were proved to cure the failure.
     fn pins(&self) -> Vec<String> {
-        let pin = |candidate: &Candidate| match &candidate.old {
-            Some(Want::Pinned(pin)) => Some(pin.to_string()),
-            _ => None,
-        };
-        self.experiment.cause().into_iter().filter_map(pin).collect()
+        let remedies = self.experiment.cause().into_iter().map(|candidate| &candidate.remedy);
+        remedies.filter(|it| matches!(it, Remedy::Pin { .. })).map(Remedy::to_string).collect()
     }
 
     /// As it could be typed.

@@ -63,10 +63,11 @@ fn options(cache: &Cache) -> Section {
     let mut section = sole_section(CMAKE_OPTION, Coverage::Superset);
     for (name, Entry { is_internal, value }) in cache {
         // CMake replaces the `clang++` that it was given with the path that it found.
-        let program = value.rsplit_once('/').filter(|_| is_compiler(name));
-        let value = match program {
-            Some((_, program)) => Value::OneOf(vec![value.clone(), program.to_owned()]),
-            None => Value::is(value),
+        let value = match value.rsplit_once('/') {
+            Some((_, program)) if is_compiler(name) => {
+                Value::OneOf(vec![value.clone(), program.to_owned()])
+            }
+            _ => Value::is(value),
         };
         if !is_internal || name == GENERATOR {
             section.facts.insert(name.clone(), Fact::new(value, None));

@@ -21,8 +21,7 @@ pub fn files(page: &str, page_url: &Url) -> Vec<File> {
             let data = |name| attribute(attributes, name).map(|text| tidy_string(&text));
             file.requires_python = data("data-requires-python");
             file.yanked = data("data-yanked");
-            // Not in the standard, but some indexes give them and uv reads them.
-            file.size = data("data-size").and_then(|size| size.parse().ok());
+            // Not in the standard, but some indexes give it and uv reads it.
             file.uploaded = data("data-upload-time").and_then(|time| time.parse().ok());
             files.push(file);
         }

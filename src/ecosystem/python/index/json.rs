@@ -20,7 +20,6 @@ struct Entry {
     url: String,
     #[serde(default)]
     hashes: BTreeMap<String, String>,
-    size: Option<u64>,
     upload_time: Option<String>,
     yanked: Option<Yanked>,
     requires_python: Option<String>,
@@ -41,7 +40,6 @@ pub fn files(page: &[u8], page_url: &Url) -> serde_json::Result<Vec<File>> {
 fn file(entry: Entry, page_url: &Url) -> Option<File> {
     let mut file = File::new(&entry.filename, &entry.url, page_url)?;
     file.hashes.extend(entry.hashes);
-    file.size = entry.size;
     file.uploaded = entry.upload_time.and_then(|time| time.parse().ok());
     file.requires_python = entry.requires_python.as_deref().map(tidy_string);
     file.yanked = match entry.yanked {

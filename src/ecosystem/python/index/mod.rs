@@ -6,9 +6,9 @@ mod json;
 mod project;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::convert::Infallible;
 use std::io::Read;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use url::Url;
 
@@ -16,6 +16,7 @@ pub use dates::release_dates;
 pub use project::{File, Project, Release};
 
 use crate::ecosystem::python::python_name;
+use crate::parallel::in_parallel;
 use crate::source::http::{self, Get};
 
 const ACCEPT: &str = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01";
@@ -70,26 +71,15 @@ impl Index {
         names: impl IntoIterator<Item = &'a str>,
     ) -> BTreeMap<String, Result<Project, Error>> {
         let names: Vec<&str> = names.into_iter().collect::<BTreeSet<_>>().into_iter().collect();
-        let results: Vec<OnceLock<_>> = names.iter().map(|_| OnceLock::new()).collect();
-        let (next, unusable) = (AtomicUsize::new(0), OnceLock::<Error>::new());
-        let work = || {
-            loop {
-                let at = next.fetch_add(1, Ordering::Relaxed);
-                let Some(name) = names.get(at) else { return };
-                let result = unusable.get().cloned().map_or_else(|| self.project(name), Err);
-                if let Err(error @ Error::Unusable { .. }) = &result {
-                    unusable.get_or_init(|| error.clone());
-                }
-                results[at].get_or_init(|| result);
+        let unusable = OnceLock::<Error>::new();
+        let Ok(projects) = in_parallel(&names, PARALLEL_REQUESTS, |name| {
+            let result = unusable.get().cloned().map_or_else(|| self.project(name), Err);
+            if let Err(error @ Error::Unusable { .. }) = &result {
+                unusable.get_or_init(|| error.clone());
             }
-        };
-        std::thread::scope(|threads| {
-            for _ in 0..names.len().min(PARALLEL_REQUESTS) {
-                threads.spawn(work);
-            }
+            Ok::<_, Infallible>(((*name).to_owned(), result))
         });
-        let results = results.into_iter().filter_map(OnceLock::into_inner);
-        names.into_iter().map(str::to_owned).zip(results).collect()
+        projects.into_iter().collect()
     }
 
     fn refusal(&self, name: &str, error: &http::Error) -> Error {
@@ -142,7 +132,7 @@ pub fn read_any_page(page: &[u8]) {
     let mut files = html::files(&String::from_utf8_lossy(page), &url);
     files.extend(json::files(page, &url).unwrap_or_default());
     let python = pep440_rs::Version::new([3, 12]);
-    for release in Project::new("kiln", files).releases() {
+    for release in Project::new("kiln", files).releases.values() {
         _ = (release.released(), release.yanked(), release.files[0].admits_python(&python));
         assert!(release.files.iter().all(|file| file.url.password().is_none()));
     }

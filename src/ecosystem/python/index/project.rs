@@ -13,13 +13,12 @@ const SOURCE_ENDINGS: [&str; 5] = [".tar.gz", ".zip", ".tar.bz2", ".tgz", ".tar.
 
 #[derive(Debug, Clone)]
 pub struct Project {
-    releases: BTreeMap<Version, Release>,
+    pub(super) releases: BTreeMap<Version, Release>,
 }
 
 /// The wheels and source archives of one version.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Release {
-    pub version: Version,
     /// Never empty.
     pub files: Vec<File>,
 }
@@ -31,7 +30,6 @@ pub struct File {
     pub url: Url,
     /// Algorithm → digest. It may be empty.
     pub hashes: BTreeMap<String, String>,
-    pub size: Option<u64>,
     pub uploaded: Option<Timestamp>,
     /// The reason, which may be empty, if the file was yanked.
     pub yanked: Option<String>,
@@ -41,11 +39,10 @@ pub struct File {
 impl Project {
     /// Leaves out files that no installer would take, such as eggs.
     pub(super) fn new(name: &str, files: Vec<File>) -> Project {
-        let mut releases = BTreeMap::new();
+        let mut releases = BTreeMap::<_, Release>::new();
         for file in files {
             let Some(version) = file.version(name) else { continue };
-            let release = || Release { version: version.clone(), files: Vec::new() };
-            releases.entry(version.clone()).or_insert_with(release).files.push(file);
+            releases.entry(version).or_default().files.push(file);
         }
         Project { releases }
     }
@@ -55,9 +52,18 @@ impl Project {
         self.releases.get(&version.parse().ok()?)
     }
 
-    /// Lowest version first.
-    pub fn releases(&self) -> impl Iterator<Item = &Release> {
-        self.releases.values()
+    /// Two versions and the final releases between them, from `old` towards `new`.
+    pub fn series<'a>(&'a self, old: &'a Version, new: &'a Version) -> Vec<&'a Version> {
+        let (low, high) = if old < new { (old, new) } else { (new, old) };
+        let between =
+            self.releases.keys().filter(|it| low < *it && *it < high && !it.any_prerelease());
+        // An index of builds for several accelerators lists each release once for each.
+        let between = between.filter(|version| version.local() == new.local());
+        let mut series = Vec::from_iter([low].into_iter().chain(between).chain([high]));
+        if new < old {
+            series.reverse();
+        }
+        series
     }
 }
 
@@ -88,7 +94,6 @@ impl File {
             name: tidy_string(name.trim()),
             url,
             hashes: hashes.into_iter().collect(),
-            size: None,
             uploaded: None,
             yanked: None,
             requires_python: None,
@@ -137,8 +142,9 @@ mod tests {
         let files = files.map(|name| File::new(name, name, &page).unwrap());
         let project = Project::new("zope-sql", files.into());
         let found: Vec<_> = project
-            .releases()
-            .map(|release| format!("{}: {}", release.version, release.files.len()))
+            .releases
+            .iter()
+            .map(|(version, release)| format!("{version}: {}", release.files.len()))
             .collect();
         assert_eq!(found, ["1.9: 1", "1.10: 2", "2.0+cpu: 1"]);
         assert!(project.release("1.9.0").is_some() && project.release("2.0").is_none());

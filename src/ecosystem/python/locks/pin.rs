@@ -16,9 +16,6 @@ pub enum Pin<'a> {
     Impossible(&'static str),
 }
 
-pub const NEEDS_ITS_INDEX: &str =
-    "a special build that public indexes lack; install it first, from the index that it came from";
-
 impl<'a> Pin<'a> {
     pub fn of(name: &str, fact: &'a Fact) -> Self {
         let version = fact.value.text().filter(|version| is_version(version));
@@ -64,7 +61,9 @@ impl<'a> Pin<'a> {
         match self {
             Pin::Version(version) => Ok(format!("{name}=={version}")),
             Pin::Url(url) => Ok(format!("{name} @ {url}")),
-            Pin::LocalVersion(_) => Err(NEEDS_ITS_INDEX),
+            Pin::LocalVersion(_) => Err(
+                "a special build that public indexes lack; install it first, from the index that it came from",
+            ),
             Pin::Impossible(why) => Err(why),
         }
     }
@@ -72,9 +71,11 @@ impl<'a> Pin<'a> {
 
 /// `name==version` where the version is known and is part of the environment.
 pub fn described(name: &str, fact: &Fact) -> String {
-    match fact.value.text().filter(|_| fact.package.source != PackageSource::Project) {
-        Some(version) => format!("{name}=={version}"),
-        None => name.to_owned(),
+    match fact.value.text() {
+        Some(version) if fact.package.source != PackageSource::Project => {
+            format!("{name}=={version}")
+        }
+        _ => name.to_owned(),
     }
 }
 

@@ -6,9 +6,8 @@ use std::process::Command;
 
 use super::pin::Pin;
 use super::python::Interpreter;
-use crate::bisect::Error;
-use crate::bisect::process::{self, Ending};
-use crate::bisect::transcript::Transcript;
+use crate::bisect::process::{self, Tail};
+use crate::bisect::{End, Error, Refusal};
 
 /// These would send pip's work somewhere other than the scratch environment.
 const DIVERSIONS: [&str; 4] = ["PIP_TARGET", "PIP_PREFIX", "PIP_ROOT", "PIP_PYTHON"];
@@ -17,30 +16,6 @@ const DIVERSIONS: [&str; 4] = ["PIP_TARGET", "PIP_PREFIX", "PIP_ROOT", "PIP_PYTH
 pub enum Installer {
     Uv,
     Pip,
-}
-
-/// Where the parts of a virtualenv are.
-pub struct Venv(pub PathBuf);
-
-impl Venv {
-    pub fn programs(&self) -> PathBuf {
-        self.0.join(if cfg!(windows) { "Scripts" } else { "bin" })
-    }
-
-    pub fn site_packages(&self) -> PathBuf {
-        let versioned = self.0.join("lib").read_dir().into_iter().flatten().flatten();
-        let mut found = versioned.map(|folder| folder.path().join("site-packages"));
-        found.find(|path| path.is_dir()).unwrap_or_else(|| self.0.join("Lib/site-packages"))
-    }
-
-    fn python(&self) -> PathBuf {
-        self.programs().join(format!("python{}", std::env::consts::EXE_SUFFIX))
-    }
-
-    /// A copy of pip that does the installing, since the environment's own may be one of the changes.
-    fn spare_pip(&self) -> PathBuf {
-        self.0.join("installer").join("pip")
-    }
 }
 
 impl Installer {
@@ -55,50 +30,87 @@ impl Installer {
         }
     }
 
+    /// A private name must not be looked up on the public index by surprise.
+    pub fn index_warning(self) -> Option<&'static str> {
+        let any_set = |names: &[&str]| names.iter().any(|name| std::env::var_os(name).is_some());
+        let misses_index = self == Installer::Uv
+            && any_set(&["PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"])
+            && !any_set(&["UV_INDEX", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL"]);
+        misses_index.then_some("uv does not read pip's index variables; --installer pip uses them")
+    }
+}
+
+/// A virtualenv, and what installs into it.
+pub struct Venv {
+    pub path: PathBuf,
+    pub installer: Installer,
+}
+
+pub fn programs(venv: &Path) -> PathBuf {
+    venv.join(if cfg!(windows) { "Scripts" } else { "bin" })
+}
+
+impl Venv {
+    pub fn site_packages(&self) -> PathBuf {
+        let versioned = self.path.join("lib").read_dir().into_iter().flatten().flatten();
+        let mut found = versioned.map(|folder| folder.path().join("site-packages"));
+        found.find(|path| path.is_dir()).unwrap_or_else(|| self.path.join("Lib/site-packages"))
+    }
+
+    fn python(&self) -> PathBuf {
+        programs(&self.path).join(format!("python{}", std::env::consts::EXE_SUFFIX))
+    }
+
+    /// A copy of pip that does the installing, since the environment's own may be one of the changes.
+    fn spare_pip(&self) -> PathBuf {
+        self.path.join("installer").join("pip")
+    }
+
     /// Either way the environment starts with what `venv` gives, as most logged builds did.
-    pub fn create(self, venv: &Venv, python: &Interpreter) -> Result<(), Error> {
+    pub fn create(&self, python: &Interpreter) -> Result<(), Error> {
         let task = "create a virtualenv";
-        if self == Installer::Pip {
+        if self.installer == Installer::Pip {
             let mut command = Command::new(&python.path);
-            command.args(["-I", "-m", "venv"]).arg(&venv.0);
+            command.args(["-I", "-m", "venv"]).arg(&self.path);
             self.finish(command, task)?;
-            let pip = venv.site_packages().join("pip");
-            return copy_folder(&pip, &venv.spare_pip()).map_err(Error::Scratch);
+            let pip = self.site_packages().join("pip");
+            return copy_folder(&pip, &self.spare_pip()).map_err(Error::Scratch);
         }
         let mut command = uv();
-        command.args(["venv", "--no-project", "--python"]).arg(&python.path).arg(&venv.0);
+        command.args(["venv", "--no-project", "--python"]).arg(&python.path).arg(&self.path);
         self.finish(command, task)?;
-        self.pip(venv, "install", &["--no-deps", "--no-index"], &python.seed_wheels, task)
+        self.pip("install", &["--no-deps", "--no-index"], &python.seed_wheels, task)
     }
 
-    pub fn install(self, venv: &Venv, pins: &[&Pin], allow_build: bool) -> Result<(), Error> {
+    pub fn install(&self, pins: &[&Pin], allow_build: bool) -> Result<(), Error> {
         let mut options = vec!["--no-deps"];
         options.extend((!allow_build).then_some("--only-binary=:all:"));
-        options.extend((self == Installer::Pip).then_some("--no-compile"));
+        options.extend((self.installer == Installer::Pip).then_some("--no-compile"));
         let words: Vec<String> = pins.iter().map(ToString::to_string).collect();
-        self.pip(venv, "install", &options, &words, "install the packages").map_err(|error| {
-            let Error::Installer { output, .. } = &error else { return error };
-            let Some(&pin) = pins.iter().find(|pin| is_named(pin, output)) else { return error };
-            let (installer, pin, output) = (self.name(), pin.clone(), output.clone());
-            Error::Uninstallable { installer, pin, output, allow_build }
-        })
+        let mut result = self.pip("install", &options, &words, "install the packages");
+        if let Err(Error::Installer(refusal)) = &mut result
+            && let Some(pin) = pins.iter().find(|pin| is_named(pin, &refusal.output))
+        {
+            (refusal.task, refusal.package) = (format!("install {pin}"), Some(pin.name().into()));
+            refusal.next_step = (!allow_build).then_some("If it has no wheel for this Python, --allow-build builds it from source, which runs its code.");
+        }
+        result
     }
 
-    pub fn install_project(self, venv: &Venv, folder: &Path) -> Result<(), Error> {
+    pub fn install_project(&self, folder: &Path) -> Result<(), Error> {
         let mut option = OsStr::new("--editable=").to_owned();
-        option.push(folder);
-        self.pip(venv, "install", &["--no-deps"], &[option], "install the project")
+        option.push(std::path::absolute(folder).as_deref().unwrap_or(folder));
+        self.pip("install", &["--no-deps"], &[option], "install the project")
     }
 
-    pub fn uninstall(self, venv: &Venv, names: &[&str]) -> Result<(), Error> {
-        let options: &[&str] = if self == Installer::Pip { &["--yes"] } else { &[] };
-        self.pip(venv, "uninstall", options, names, "remove packages")
+    pub fn uninstall(&self, names: &[&str]) -> Result<(), Error> {
+        let options: &[&str] = if self.installer == Installer::Pip { &["--yes"] } else { &[] };
+        self.pip("uninstall", options, names, "remove packages")
     }
 
     /// Runs in the current folder, where the user's settings for the installer may be.
     fn pip(
-        self,
-        venv: &Venv,
+        &self,
         action: &str,
         options: &[&str],
         operands: &[impl AsRef<OsStr>],
@@ -107,14 +119,15 @@ impl Installer {
         if operands.is_empty() {
             return Ok(());
         }
-        let mut command = if self == Installer::Uv { uv() } else { Command::new(venv.python()) };
-        match self {
-            Installer::Uv => command.args(["pip", action, "--python"]).arg(venv.python()),
-            Installer::Pip => {
-                let quietly = [action, "--no-input", "--disable-pip-version-check"];
-                command.arg("-I").arg(venv.spare_pip()).args(quietly).env("PIP_USER", "0")
-            }
-        };
+        let mut command;
+        if self.installer == Installer::Uv {
+            command = uv();
+            command.args(["pip", action, "--python"]).arg(self.python());
+        } else {
+            command = Command::new(self.python());
+            command.arg("-I").arg(self.spare_pip()).arg(action).env("PIP_USER", "0");
+            command.args(["--no-input", "--disable-pip-version-check"]);
+        }
         for variable in DIVERSIONS {
             command.env_remove(variable);
         }
@@ -122,15 +135,16 @@ impl Installer {
         self.finish(command, task)
     }
 
-    fn finish(self, command: Command, task: &'static str) -> Result<(), Error> {
-        let mut transcript = Transcript::default();
-        let output = match process::run(command, None, |line| transcript.read(line, None)) {
-            Ok(Ending::Exited(status)) if status.success() => return Ok(()),
-            Ok(Ending::Interrupted) => return Err(Error::Interrupted),
-            Ok(_) => transcript.tail().map(str::to_owned).collect(),
+    fn finish(&self, command: Command, task: &'static str) -> Result<(), Error> {
+        let mut tail = Tail::default();
+        let output = match process::run(command, None, |line| tail.push(line)) {
+            Ok(Some(End::Exited(status))) if status.success() => return Ok(()),
+            Ok(None) => return Err(Error::Interrupted),
+            Ok(_) => tail.0.into(),
             Err(error) => vec![error.to_string()],
         };
-        Err(Error::Installer { installer: self.name(), task, output })
+        let (installer, task) = (self.installer.name(), task.to_owned());
+        Err(Error::Installer(Refusal { installer, task, output, ..Refusal::default() }))
     }
 }
 

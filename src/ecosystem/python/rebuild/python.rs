@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::bisect::Error;
-use crate::ecosystem::python::version_in;
+use anyhow::{Context, Result};
 
-use crate::model::{Change, Coverage, Fact, Kind, Role, Scope, Section, Side, Snapshot, Value};
+use crate::bisect::{Candidate, Runtime};
+use crate::ecosystem::python::kind::{INTERPRETER, version_in};
+use crate::model::{Change, Fact, Kind, Remedy, Side, Snapshot, Value};
 use crate::text::pattern;
 
 /// Prints the version, the program behind any shim, and the wheels that `venv` would install.
@@ -30,44 +31,64 @@ pub struct Interpreter {
 
 pub struct Pythons {
     pub new: Interpreter,
-    /// Set where Python changed and both versions are installed.
-    pub old: Option<Interpreter>,
-    /// Whether `--python` was given and is not needed.
-    pub ignores_fallback: bool,
+    /// The same as `new`, unless Python changed and both versions are installed.
+    pub old: Interpreter,
+    /// The value of `--python`, if it is not needed.
+    pub unused: Option<String>,
 }
 
 impl Pythons {
-    /// The logged versions where they are installed, and `fallback` otherwise.
-    pub fn choose(old: &Snapshot, new: &Snapshot, fallback: Option<&str>) -> Result<Self, Error> {
+    /// The logged versions where they are installed, and the one `asked` for otherwise.
+    pub fn choose(old: &Snapshot, new: &Snapshot, asked: Option<&str>) -> Result<Self> {
         let named = |name: &str| {
             let found = Interpreter::at(name.as_ref()).or_else(|| installed(name, None));
-            found.ok_or_else(|| Error::NoSuchPython(name.to_owned()))
+            found.with_context(|| format!("--python {name} names no Python 3 that is installed; give a path, or a version such as 3.12"))
         };
-        let fallback = fallback.map(named).transpose()?;
+        let fallback = asked.map(named).transpose()?;
         let find = |logged: Option<&str>| installed(logged?, fallback.as_ref());
         let for_new = find(version_in(new));
         let for_old = if version_in(old) == version_in(new) { None } else { find(version_in(old)) };
         let usual = || ["python3", "python"].iter().find_map(|name| Interpreter::at(name.as_ref()));
-        let old = for_old.clone().filter(|_| for_new.is_some());
-        let new = for_new.or(fallback.clone()).or(for_old).or_else(usual).ok_or(Error::NoPython)?;
-        let old = old.filter(|old| old.version != new.version);
-        let ignores_fallback = fallback.is_some_and(|it| it != new && Some(&it) != old.as_ref());
-        Ok(Pythons { new, old, ignores_fallback })
+        let new = for_new.clone().or(fallback.clone()).or(for_old.clone()).or_else(usual);
+        let new = new.context("no Python 3 is on PATH; name one with --python")?;
+        let old = for_old.filter(|old| for_new.is_some() && old.version != new.version);
+        let old = old.unwrap_or_else(|| new.clone());
+        let unused = fallback.filter(|it| *it != new && *it != old).and(asked).map(str::to_owned);
+        Ok(Pythons { new, old, unused })
     }
 
     /// The change between the interpreters that are tested, cited at the lines that state them.
-    pub fn change(&self, old: &Snapshot, new: &Snapshot) -> Option<Change> {
+    pub fn candidate(&self, old: &Snapshot, new: &Snapshot) -> Option<Candidate> {
         let side = |build: &Snapshot, used: &Interpreter| {
             let stated = build.fact(Kind::TOOL, "python");
             let stated = stated.filter(|fact| fact.value.text() == version_in(build));
             Side::Known(Fact::new(Value::is(&used.version), stated.and_then(|fact| fact.at)))
         };
-        let tools = Section::new(Kind::TOOL, Scope::default(), Role::Main, Coverage::Partial);
-        Change::new(&tools, "python", side(old, self.old.as_ref()?), side(new, &self.new))
+        let change =
+            Change::of_machine(Kind::TOOL, "python", side(old, &self.old), side(new, &self.new))?;
+        let remedy = Remedy::Restore(format!("use Python {}", self.old.version));
+        Some(Candidate { change: Change { thing: INTERPRETER, ..change }, remedy })
     }
 
-    pub fn for_old(&self) -> &Interpreter {
-        self.old.as_ref().unwrap_or(&self.new)
+    pub fn with(&self, reverted: &[&Candidate]) -> &Interpreter {
+        if reverted.iter().any(|it| it.change.kind == Kind::TOOL) { &self.old } else { &self.new }
+    }
+
+    pub fn runtime(&self) -> Runtime {
+        Runtime { name: "Python", old: self.old.version.clone(), new: self.new.version.clone() }
+    }
+
+    /// A sentence for each logged version that is not the one in use.
+    pub fn stand_ins(&self, old: &Snapshot, new: &Snapshot) -> Vec<String> {
+        let mut builds = vec![(old, &self.old), (new, &self.new)];
+        builds.dedup_by_key(|(build, _)| version_in(build));
+        builds
+            .into_iter()
+            .filter_map(|(build, used)| {
+                let logged = version_in(build).filter(|logged| !used.is(logged))?;
+                Some(format!("{} ran on Python {logged}; bisect uses {}", build.name, used.version))
+            })
+            .collect()
     }
 }
 
@@ -84,7 +105,7 @@ impl Interpreter {
     }
 
     /// `3.12.1` is `3.12` and `3.12.1`, and not `3.1`.
-    pub fn is(&self, version: &str) -> bool {
+    fn is(&self, version: &str) -> bool {
         let rest = self.version.strip_prefix(version);
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
@@ -131,6 +152,6 @@ fn found_by_uv(version: &str) -> Option<PathBuf> {
 fn output_of(command: &mut Command) -> Option<String> {
     // Windows' Python install manager would otherwise fetch a version that it lacks.
     command.env("PYTHON_MANAGER_AUTOMATIC_INSTALL", "0");
-    let output = command.stdin(Stdio::null()).output().ok()?;
-    String::from_utf8(output.stdout).ok().filter(|_| output.status.success())
+    let output = command.stdin(Stdio::null()).output().ok().filter(|it| it.status.success())?;
+    String::from_utf8(output.stdout).ok()
 }

@@ -105,9 +105,8 @@ pub fn add_line(section: &mut Section, line: &Line) {
             }
             add_alternative(section, wanted.name, wanted.fact());
         }
-        Line::Include(_) => section.coverage = Coverage::Partial,
-        // What it installs has no name here, so a package that the file lacks may be that one.
-        Line::Unnamed => section.coverage = Coverage::Partial,
+        // What these install has no name here, so a package that the file lacks may be among it.
+        Line::Include(_) | Line::Unnamed => section.coverage = Coverage::Partial,
         Line::Other => {}
     }
 }

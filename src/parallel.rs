@@ -3,16 +3,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use anyhow::Result;
-
-/// Not the number of cores: each thread holds a build in memory, or a connection to a service.
-const THREADS: usize = 4;
-
 /// The results in the order of `items`, or the first item's error. No work starts after an error.
-pub fn in_parallel<'a, T: Sync, R: Send>(
+pub fn in_parallel<'a, T: Sync, R: Send, E: Send>(
     items: &'a [T],
-    work: impl Fn(&'a T) -> Result<R> + Sync,
-) -> Result<Vec<R>> {
+    most_threads: usize,
+    work: impl Fn(&'a T) -> Result<R, E> + Sync,
+) -> Result<Vec<R>, E> {
     let next = AtomicUsize::new(0);
     let worker = || {
         let mut results = Vec::new();
@@ -23,7 +19,7 @@ pub fn in_parallel<'a, T: Sync, R: Send>(
             results.push((index, result));
         }
     };
-    let count = THREADS.min(items.len());
+    let count = most_threads.min(items.len());
     let mut results: Vec<_> = thread::scope(|scope| {
         let threads: Vec<_> = (0..count).map(|_| scope.spawn(worker)).collect();
         let joined = threads.into_iter().map(|thread| thread.join());

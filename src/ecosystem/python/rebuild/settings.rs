@@ -1,0 +1,35 @@
+//! The options of `bisect` that say how Python's environments are built.
+
+use std::path::PathBuf;
+
+use super::installer::Installer;
+use crate::ecosystem::python::python_name;
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// Go on to find the culprit's first bad release among those that this index lists
+    #[arg(long, value_name = "URL")]
+    pub index_url: Option<String>,
+    /// The Python to use where the logged one is not installed: a path or a version
+    #[arg(long, value_name = "PYTHON")]
+    pub python: Option<String>,
+    /// What builds the environments [default: uv if it is on PATH, else pip]
+    #[arg(long)]
+    pub installer: Option<Installer>,
+    /// Build packages that have no wheel, which runs their code
+    #[arg(long)]
+    pub allow_build: bool,
+    /// Install the project in this folder, editable and without its dependencies
+    #[arg(long, value_name = "FOLDER")]
+    pub project: Option<PathBuf>,
+}
+
+impl Settings {
+    /// The name in the `pyproject.toml` of `--project`, or else of the current folder.
+    pub(super) fn project_name(&self) -> Option<String> {
+        let file = self.project.clone().unwrap_or_default().join("pyproject.toml");
+        let table: toml::Table = std::fs::read_to_string(file).ok()?.parse().ok()?;
+        let poetry = || table.get("tool")?.get("poetry");
+        Some(python_name(table.get("project").or_else(poetry)?.get("name")?.as_str()?))
+    }
+}
