@@ -16,12 +16,17 @@ pub struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     /// `aside` orders the changes to one thing by how far each is from where the error arose.
-    pub fn new(diff: &'a Diff, other_jobs: &[Scope], aside: impl Fn(&Change) -> Vec<bool>) -> Self {
+    pub fn new(
+        diff: &'a Diff,
+        other_jobs: &[Scope],
+        is_ruled_out: impl Fn(&Change) -> bool,
+        aside: impl Fn(&Change) -> Vec<bool>,
+    ) -> Self {
         let in_other_job = |scope| other_jobs.iter().any(|job| is_within(scope, job));
         let (mut all, mut by_thing) = (Vec::new(), BTreeMap::new());
         for mut thing in diff.things() {
             thing.changes.retain(|change| !change.scopes.iter().all(in_other_job));
-            if thing.changes.is_empty() {
+            if thing.changes.iter().all(|change| is_ruled_out(change)) {
                 continue;
             }
             thing.changes.sort_by_key(|change| (change.precedence(), aside(change)));

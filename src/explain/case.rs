@@ -38,7 +38,9 @@ impl<'a> Case<'a> {
         let frames = clues.first().map_or(&[][..], |clue| &clue.symptom.frames);
         let aside =
             |change: &Change| experts.iter().map(|it| it.is_aside(frames, change)).collect();
-        let candidates = Candidates::new(diff, &other_jobs(builds.new, failed), aside);
+        let is_ruled_out = |change: &Change| is_ruled_out(experts, breakdown, change);
+        let candidates =
+            Candidates::new(diff, &other_jobs(builds.new, failed), is_ruled_out, aside);
         let modules =
             Modules::new(experts.iter().flat_map(|it| it.modules([builds.old, builds.new])));
         Case { builds, diff, contrast, breakdown, clues, candidates, modules, experts }
@@ -122,6 +124,11 @@ pub fn package<'s>(build: &'s Snapshot, kind: Kind, name: &str) -> Option<&'s Fa
         let mut facts = build.sections_of(kind).filter_map(|s| s.facts.get(name));
         facts.find(|fact| fact.is_present())
     })
+}
+
+pub fn is_ruled_out(experts: &Experts, breakdown: Option<&Breakdown>, change: &Change) -> bool {
+    let error = breakdown.and_then(|breakdown| breakdown.chain.first());
+    error.is_some_and(|error| experts.iter().any(|expert| expert.rules_out(error, change)))
 }
 
 /// The machines of the jobs that did not fail.

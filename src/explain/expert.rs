@@ -54,6 +54,11 @@ pub trait Expert: Sync {
         false
     }
 
+    /// Whether a change can have no part in a build's first error, and so is no suspect at all.
+    fn rules_out(&self, _error: &Symptom, _change: &Change) -> bool {
+        false
+    }
+
     /// The changed tool whose own warning this is.
     fn issuer(&self, _case: &Case, _warning: &Symptom) -> Option<Id> {
         None

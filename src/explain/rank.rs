@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidate::Id;
-use super::case::Case;
+use super::case::{Case, is_ruled_out};
 use super::contrast::TotalsChange;
 use super::evidence::{self, Evidence, LEAD, LEAD_OVER_STRONG, Rule, Strength};
 use super::{Conclusion, Confidence, Reason, Suspect, elsewhere, lineage};
@@ -121,6 +121,11 @@ fn tallies(mut all: Vec<Evidence>) -> Vec<Tally> {
 /// Why the first suspect is not `likely`, if it is not.
 fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
     let Some(first) = tallies.first() else {
+        if case.diff.known().any(|change| is_ruled_out(case.experts, case.breakdown, change)) {
+            return Some(
+                "No change that the logs show bears on this error: look at the source, or at what they omit",
+            );
+        }
         return Some(
             "Nothing that both logs show has changed: look at the source, or at what they omit",
         );

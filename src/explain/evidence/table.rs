@@ -69,6 +69,7 @@ table! {
         DependsOnGpu: "The error depends on which GPU the code is for.",
     }
     Strong 70 { NeedsMissing: "Its code asks for something that the environment lacks.", }
+    Strong 70 { DoesNotCompile: "The same compiler refuses its new source.", }
     Strong 70 { CalledInSource: "The message is about a call to it on the failing line.", }
     Strong 70 {
         CompilerWarning: "Whether the warning fires depends on the compiler.",
@@ -115,7 +116,7 @@ table! {
     }
     Medium 30 {
         RaisingFrame: "The error arose in its code.",
-        DeclaringHeader: "The error is about what its headers declare.",
+        DeclaringHeader: "The error is about what its headers or source declare.",
         RaisedInRuntime: "The error arose in the standard library.",
     }
     Medium 28 { InSource: "The failing line uses it.", }
