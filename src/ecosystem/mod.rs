@@ -3,6 +3,7 @@
 //! An [`Ecosystem`] fills in what the engines ask for, and [`ALL`] is the one list of them. `cli`
 //! hands each engine its part through the functions below, so no engine imports this module.
 
+pub mod cargo;
 pub mod conda;
 pub mod native;
 pub mod python;
@@ -20,7 +21,7 @@ use crate::{bisect, diff, explain, extract, lockfile};
 
 /// Where two could claim one line, file or name, the earlier does.
 const ALL: &[Ecosystem] =
-    &[python::ECOSYSTEM, conda::ECOSYSTEM, system::ECOSYSTEM, native::ECOSYSTEM];
+    &[cargo::ECOSYSTEM, python::ECOSYSTEM, conda::ECOSYSTEM, system::ECOSYSTEM, native::ECOSYSTEM];
 
 pub struct Ecosystem {
     kinds: &'static [Kind],
