@@ -29,7 +29,6 @@ pub const VERDICTS: &[Verdict] = &[
     ("make: *** ", make),
     ("gmake: *** ", make),
     ("mingw32-make: *** ", make),
-    ("error: could not compile ", FAILS),
     ("ERROR: Build did NOT complete successfully", FAILS),
     ("RPM build errors:", FAILS),
     ("dpkg-buildpackage: error: ", FAILS),

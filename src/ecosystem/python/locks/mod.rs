@@ -14,13 +14,6 @@ use crate::lockfile::Support;
 pub const SUPPORT: Support = Support {
     formats: &[pylock::FORMAT, uv::FORMAT, poetry::FORMAT, requirements::FORMAT],
     targets: &[requirements::TARGET, pylock::TARGET],
-    reserved_names: &[
-        "uv.lock",
-        "poetry.lock",
-        "pdm.lock",
-        "pipfile.lock",
-        "pyproject.toml",
-        "cargo.lock",
-    ],
+    reserved_names: &["uv.lock", "poetry.lock", "pdm.lock", "pipfile.lock", "pyproject.toml"],
     read_folder: folder::read,
 };
