@@ -4,13 +4,11 @@ use anyhow::Result;
 
 use super::Exit;
 use super::input::InputArgs;
-use super::output::{self, ScreenArgs};
+use super::output::{self, Format, ScreenArgs};
 use crate::diff::Diff;
 use crate::ecosystem::python::index::{Index, release_dates};
-
 use crate::explain;
 use crate::report::diff::{Comparison, json::DiffJson};
-use crate::report::json;
 
 const EXAMPLES: &str = "Examples:
   builddrift diff last-green.log red.log
@@ -27,7 +25,7 @@ pub struct Args {
     /// The later build
     new: Option<String>,
     /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text")]
     format: Format,
     /// Exit with 1 if anything changed
     #[arg(long)]
@@ -39,15 +37,6 @@ pub struct Args {
     screen: ScreenArgs,
     #[command(flatten)]
     input: InputArgs,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    Markdown,
-    Html,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -64,11 +53,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let comparison =
         Comparison { old: &old, new: &new, diff: &diff, explanation: &explanation, dates };
     let key_tools = super::policy::key_tools();
-    output::print(&match args.format {
-        Format::Text => comparison.document(&key_tools).text(args.screen.screen()),
-        Format::Html => comparison.document(&key_tools).html()?,
-        Format::Json => json::to_string(&DiffJson::new(&comparison)),
-        Format::Markdown => comparison.document(&key_tools).markdown(),
-    })?;
+    let document = || comparison.document(&key_tools);
+    args.screen.print(args.format, document, || DiffJson::new(&comparison))?;
     Ok(if args.exit_code && diff.known().next().is_some() { Exit::Drift } else { Exit::Success })
 }

@@ -6,14 +6,14 @@ use anyhow::{Context, Result, bail};
 
 use super::Exit;
 use super::input::{self, InputArgs};
-use super::output::{self, ScreenArgs};
+use super::output::{self, Format, ScreenArgs};
 use crate::ecosystem;
 use crate::history::{History, THREADS};
 use crate::load::{Input, Options};
 use crate::model::{Origin, Snapshot};
 use crate::parallel::in_parallel;
 use crate::report::history::{document, json::HistoryJson};
-use crate::report::json;
+
 use crate::source::remote;
 
 /// Follow many builds: when each thing changed, and which changes go with the failures
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..=1000))]
     last: Option<u16>,
     /// What to print
-    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[arg(long, default_value = "text", value_parser = output::one_of(["text", "json", "html"]))]
     format: Format,
     #[command(flatten)]
     screen: ScreenArgs,
@@ -36,21 +36,10 @@ pub struct Args {
     input: InputArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Html,
-}
-
 pub fn run(args: Args) -> Result<Exit> {
     let history = args.history()?;
     history.builds.iter().for_each(|build| input::warn_of_cuts(&build.summary));
-    output::print(&match args.format {
-        Format::Text => document(&history).text(args.screen.screen()),
-        Format::Html => document(&history).html()?,
-        Format::Json => json::to_string(&HistoryJson::new(&history)),
-    })?;
+    args.screen.print(args.format, || document(&history), || HistoryJson::new(&history))?;
     Ok(Exit::Success)
 }
 

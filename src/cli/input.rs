@@ -1,11 +1,15 @@
 //! The options that say how builds are read.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail};
 
-use super::job::{self, Age};
 use super::output;
+use crate::diff::{Compared, choose_job};
+use crate::explain;
 use crate::load::{Input, Options};
-use crate::model::{Scope, Snapshot};
+use crate::model::Snapshot;
+use crate::parallel::in_parallel;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
@@ -36,15 +40,15 @@ impl InputArgs {
     pub fn load_pair(&self, old: &str, new: &str) -> Result<(Snapshot, Snapshot)> {
         read_standard_input_once([old, new])?;
         let options = self.options();
-        self.both(|| options.read(old), || options.read(new))
+        self.both([old, new], |build| options.read(build))
     }
 
     /// Reads two builds. If only one has several jobs, it is read again for the job to compare.
     pub fn load_comparable(&self, old: &str, new: &str) -> Result<(Snapshot, Snapshot)> {
         let (mut before, mut after) = self.load_pair(old, new)?;
         if self.scope.is_none() {
-            self.keep_one_job(new, &mut after, &before, Age::New)?;
-            self.keep_one_job(old, &mut before, &after, Age::Old)?;
+            self.keep_one_job(new, &mut after, &before, Compared::New)?;
+            self.keep_one_job(old, &mut before, &after, Compared::Old)?;
         }
         Ok((before, after))
     }
@@ -54,9 +58,10 @@ impl InputArgs {
         argument: &str,
         build: &mut Snapshot,
         other: &Snapshot,
-        age: Age,
+        side: Compared,
     ) -> Result<()> {
-        let Some(job) = job::choose(build, other, age) else { return Ok(()) };
+        let failing_step = |build: &Snapshot| Some(explain::failure(build)?.step_at);
+        let Some(job) = choose_job(build, side, other, failing_step) else { return Ok(()) };
         let options = Options { job: Some(job.name.clone()), ..self.options() };
         let input = Input::named(argument, &options)?;
         if !input.is_lasting() && input.page().is_none() {
@@ -92,7 +97,7 @@ impl InputArgs {
         let found = series.last_green().with_context(|| format!("cannot compare {page}"))?;
         output::note(format_args!("comparing with {}, {}", found.build.page, found.reason));
         let old = Input::Remote(found.build);
-        self.both(|| old.load(&options), || new.load(&options))
+        self.both([old, new], |build| build.load(&options))
     }
 
     /// The flags that chose a part of the input, for a suggested command to repeat.
@@ -111,16 +116,12 @@ impl InputArgs {
         }
     }
 
-    fn both(
+    fn both<T: Sync>(
         &self,
-        old: impl FnOnce() -> Result<Snapshot> + Send,
-        new: impl FnOnce() -> Result<Snapshot>,
+        builds: [T; 2],
+        load: impl Fn(&T) -> Result<Snapshot> + Sync,
     ) -> Result<(Snapshot, Snapshot)> {
-        let (old, new) = std::thread::scope(|threads| {
-            let (old, new) = (threads.spawn(old), new());
-            (old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), new)
-        });
-        let (mut old, mut new) = (old?, new?);
+        let [mut old, mut new] = in_parallel(&builds, 2, load)?.try_into().expect("one for each");
         [&old, &new].into_iter().for_each(warn_of_cuts);
         self.narrow([&mut old, &mut new])?;
         Ok((old, new))
@@ -129,29 +130,18 @@ impl InputArgs {
     /// Applies `--scope` to each input that has it. The others, such as a requirements file, keep their main one.
     pub fn narrow<const N: usize>(&self, snapshots: [&mut Snapshot; N]) -> Result<()> {
         let Some(name) = &self.scope else { return Ok(()) };
-        let mut known = Vec::new();
+        let mut known = BTreeSet::new();
         let mut found = false;
         for snapshot in snapshots {
-            let exact = Scope::named(name);
-            let scopes = snapshot.scopes();
-            let by_leaf: Vec<Scope> = scopes
-                .iter()
-                .filter(|scope| scope.leaf() == name)
-                .map(|scope| (*scope).clone())
-                .collect();
-            known.extend(scopes.iter().map(|scope| format!("`{scope}`")));
-            let chosen = match by_leaf.as_slice() {
-                _ if scopes.iter().any(|scope| scope.is_within(&exact)) => exact,
-                [only] => only.clone(),
-                _ => continue,
-            };
-            snapshot.narrow_to(&chosen);
-            found = true;
+            known.extend(snapshot.scopes().iter().map(|scope| format!("`{scope}`")));
+            if let Some(scope) = snapshot.scope_named(name) {
+                snapshot.narrow_to(&scope);
+                found = true;
+            }
         }
         if !found {
-            known.sort();
-            known.dedup();
-            bail!("no single scope is named `{name}`; give --scope one of {}", known.join(", "));
+            let known = Vec::from_iter(known).join(", ");
+            bail!("no single scope is named `{name}`; give --scope one of {known}");
         }
         Ok(())
     }

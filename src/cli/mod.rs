@@ -1,4 +1,7 @@
 //! The command line: one file a command.
+//!
+//! Each has its `Args` and a `run`, which loads builds through [`InputArgs`](input::InputArgs),
+//! hands them and the list of ecosystems to an engine, prints the report and returns an [`Exit`].
 
 mod atomic;
 mod bisect;
@@ -7,7 +10,7 @@ mod diff;
 mod generate;
 mod history;
 mod input;
-mod job;
+
 mod lock;
 mod output;
 mod policy;

@@ -4,8 +4,10 @@ use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::report::{Screen, Tone, inert};
+use crate::report::{Document, Screen, Tone, inert, json};
 use crate::text::tidy_string;
 
 /// The options of every command that prints a text report.
@@ -16,7 +18,34 @@ pub struct ScreenArgs {
     all: bool,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+    Html,
+}
+
+/// For a command that offers only some of the formats.
+pub fn one_of<const N: usize>(names: [&'static str; N]) -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(names).try_map(|name| Format::from_str(&name, false))
+}
+
 impl ScreenArgs {
+    pub fn print<'a, Json: serde::Serialize>(
+        &self,
+        format: Format,
+        document: impl Fn() -> Document<'a>,
+        json: impl Fn() -> Json,
+    ) -> Result<()> {
+        print(&match format {
+            Format::Text => document().text(self.screen()),
+            Format::Json => json::to_string(&json()),
+            Format::Markdown => document().markdown(),
+            Format::Html => document().html()?,
+        })
+    }
+
     pub fn screen(&self) -> Screen {
         let stdout = std::io::stdout();
         if !stdout.is_terminal() {

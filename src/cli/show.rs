@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::Exit;
 use super::input::InputArgs;
-use super::output::{self, ScreenArgs};
-use crate::report::{json, show};
+use super::output::{self, Format, ScreenArgs};
+use crate::report::show::{self, json::ShowJson};
 
 /// Show what one build was: outcome, key tools, packages, toolchain and findings
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Args {
     /// A log, archive, folder, lock, environment or URL, or `-` for standard input
     build: String,
     /// How to write the report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = output::one_of(["text", "json", "html"]))]
     format: Format,
     #[command(flatten)]
     screen: ScreenArgs,
@@ -24,22 +24,10 @@ pub struct Args {
     input: InputArgs,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    Html,
-}
-
 pub fn run(args: Args) -> Result<Exit> {
     let build = args.input.load(&args.build)?;
     let key_tools = super::policy::key_tools();
     let document = || show::document(&build, &key_tools);
-    output::print(&match args.format {
-        Format::Text => document().text(args.screen.screen()),
-        Format::Html => document().html()?,
-        Format::Json => json::to_string(&show::json::ShowJson::new(&build)),
-    })?;
+    args.screen.print(args.format, document, || ShowJson::new(&build))?;
     Ok(Exit::Success)
 }

@@ -4,6 +4,7 @@
 //! what only one of them got far enough to show, and says through a [`Naming`] which changes are
 //! one [`Thing`](crate::model::Thing).
 
+mod jobs;
 mod pairing;
 mod reach;
 mod things;
@@ -11,6 +12,7 @@ mod unplaced;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use jobs::{Compared, choose_job};
 pub use pairing::pairs;
 pub use things::{Identify, Naming};
 

@@ -5,11 +5,10 @@ use crate::model::{Change, ChangeKind, Gap, RootKind, Side, Snapshot};
 /// Makes an option unknown where its two values may be one path, placed in only one of the builds.
 pub fn forget_unplaced(changes: &mut [Change], old: &Snapshot, new: &Snapshot) {
     for change in changes.iter_mut().filter(|change| change.kind.holds_paths) {
-        let text = |side: &Side| Some(side.value()?.text()?.to_owned());
-        let Some((old_text, new_text)) = text(&change.old).zip(text(&change.new)) else { continue };
-        let unplaced = if may_spell(&old_text, &new_text, new) {
+        let Some((old_text, new_text)) = change.old.text().zip(change.new.text()) else { continue };
+        let unplaced = if may_spell(old_text, new_text, new) {
             &mut change.new
-        } else if may_spell(&new_text, &old_text, old) {
+        } else if may_spell(new_text, old_text, old) {
             &mut change.old
         } else {
             continue;

@@ -25,18 +25,18 @@ pub struct BehaviourKeeper {
     /// The index of each kept symptom, by a hash of its text and place.
     kept: HashMap<u64, usize>,
     failed: HashSet<String>,
-    errors: Budget,
-    warnings: Budget,
+    errors: Quota,
+    warnings: Quota,
 }
 
 #[derive(Default)]
-struct Budget {
+struct Quota {
     count: usize,
     bytes: usize,
     by_step: HashMap<StepId, usize>,
 }
 
-impl Budget {
+impl Quota {
     fn admit(&mut self, step: StepId, bytes: usize) -> bool {
         let reserved = self.by_step.get(&step).is_none_or(|kept| *kept < RESERVED_FOR_A_STEP);
         let stretch = if reserved { 2 } else { 1 };
@@ -82,7 +82,7 @@ impl BehaviourKeeper {
     fn symptom(&mut self, mut symptom: Symptom, step: StepId) -> bool {
         let place = symptom.place().map(|frame| (&frame.path, frame.line));
         // What follows an exception may be any output, and differs each time it is repeated.
-        let detail = symptom.detail.first().filter(|_| symptom.message.ends_with(':'));
+        let detail = if symptom.message.ends_with(':') { symptom.detail.first() } else { None };
         let key = self.kept.hasher().hash_one((&symptom.label, &symptom.message, detail, place));
         if let Some(&index) = self.kept.get(&key) {
             let steps = &mut self.behaviour.symptoms[index].steps;

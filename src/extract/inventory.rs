@@ -151,7 +151,7 @@ impl Inventory {
         };
         let is_news = fact.value != value && (value != Value::Present || !fact.is_present());
         let size = entry.version.as_ref().map_or(0, String::len);
-        if is_news && fact.at <= Some(entry.at) && ledger.admit_restated(true, size) {
+        if is_news && fact.at <= Some(entry.at) && ledger.admit_in_place_of(Some(fact), size) {
             fact.package.required_by.retain(|requirement| !requirement.is_pin());
             (fact.value, fact.at) = (value, Some(entry.at));
         }

@@ -24,7 +24,7 @@ pub enum Standing {
     Created,
 }
 
-struct Entry {
+struct Claimant {
     section: Section,
     standing: Standing,
 }
@@ -33,7 +33,7 @@ struct Entry {
 pub struct Ledger {
     pub roots: Roots,
     pub downgrades: Vec<Downgrade>,
-    entries: BTreeMap<Kind, BTreeMap<Scope, Entry>>,
+    entries: BTreeMap<Kind, BTreeMap<Scope, Claimant>>,
     missing_output: BTreeMap<Scope, Gap>,
     facts: usize,
     sections: usize,
@@ -58,7 +58,7 @@ impl Ledger {
             self.entries
                 .entry(kind)
                 .or_default()
-                .insert(scope.clone(), Entry { section, standing });
+                .insert(scope.clone(), Claimant { section, standing });
         }
         let entry = self.entries.get_mut(&kind)?.get_mut(scope)?;
         entry.standing = entry.standing.max(standing);
@@ -79,7 +79,8 @@ impl Ledger {
         fact: Fact,
     ) {
         let known = self.get(kind, scope).and_then(|section| section.facts.get(&name));
-        if self.admit_restated(known.is_some(), fact.size(&name))
+        let size = fact.size(&name);
+        if (takes_no_room(known, size) || self.admit_fact(size))
             && let Some(section) = self.section(kind, scope, standing)
         {
             section.facts.insert(name, fact);
@@ -100,8 +101,8 @@ impl Ledger {
     }
 
     /// The same, but a short fact that replaces another takes no more room.
-    pub fn admit_restated(&mut self, is_known: bool, size: usize) -> bool {
-        (is_known && size < FACT_BYTES) || self.admit_fact(size)
+    pub fn admit_in_place_of(&mut self, known: Option<&Fact>, size: usize) -> bool {
+        takes_no_room(known, size) || self.admit_fact(size)
     }
 
     /// Output of this machine is cached or clipped, so nothing in it is known to be absent.
@@ -157,7 +158,7 @@ impl Ledger {
             if let Some(main) = lasting.max_by_key(|entry| claim(entry)) {
                 main.section.role = Role::Main;
             }
-            for Entry { mut section, standing } in entries.into_values() {
+            for Claimant { mut section, standing } in entries.into_values() {
                 if standing == Standing::Throwaway {
                     section.role = Role::Throwaway;
                 }
@@ -181,7 +182,11 @@ impl Ledger {
 }
 
 /// A scope with facts beats one without; then standing, the number of facts, and the latest line decide.
-fn claim(entry: &Entry) -> impl Ord + use<> {
+fn claim(entry: &Claimant) -> impl Ord + use<> {
     let facts = entry.section.present().count();
     (facts > 0, entry.standing, facts, entry.section.facts.values().map(|fact| fact.at).max())
+}
+
+fn takes_no_room(replaced: Option<&Fact>, size: usize) -> bool {
+    replaced.is_some() && size < FACT_BYTES
 }

@@ -3,7 +3,7 @@
 use super::Setup;
 use crate::model::{Location, PrintedFile};
 use crate::text::shell::{Invocation, program_name};
-use crate::text::{pattern, tidy};
+use crate::text::{contains_any, pattern, tidy};
 
 /// How much is kept of all the printed files together.
 pub const MOST_BYTES: usize = 4 << 20;
@@ -34,7 +34,7 @@ pub fn printed_by(commands: &[Invocation], at: Location, setup: &Setup) -> Optio
     let [command] = commands else { return None };
     let is_source = |path: &String| {
         let name = program_name(path);
-        let has_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
+        let has_any = |words: &[&str]| contains_any(&name, words);
         let is_output = name.ends_with(".txt") && has_any(OUTPUT_WORDS) && !has_any(SOURCE_WORDS);
         let mut endings = setup.source_files.iter().chain(SOURCE_ENDINGS);
         !is_output && endings.any(|ending| path.ends_with(ending))

@@ -90,7 +90,7 @@ impl Steps {
     }
 
     pub fn close(&mut self, id: StepId, tail: Tail) {
-        let Some(step) = self.steps.get(id).filter(|_| !tail.is_empty()) else { return };
+        let (Some(step), false) = (self.steps.get(id), tail.is_empty()) else { return };
         self.tail_bytes += tail.size();
         self.tails[usize::from(step.outcome == Outcome::Failure)].push_back((id, step.at, tail));
         while self.tail_bytes > MOST_TAIL_BYTES {

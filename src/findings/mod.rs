@@ -1,4 +1,6 @@
 //! One snapshot → findings about its reproducibility.
+//!
+//! [`of`] lists each [`Finding`], whose [`Code`] is what a policy file names.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -23,19 +25,6 @@ pub enum Code {
     Backtracking,
     /// The build system switched a feature off.
     FeatureDisabled,
-}
-
-impl Code {
-    pub fn name(self) -> &'static str {
-        match self {
-            Code::Conflict => "conflict",
-            Code::NewestThenDowngraded => "newest-then-downgraded",
-            Code::Downgrade => "downgrade",
-            Code::Unpinned => "unpinned",
-            Code::Backtracking => "backtracking",
-            Code::FeatureDisabled => "feature-disabled",
-        }
-    }
 }
 
 /// Something that makes a build harder to reproduce.

@@ -1,7 +1,7 @@
 //! Undoes how a log was saved or fetched: colour, a pasted margin, split lines, `gh`'s job names.
 
 use super::chunk::{Chunk, Count};
-use super::lines::{LONGEST_LINE, RawLine};
+use super::lines::{LONGEST_LINE, Pieces, RawLine};
 use super::margin::Margin;
 use super::out::Out;
 use super::powershell::PowerShell;
@@ -37,7 +37,8 @@ impl<'a> Envelope<'a> {
             cleaner: Cleaner {
                 repair: Repair::of(head),
                 clean: Vec::new(),
-                held: Held::default(),
+                held: Pieces::default(),
+                channel: [0; 3],
                 jobs: Jobs { out, root, job: None },
             },
         }
@@ -55,7 +56,7 @@ impl<'a> Envelope<'a> {
             if is_as_printed
                 && !line.has_controls
                 && !line.has_signs
-                && held.line.is_none()
+                && !held.is_open()
                 && let Some(text) = root.ordinary(line.text)
             {
                 out.ordinary(root.current_lane(), line.number, text, searched);
@@ -88,7 +89,7 @@ impl<'a> Envelope<'a> {
             powershell.finish(&mut |line| self.cleaner.line(line));
         }
         let Cleaner { mut held, mut jobs, .. } = self.cleaner;
-        held.release(&mut jobs);
+        held.release(|line| jobs.line(line));
         jobs.leave_job();
         let Jobs { mut out, root, .. } = jobs;
         if overlong > 0 {
@@ -105,7 +106,9 @@ impl<'a> Envelope<'a> {
 struct Cleaner<'a> {
     repair: Option<Repair>,
     clean: Vec<u8>,
-    held: Held,
+    /// A line of GitLab's, and the channel that it came by.
+    held: Pieces,
+    channel: [u8; 3],
     jobs: Jobs<'a>,
 }
 
@@ -120,20 +123,24 @@ impl Cleaner<'_> {
             terminal::strip_escapes(line.text, &mut self.clean);
             line.text = &self.clean;
             if terminal::holds_many_lines(line.text) {
-                self.held.release(&mut self.jobs);
+                self.held.release(|line| self.jobs.line(line));
                 let parts = line.text.split(|byte| *byte == b'\r');
                 return parts.for_each(|text| self.jobs.line(RawLine { text, ..line }));
             }
         }
-        match gitlab_record(line.text) {
-            Some((channel, continues, text)) => {
-                self.held.push(line, channel, continues, text, &mut self.jobs)
-            }
-            None => {
-                self.held.release(&mut self.jobs);
-                self.jobs.line(line);
-            }
+        let Some((channel, continues, text)) = gitlab_record(line.text) else {
+            self.held.release(|line| self.jobs.line(line));
+            return self.jobs.line(line);
+        };
+        // A section marker ends in a carriage return, which was taken for part of the line's end.
+        let joins =
+            continues && channel == self.channel && !terminal::is_hidden_marker(&self.held.text);
+        if !(joins && self.held.is_open() && self.held.text.len() < LONGEST_LINE) {
+            self.held.release(|line| self.jobs.line(line));
+            self.jobs.root.note_start(&mut self.jobs.out, line.text);
+            self.channel = channel;
         }
+        self.held.push(line, text);
     }
 }
 
@@ -143,50 +150,9 @@ fn gitlab_record(line: &[u8]) -> Option<([u8; 3], bool, &[u8])> {
     let [b'Z', b' ', high, low, kind @ (b'O' | b'E'), rest @ ..] = line.get(26..)? else {
         return None;
     };
-    after_shape(line, b"0000-00-00T00:00:00.000000").filter(|_| scan::is_hex(&[*high, *low]))?;
-    Some(([*high, *low, *kind], rest.starts_with(b"+"), rest.get(1..).unwrap_or_default()))
-}
-
-/// A line of GitLab's, kept until the next one shows whether it is whole.
-#[derive(Default)]
-struct Held {
-    line: Option<RawLine<'static>>,
-    channel: [u8; 3],
-    text: Vec<u8>,
-}
-
-impl Held {
-    fn push(
-        &mut self,
-        line: RawLine,
-        channel: [u8; 3],
-        continues: bool,
-        text: &[u8],
-        to: &mut Jobs,
-    ) {
-        // A section marker ends in a carriage return, which was taken for part of the line's end.
-        let joins = continues && channel == self.channel && !terminal::is_hidden_marker(&self.text);
-        match &mut self.line {
-            Some(held) if joins && self.text.len() < LONGEST_LINE => {
-                held.has_controls |= line.has_controls;
-                held.has_signs |= line.has_signs;
-            }
-            _ => {
-                self.release(to);
-                to.root.note_start(&mut to.out, line.text);
-                (self.line, self.channel) = (Some(RawLine { text: &[], ..line }), channel);
-            }
-        }
-        self.text.extend_from_slice(text);
-    }
-
-    #[inline]
-    fn release(&mut self, to: &mut Jobs) {
-        if let Some(line) = self.line.take() {
-            to.line(RawLine { text: &self.text, ..line });
-            self.text.clear();
-        }
-    }
+    after_shape(line, b"0000-00-00T00:00:00.000000")?;
+    let record = ([*high, *low, *kind], rest.starts_with(b"+"), rest.get(1..).unwrap_or_default());
+    scan::is_hex(&[*high, *low]).then_some(record)
 }
 
 /// Gives each job of `gh run view --log` a stream. Jobs follow one another.
@@ -214,7 +180,7 @@ impl Jobs<'_> {
         let name = after_byte_order_mark(name).unwrap_or(name);
         if self.job.as_ref().is_none_or(|(job, _)| job != name) {
             let stamp = text.iter().take(12).position(u8::is_ascii)?;
-            after_date_and_time(&text[stamp..]).filter(|_| text[stamp..].get(27) == Some(&b'Z'))?;
+            after_date_and_time(&text[stamp..]).and(text[stamp..].get(27..)?.strip_prefix(b"Z"))?;
             self.leave_job();
             let place = Place { job: Some(scan::name(name)), ..self.root.place.clone() };
             self.job = Some((name.to_vec(), Stream::open(&mut self.out, place)));

@@ -27,6 +27,36 @@ pub struct RawLine<'a> {
     pub has_signs: bool,
 }
 
+/// A line that came in pieces, kept until the next shows whether it is whole.
+#[derive(Default)]
+pub struct Pieces {
+    first: Option<RawLine<'static>>,
+    pub text: Vec<u8>,
+}
+
+impl Pieces {
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        self.first.is_some()
+    }
+
+    /// Adds `text`, which is a part of `line`.
+    pub fn push(&mut self, line: RawLine, text: &[u8]) {
+        let first = self.first.get_or_insert(RawLine { text: &[], ..line });
+        first.has_signs |= line.has_signs;
+        first.has_controls |= line.has_controls;
+        self.text.extend_from_slice(text);
+    }
+
+    #[inline]
+    pub fn release(&mut self, each: impl FnOnce(RawLine)) {
+        if let Some(line) = self.first.take() {
+            each(RawLine { text: &self.text, ..line });
+            self.text.clear();
+        }
+    }
+}
+
 /// Calls `each` with every chunk.
 pub fn for_each(
     input: impl Read,
@@ -42,7 +72,7 @@ fn split(
     literals: &Literals,
     mut each: impl FnMut(&Chunk) + Send,
 ) -> io::Result<()> {
-    let mut source = Source { input, size, carried: Vec::new(), has_ended: false };
+    let mut source = Chunker { input, size, carried: Vec::new(), has_ended: false };
     let mut chunk = Chunk::default();
     source.fill(&mut chunk)?;
     chunk.find_literals(literals);
@@ -80,7 +110,7 @@ fn split(
     })
 }
 
-struct Source<Input> {
+struct Chunker<Input> {
     input: Input,
     size: usize,
     /// The start of a line that the last chunk did not reach the end of.
@@ -88,7 +118,7 @@ struct Source<Input> {
     has_ended: bool,
 }
 
-impl<Input: Read> Source<Input> {
+impl<Input: Read> Chunker<Input> {
     /// Reads until the chunk holds a whole line or more.
     fn fill(&mut self, chunk: &mut Chunk) -> io::Result<()> {
         let bytes = Arc::make_mut(&mut chunk.bytes);

@@ -14,14 +14,9 @@ impl Margin {
     /// The margin that the log in `head` has on every line.
     pub fn of(head: &[u8]) -> Option<Margin> {
         let mut lines = head.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end);
-        let mut prose: Vec<&[u8]> = Vec::new();
-        let first = loop {
-            let line = lines.next().filter(|_| prose.len() <= MOST_PROSE)?;
-            if !margin_of(line).is_empty() {
-                break line;
-            }
-            prose.push(line);
-        };
+        let is_prose = |line: &&[u8]| margin_of(line).is_empty();
+        let prose: Vec<&[u8]> = lines.clone().take(MOST_PROSE).take_while(is_prose).collect();
+        let first = lines.nth(prose.len()).filter(|line| !is_prose(line))?;
         let rest: Vec<&[u8]> = lines.filter(|line| !line.is_empty()).collect();
         let pasted = rest.iter().take_while(|line| line[0] == first[0]).count();
         let text = common_margin(first, &rest[..pasted]);

@@ -3,6 +3,9 @@
 //! Framing knows nothing of the tools whose output it carries. Each line passes through
 //! `envelope` (how the file was saved), then a `stream`, which takes off stamps, hands labelled
 //! lines to the streams nested in it, and looks the rest up in `markers`.
+//!
+//! [`read`] gives what is left to a [`Sink`]: each line of output in its lane ([`LaneId`]), and a
+//! [`Signal`] for whatever the framing itself says.
 
 mod chunk;
 mod command;

@@ -1,7 +1,7 @@
 //! Windows PowerShell saves what a program writes to standard error as error records: the first
 //! line gets the program's name and a note on where it was called, and long lines are wrapped.
 
-use super::lines::{LONGEST_LINE, RawLine};
+use super::lines::{LONGEST_LINE, Pieces, RawLine};
 use super::scan::{contains, first_word, split_once, starts_with_any};
 
 /// No console is narrower, so no shorter line was wrapped.
@@ -17,8 +17,7 @@ pub struct PowerShell {
     /// The programs that have an error record, each with the ` : ` that follows it there.
     programs: Vec<Vec<u8>>,
     /// The line so far, while more of it may follow.
-    held: Option<RawLine<'static>>,
-    text: Vec<u8>,
+    held: Pieces,
     /// The width of the last piece of the held line.
     piece: usize,
     in_note: bool,
@@ -38,7 +37,7 @@ impl PowerShell {
             programs.extend(record.map(|(program, _)| [program, b" : "].concat()));
         }
         let width = console_width(&lines);
-        Some(PowerShell { width, programs, held: None, text: Vec::new(), piece: 0, in_note: false })
+        Some(PowerShell { width, programs, held: Pieces::default(), piece: 0, in_note: false })
     }
 
     pub fn line(&mut self, line: RawLine, each: &mut dyn FnMut(RawLine)) {
@@ -49,37 +48,37 @@ impl PowerShell {
             self.finish(each);
         }
         let mut text = line.text;
-        if self.held.is_none() {
+        if !self.held.is_open() {
             let record = self.programs.iter().find_map(|name| text.strip_prefix(name.as_slice()));
             text = record.unwrap_or(text);
         }
-        let held = self.held.get_or_insert(RawLine { text: &[], ..line });
-        held.has_signs |= line.has_signs;
-        held.has_controls |= line.has_controls;
-        self.text.extend_from_slice(text);
+        self.held.push(line, text);
         self.piece = width(line.text);
     }
 
     pub fn finish(&mut self, each: &mut dyn FnMut(RawLine)) {
-        if let Some(line) = self.held.take() {
-            each(RawLine { text: &self.text, ..line });
-            self.text.clear();
-        }
+        self.held.release(each);
     }
 
     /// Whether the held line was broken because the first word of `next` did not fit.
     fn continues(&self, next: &[u8]) -> bool {
         let word = width(first_word(next));
         let last_word = || {
-            self.text.iter().rev().take(2 * self.width).take_while(|byte| **byte != b' ').count()
+            self.held
+                .text
+                .iter()
+                .rev()
+                .take(2 * self.width)
+                .take_while(|byte| **byte != b' ')
+                .count()
         };
-        let is_broken = if ends_between_words(&self.text) {
+        let is_broken = if ends_between_words(&self.held.text) {
             (self.width.saturating_sub(word)..=self.width).contains(&self.piece)
         } else {
             // Only a word that is longer than a line is broken.
             self.piece == self.width && last_word() + word > self.width
         };
-        word > 0 && is_broken && !next.starts_with(b"-- ") && self.text.len() < LONGEST_LINE
+        word > 0 && is_broken && !next.starts_with(b"-- ") && self.held.text.len() < LONGEST_LINE
     }
 
     /// Whether the line is part of the note that follows a record's first line.

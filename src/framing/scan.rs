@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+pub use crate::text::starts_with_any;
 use crate::text::{clip, tidy};
 
 /// The longest name of a job, stage, step or label that is kept.
@@ -68,10 +69,6 @@ pub fn rsplit_once<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a
 
 pub fn contains(text: &[u8], part: &str) -> bool {
     split_once(text, part).is_some()
-}
-
-pub fn starts_with_any(text: &[u8], starts: &[&str]) -> bool {
-    starts.iter().any(|start| text.starts_with(start.as_bytes()))
 }
 
 pub fn first_word(text: &[u8]) -> &[u8] {

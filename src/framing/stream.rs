@@ -10,7 +10,7 @@ use super::services::{Job, azure, github_groups, readthedocs, therock};
 use super::signal::{LaneId, Signal};
 use super::stamps::{self, Stamps};
 use super::{command, labels, markers, prompt, terminal};
-use crate::model::{Outcome, Place};
+use crate::model::{Gap, Outcome, Place};
 
 /// How deep streams nest. A label inside the deepest stays part of its line.
 const DEEPEST: usize = 6;
@@ -32,6 +32,7 @@ pub enum Key {
     Label(Vec<u8>),
 }
 
+#[derive(Default)]
 pub struct Stream {
     pub place: Place,
     pub lane: LaneId,
@@ -50,32 +51,14 @@ pub struct Stream {
 
 impl Stream {
     pub fn open(out: &mut Out, place: Place) -> Self {
-        Stream::new(out.open(place.clone(), None), place, 0)
-    }
-
-    fn new(lane: LaneId, place: Place, depth: usize) -> Self {
-        Stream {
-            place,
-            lane,
-            diverted: None,
-            block: None,
-            job: Job::default(),
-            containers: Containers::default(),
-            branches: Vec::new(),
-            children: Vec::new(),
-            stamps: Stamps::default(),
-            // Only the outermost stamps are the build's own clock.
-            has_start: depth > 0,
-            depth,
-        }
+        Stream { lane: out.open(place.clone(), None), place, ..Stream::default() }
     }
 
     /// The text of a line with no controls or signs, if [`Self::line`] would only pass it on.
     #[inline(always)]
     pub fn ordinary<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
-        let text = after_shape(line, b"0000-00-00T00:00:00.0000000Z ")
-            .filter(|_| self.has_start)
-            .unwrap_or(line);
+        let unstamped = after_shape(line, b"0000-00-00T00:00:00.0000000Z ");
+        let text = if self.has_start { unstamped.unwrap_or(line) } else { line };
         let is_framed = self.block.is_some()
             || matches!(text, [b'#', ..] | [b'[', b'A'..=b'Z' | b'a'..=b'z', ..])
             || markers::families_of(text) != 0
@@ -199,8 +182,19 @@ impl Stream {
             self.children.remove(0).1.close(out);
         }
         let lane = out.open(place.clone(), Some(self.lane));
-        self.children.push((key, Stream::new(lane, place, self.depth + 1)));
+        // Only the outermost stamps are the build's own clock.
+        let child =
+            Stream { lane, place, depth: self.depth + 1, has_start: true, ..Stream::default() };
+        self.children.push((key, child));
         self.children.last_mut().map(|(_, child)| child)
+    }
+
+    /// Closes a nested stream, of whose output the log shows only a part, or none.
+    pub fn end_child_with_gap(&mut self, out: &mut Out, key: &Key, gap: Gap, end: Signal) {
+        if let Some(child) = self.child(|other| other == key) {
+            child.signal(out, Signal::Gap(gap));
+        }
+        self.end_child(out, key, end);
     }
 
     /// Closes a nested stream, whose step ended as `end` says.

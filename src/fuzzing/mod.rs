@@ -115,17 +115,10 @@ fn halves(data: &[u8]) -> (&[u8], &[u8]) {
 
 fn every_command(old: &Snapshot, new: &Snapshot) {
     let key_tools = KeyTools::default();
-    let diff = Diff::between(old, new, &crate::ecosystem::naming());
-    assert_eq!(
-        Diff::between(new, new, &crate::ecosystem::naming()).known().next(),
-        None,
-        "a build differs from itself"
-    );
-    assert_eq!(
-        moves(&diff, false),
-        moves(&Diff::between(new, old, &crate::ecosystem::naming()), true),
-        "no mirror"
-    );
+    let between = |old, new| Diff::between(old, new, &crate::ecosystem::naming());
+    let diff = between(old, new);
+    assert_eq!(between(new, new).known().next(), None, "a build differs from itself");
+    assert_eq!(moves(&diff, |how| how), moves(&between(new, old), opposite), "no mirror");
     let explanation = explain::explain(old, new, &diff, &crate::ecosystem::experts());
     let comparison =
         report::diff::Comparison { old, new, diff: &diff, explanation: &explanation, dates: None };
@@ -186,16 +179,17 @@ fn history(old: &Snapshot, new: &Snapshot) {
     assert_printable(&report::history::document(&history).html().expect("the template renders"));
 }
 
-/// What moved and how, or with `backwards` what the opposite comparison should find.
-fn moves(diff: &Diff, backwards: bool) -> BTreeSet<(Kind, String, ChangeKind)> {
-    let how = |how| match how {
-        _ if !backwards => how,
+fn opposite(how: ChangeKind) -> ChangeKind {
+    match how {
         ChangeKind::Upgraded => ChangeKind::Downgraded,
         ChangeKind::Downgraded => ChangeKind::Upgraded,
         ChangeKind::Added => ChangeKind::Removed,
         ChangeKind::Removed => ChangeKind::Added,
         ChangeKind::Changed | ChangeKind::Unknown => how,
-    };
+    }
+}
+
+fn moves(diff: &Diff, how: fn(ChangeKind) -> ChangeKind) -> BTreeSet<(Kind, String, ChangeKind)> {
     diff.changes.iter().map(|change| (change.kind, change.name.clone(), how(change.how))).collect()
 }
 

@@ -63,7 +63,7 @@ pub struct Span {
 impl Row {
     /// The scope to name in reports: none for the main one.
     pub fn scope(&self) -> Option<&Scope> {
-        self.scopes.first().filter(|_| !self.is_main)
+        if self.is_main { None } else { self.scopes.first() }
     }
 
     pub fn variant(&self, build: usize) -> Option<&Variant> {

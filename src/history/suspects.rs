@@ -22,6 +22,12 @@ pub struct Accusation {
     pub ranks: BTreeMap<usize, usize>,
 }
 
+impl Accusation {
+    pub fn confidence_in(&self, row: usize) -> Option<Confidence> {
+        Some(self.explanation.suspects[*self.ranks.get(&row)?].confidence)
+    }
+}
+
 /// `whole` gives a build's full snapshot.
 pub(super) fn accuse(
     history: &History,

@@ -176,8 +176,7 @@ impl std::fmt::Display for Totals {
             (self.errors, errors),
             (self.skipped, "skipped"),
         ];
-        let stated = counts.iter().filter(|(count, _)| *count > 0);
-        let parts: Vec<String> = stated.map(|(count, word)| format!("{count} {word}")).collect();
-        f.pad(&if parts.is_empty() { "no tests".to_owned() } else { parts.join(", ") })
+        let tally = crate::text::tally(counts);
+        f.pad(if tally.is_empty() { "no tests" } else { &tally })
     }
 }

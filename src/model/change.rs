@@ -96,7 +96,7 @@ impl Change {
 
     /// The scope to name in reports: none for the main one.
     pub fn scope(&self) -> Option<&Scope> {
-        self.scopes.first().filter(|_| !self.is_main())
+        if self.is_main() { None } else { self.scopes.first() }
     }
 
     pub fn label(&self) -> String {
@@ -116,9 +116,7 @@ impl Change {
 
     /// `0.16 → 0.18`, `added 2.1` or `removed, was 1.0`.
     pub fn transition(&self) -> String {
-        let shown = |side: &Side| {
-            side.stated().map(|text| if text.is_empty() { "\"\"".to_owned() } else { text })
-        };
+        let shown = |side: &Side| side.value()?.shown();
         match (self.how, shown(&self.old), shown(&self.new)) {
             (ChangeKind::Added, _, Some(new)) => format!("added {new}"),
             (ChangeKind::Added, _, None) => "added".to_owned(),
@@ -172,17 +170,6 @@ impl ChangeKind {
                     },
                 )
             }
-        }
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            ChangeKind::Upgraded => "upgraded",
-            ChangeKind::Downgraded => "downgraded",
-            ChangeKind::Changed => "changed",
-            ChangeKind::Added => "added",
-            ChangeKind::Removed => "removed",
-            ChangeKind::Unknown => "unknown",
         }
     }
 }

@@ -111,6 +111,11 @@ impl Value {
         }
     }
 
+    /// The same as [`Self::stated`], but an empty value can be seen.
+    pub fn shown(&self) -> Option<String> {
+        self.stated().map(|text| if text.is_empty() { "\"\"".to_owned() } else { text })
+    }
+
     /// The value as reports give it, or `None` where there is none.
     pub fn stated(&self) -> Option<String> {
         Some(self.alternatives()).filter(|texts| !texts.is_empty()).map(|texts| texts.join(" or "))

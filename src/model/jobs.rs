@@ -24,7 +24,7 @@ impl Snapshot {
             job != Scope::default() && other.sections.iter().any(|it| it.scope.is_within(&job))
         };
         let are_unknown = jobs.len() > 1 && other.jobs().len() < 2 && !jobs.iter().any(is_known);
-        jobs.into_iter().filter(|_| are_unknown).collect()
+        if are_unknown { Vec::from_iter(jobs) } else { Vec::new() }
     }
 
     /// One job's facts and steps, as if it were the whole build. It has no behaviour.

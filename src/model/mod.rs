@@ -135,6 +135,17 @@ impl Snapshot {
         self.sections.iter().map(|section| &section.scope).collect()
     }
 
+    /// The scope that a user means: by its whole name, or by its last part if only one ends so.
+    pub fn scope_named(&self, name: &str) -> Option<Scope> {
+        let (scopes, exact) = (self.scopes(), Scope::named(name));
+        if scopes.iter().any(|scope| scope.is_within(&exact)) {
+            return Some(exact);
+        }
+        let mut by_leaf = scopes.into_iter().filter(|scope| scope.leaf() == name);
+        let only = by_leaf.next()?;
+        by_leaf.next().is_none().then(|| only.clone())
+    }
+
     /// Makes `scope` the main one. Other scopes go, but for those that enclose it and for
     /// the main scope of each kind that it has nothing to say about.
     pub fn narrow_to(&mut self, scope: &Scope) {

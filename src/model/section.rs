@@ -109,12 +109,7 @@ impl Section {
                 .map_or_else(|| fact.value.clone(), |text| Value::Is(rewrite(text)));
             (rewrite(name), Fact { value, ..fact.clone() })
         });
-        Section {
-            facts: facts.collect(),
-            scope: self.scope.clone(),
-            runtime: self.runtime.clone(),
-            ..*self
-        }
+        Section { facts: facts.collect(), ..self.clone() }
     }
 }
 

@@ -20,16 +20,6 @@ pub enum Bump {
     Major,
 }
 
-impl Bump {
-    pub fn name(self) -> &'static str {
-        match self {
-            Bump::Patch => "patch",
-            Bump::Minor => "minor",
-            Bump::Major => "major",
-        }
-    }
-}
-
 /// Digits of any length, ordered by value: their count without leading zeros, then themselves.
 type Number = (usize, String);
 

@@ -58,9 +58,14 @@ impl TryFrom<String> for Allowance {
             "patch" => Allowance::Step(Bump::Patch),
             "minor" => Allowance::Step(Bump::Minor),
             "any" => Allowance::Any,
-            range => Allowance::Range(range.parse().ok().filter(|_| !range.is_empty()).ok_or_else(|| {
-                format!("expected `none`, `patch`, `minor`, `any` or a range such as `>=1.18,<2`, found `{text}`")
-            })?),
+            range => match range.parse() {
+                Ok(limits) if !range.is_empty() => Allowance::Range(limits),
+                _ => {
+                    return Err(format!(
+                        "expected `none`, `patch`, `minor`, `any` or a range such as `>=1.18,<2`, found `{text}`"
+                    ));
+                }
+            },
         })
     }
 }
@@ -69,7 +74,7 @@ impl std::fmt::Display for Allowance {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Allowance::None => f.pad("none"),
-            Allowance::Step(bump) => f.pad(bump.name()),
+            Allowance::Step(bump) => f.pad(&crate::text::name_of(bump)),
             Allowance::Range(range) => f.pad(&range.to_string().replace(' ', "")),
             Allowance::Any => f.pad("any"),
         }

@@ -29,7 +29,7 @@ impl Pattern {
     /// It must spell out the code, so that `*` alone says nothing of findings.
     pub fn matches_finding(&self, finding: &Finding) -> bool {
         let named = self.text.split_once('/').map(|(start, _)| start);
-        let mut codes = codes(finding).map(Code::name).filter(|code| named == Some(code));
+        let mut codes = codes(finding).map(crate::text::name_of).filter(|code| named == Some(code));
         codes.any(|code| self.glob.is_match(folded(&format!("{code}/{}", finding.subject))))
     }
 }

@@ -28,5 +28,5 @@ mod releases;
 pub mod show;
 mod text;
 
-pub use document::Tone;
+pub use document::{Document, Tone};
 pub use text::{Screen, inert};

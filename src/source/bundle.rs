@@ -68,7 +68,9 @@ impl Bundle {
         for index in 0..zip.len() {
             let entry = zip.by_index_data(index).map_err(zip_error)?;
             let name = visible_name(&entry.name().map_err(zip_error)?);
-            if let Some(name) = name.filter(|_| entry.is_file()) {
+            if entry.is_file()
+                && let Some(name) = name
+            {
                 members.push(Member { name, size: entry.size(), position: index as u64 });
             }
         }
@@ -86,14 +88,14 @@ impl Bundle {
             let size = entry.size();
             budget.expect(size)?;
             let name = visible_name(&String::from_utf8_lossy(&entry.path_bytes()));
-            let copied = match name.filter(|_| entry.header().entry_type().is_file()) {
-                Some(name) => {
+            let copied = match name {
+                Some(name) if entry.header().entry_type().is_file() => {
                     members.push(Member { name, size, position: spool.stream_position()? });
                     io::copy(&mut entry, &mut spool)?
                 }
                 // Its holes would be read as zeros that no budget sees.
-                None if entry.header().entry_type().is_gnu_sparse() => continue,
-                None => io::copy(&mut entry, &mut io::sink())?,
+                _ if entry.header().entry_type().is_gnu_sparse() => continue,
+                _ => io::copy(&mut entry, &mut io::sink())?,
             };
             if copied < size {
                 return Err(Error::Damaged("it ends within a file".to_owned()).into());

@@ -100,8 +100,10 @@ impl Get {
             if status.is_success() {
                 return Ok(response);
             }
-            let location = response.header(LOCATION.as_str()).filter(|_| status.is_redirection());
-            url = redirected(&url, location.ok_or(Error::Status(status))?)?;
+            url = match response.header(LOCATION.as_str()) {
+                Some(location) if status.is_redirection() => redirected(&url, location)?,
+                _ => return Err(Error::Status(status)),
+            };
             at_home &= url.origin() == self.url.origin();
             if at_home {
                 set_user(&mut url, self.url.username(), self.url.password());
@@ -145,7 +147,7 @@ impl Get {
         for (name, value) in &self.headers {
             request = request.header(*name, *value);
         }
-        if let Some((name, token)) = self.token.as_ref().filter(|_| at_home) {
+        if at_home && let Some((name, token)) = &self.token {
             let mut value = HeaderValue::from_str(token).map_err(|_| Error::MalformedToken)?;
             value.set_sensitive(true);
             request = request.header(*name, value);

@@ -45,7 +45,9 @@ pub fn select(mut parts: Vec<Part>, wanted: Option<&str>) -> Result<Vec<Part>, E
         parts.iter().filter_map(|part| part.place.job.clone()).collect()
     };
     let known: Vec<String> = jobs(&parts).into_iter().collect();
-    if let Some(wanted) = wanted.filter(|_| !known.is_empty()) {
+    if let Some(wanted) = wanted
+        && !known.is_empty()
+    {
         let job = find_job(wanted, known)?;
         parts.retain(|part| part.place.job.as_ref() == Some(&job));
     }
@@ -162,8 +164,8 @@ impl<'a> File<'a> {
     }
 
     fn numbered(&self) -> Option<(i64, &'a str)> {
-        let (number, title) = self.stem.split_once('_').filter(|_| self.name.ends_with(".txt"))?;
-        Some((number.parse().ok()?, title))
+        let (number, title) = self.stem.split_once('_')?;
+        self.name.ends_with(".txt").then_some((number.parse().ok()?, title))
     }
 
     /// The target, and the phase's index.

@@ -35,23 +35,23 @@ impl Budget {
     }
 
     /// Charges what is read from `bytes` to the layer at `depth`.
-    pub fn meter<R>(&self, depth: usize, bytes: R) -> Result<Metered<'_, R>, Error> {
-        Ok(Metered { bytes, used: self.bytes.get(depth).ok_or(Error::TooDeep)?, budget: self })
+    pub fn meter(&self, depth: usize, bytes: impl Read) -> Result<impl Read, Error> {
+        let used = self.bytes.get(depth).ok_or(Error::TooDeep)?;
+        Ok(Watched(bytes, move |read: io::Result<usize>| {
+            let read = read.map_err(Error::damaged)?;
+            used.set(used.get().saturating_add(read as u64));
+            self.expect(used.get())?;
+            Ok(read)
+        }))
     }
 }
 
-pub struct Metered<'a, R> {
-    bytes: R,
-    used: &'a Cell<u64>,
-    budget: &'a Budget,
-}
+/// A reader whose every result passes through a function.
+pub struct Watched<R, F>(pub R, pub F);
 
-impl<R: Read> Read for Metered<'_, R> {
+impl<R: Read, F: FnMut(io::Result<usize>) -> io::Result<usize>> Read for Watched<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.bytes.read(buffer).map_err(Error::damaged)?;
-        self.used.set(self.used.get().saturating_add(read as u64));
-        self.budget.expect(self.used.get())?;
-        Ok(read)
+        self.1(self.0.read(buffer))
     }
 }
 

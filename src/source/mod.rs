@@ -1,4 +1,8 @@
 //! Where bytes come from: files, archives and CI services.
+//!
+//! An [`Unpacker`] peels compression and archives off one input, within its limits, and hands over
+//! each [`Log`] in it. A link is first found as a [`remote::Build`], whose [`remote::Series`] leads
+//! to the builds before it. Every request is an [`http::Get`].
 
 mod bundle;
 mod error;

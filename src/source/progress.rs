@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::limits::Watched;
 use crate::text;
 
 /// A read that ends sooner than this draws nothing.
@@ -15,7 +16,8 @@ const LONGEST_LABEL: usize = 40;
 /// Builds are read side by side, and their bars share standard error.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
-/// The progress of one read. Its bar goes when it is dropped.
+/// The progress of one read. Its bar goes when it is dropped. The default draws none.
+#[derive(Default)]
 pub struct Progress {
     label: String,
     total: Option<u64>,
@@ -31,12 +33,8 @@ impl Progress {
         Progress { label: label.to_owned(), total, done: 0, due, bar: None }
     }
 
-    pub fn hidden() -> Self {
-        Progress { label: String::new(), total: None, done: 0, due: None, bar: None }
-    }
-
-    pub fn track<R>(&mut self, bytes: R) -> Tracked<'_, R> {
-        Tracked { bytes, progress: self }
+    pub fn track(&mut self, bytes: impl Read) -> impl Read {
+        Watched(bytes, |read: io::Result<usize>| read.inspect(|read| self.advance(*read)))
     }
 
     fn advance(&mut self, bytes: usize) {
@@ -55,19 +53,6 @@ impl Progress {
         if self.total.is_some_and(|total| self.done >= total) {
             (self.due, self.bar) = (None, None);
         }
-    }
-}
-
-pub struct Tracked<'a, R> {
-    bytes: R,
-    progress: &'a mut Progress,
-}
-
-impl<R: Read> Read for Tracked<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.bytes.read(buffer)?;
-        self.progress.advance(read);
-        Ok(read)
     }
 }
 

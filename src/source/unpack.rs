@@ -68,7 +68,7 @@ impl<'a> Unpacker<'a> {
         let input = io::stdin().lock();
         let is_pasted = input.is_terminal();
         let mut progress =
-            if is_pasted { Progress::hidden() } else { Progress::new(self.name, None) };
+            if is_pasted { Progress::default() } else { Progress::new(self.name, None) };
         // A terminal ends its input once for each Ctrl-D, and would wait for another.
         self.stream(&mut progress.track(Fused(Some(input))), None, &Position::default(), visit)
     }
@@ -115,7 +115,7 @@ impl<'a> Unpacker<'a> {
         self.budget.expect(total)?;
         let mut progress = match at.file {
             None => Progress::new(self.name, Some(total)),
-            Some(_) => Progress::hidden(),
+            Some(_) => Progress::default(),
         };
         for part in parts {
             let name = bundle.members[part.member].name.clone();

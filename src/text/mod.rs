@@ -9,10 +9,11 @@ pub mod shell;
 mod tables;
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-pub use tables::{keys_listing, lists, words_under};
+pub use tables::{after_any, contains_any, keys_listing, lists, starts_with_any, words_under};
 
 /// Reads `bytes` as UTF-8, or as UTF-16 where a byte order mark says so.
 pub fn decoded(bytes: impl Read) -> impl Read {
@@ -103,4 +104,17 @@ pub fn image_name(reference: &str) -> String {
     let name = reference.trim_start_matches("docker.io/").trim_start_matches("library/");
     let has_tag = name.rsplit('/').next().is_some_and(|last| last.contains(':'));
     if has_tag { name.to_owned() } else { format!("{name}:latest") }
+}
+
+/// What JSON calls a variant of a plain enum, so that reports and rules use the same word.
+pub fn name_of(variant: impl serde::Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
+/// `3 new, 1 gone`, without what there is none of.
+pub fn tally<Count: Default + PartialEq + Display>(
+    counts: impl IntoIterator<Item = (Count, impl Display)>,
+) -> String {
+    let stated = counts.into_iter().filter(|(count, _)| *count != Count::default());
+    stated.map(|(count, words)| format!("{count} {words}")).collect::<Vec<_>>().join(", ")
 }

@@ -4,7 +4,7 @@
 //! and a backslash escapes only what it must: `C:\a\b` stays a path.
 
 /// One program and its arguments.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Invocation {
     /// `NAME=value` words before the program.
     pub assignments: Vec<String>,
@@ -182,12 +182,7 @@ impl Splitter {
 
     fn end_command(&mut self) {
         self.end_word();
-        let mut command = Invocation {
-            assignments: vec![],
-            words: vec![],
-            word_lines: vec![],
-            redirected: false,
-        };
+        let mut command = Invocation::default();
         let mut words = std::mem::take(&mut self.words).into_iter();
         let mut after_lead_in = false;
         while let Some((word, line)) = words.next() {

@@ -96,7 +96,8 @@ fn complete_name(entry: &mut Entry, inventory: &Inventory) -> Option<()> {
     if let Some(start) = entry.name.strip_suffix('~') {
         let from = inventory.facts.range(start.to_owned()..).map(|(name, _)| name);
         let mut fitting = from.take_while(|name| name.starts_with(start));
-        entry.name = fitting.next().filter(|_| fitting.next().is_none())?.clone();
+        let (Some(only), None) = (fitting.next(), fitting.next()) else { return None };
+        entry.name = only.clone();
     }
     Some(())
 }

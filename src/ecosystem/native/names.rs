@@ -32,7 +32,7 @@ pub fn stem(name: &str) -> String {
     let bare =
         ["-devel", "-dev", "t64"].iter().find_map(|end| bare.strip_suffix(end)).unwrap_or(bare);
     let bare = bare.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
-    let known = keys_listing(OTHER_STEMS, bare).next().filter(|_| bare.len() < name.len());
+    let known = if bare.len() < name.len() { keys_listing(OTHER_STEMS, bare).next() } else { None };
     match known {
         Some(stem) if bare != "xml" && bare != "yaml" => stem.to_owned(),
         _ if bare.is_empty() => name,

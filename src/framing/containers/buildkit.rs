@@ -68,17 +68,14 @@ fn status(stream: &mut Stream, out: &mut Out, vertex: u32, text: &[u8]) -> bool 
     } else if text.starts_with(b"[") && announce(stream, out, vertex, text) {
         return true;
     } else if let Some(seconds) = text.strip_prefix(b"DONE ").and_then(scan::number) {
-        let end = Signal::StepEnded {
-            outcome: Outcome::Success,
-            exit_code: None,
-            seconds: Some(seconds),
-        };
+        let (outcome, seconds) = (Outcome::Success, Some(seconds));
+        let end = Signal::StepEnded { outcome, exit_code: None, seconds };
         stream.end_child(out, &key, end);
         if stream.containers.buildkit.exporter == Some(vertex) {
             conclude(stream, out, Outcome::Success);
         }
     } else if text.trim_ascii_end() == b"CACHED" {
-        cached(stream, out, &key);
+        stream.end_child_with_gap(out, &key, Gap::Cached, Signal::ended(Outcome::Success));
     } else if text.trim_ascii_end() == b"CANCELED" {
         stream.end_child(out, &key, Signal::ended(Outcome::Cancelled));
     } else if text.starts_with(b"ERROR") {
@@ -108,13 +105,6 @@ fn start_build(stream: &mut Stream, out: &mut Out) {
     stream.outer_signal(out, Signal::Result(Outcome::Unknown));
     stream.containers.start_build();
     stream.containers.buildkit.has_steps = true;
-}
-
-fn cached(stream: &mut Stream, out: &mut Out, key: &Key) {
-    if let Some(child) = stream.child(|other| other == key) {
-        child.signal(out, Signal::Gap(Gap::Cached));
-    }
-    stream.end_child(out, key, Signal::ended(Outcome::Success));
 }
 
 /// `[builder 3/7] RUN make`

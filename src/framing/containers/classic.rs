@@ -76,11 +76,10 @@ fn step(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
     let (word, arguments) = text.split_at(first_word(text).len());
     let known = INSTRUCTIONS.iter().find(|name| word.eq_ignore_ascii_case(name.as_bytes()));
     // Instructions may be in lower case, but `Run the tests` is a script's own heading.
-    let Some(&instruction) =
-        known.filter(|_| word[0].is_ascii_lowercase() == word[1].is_ascii_lowercase())
-    else {
+    let Some(&instruction) = known else { return false };
+    if word[0].is_ascii_lowercase() != word[1].is_ascii_lowercase() {
         return false;
-    };
+    }
     end_step(stream, out);
     // Podman counts each stage's steps from one, so there only a finished build ends.
     let is_first = scan::number(rest) == Some(1) && after.starts_with(b" ");

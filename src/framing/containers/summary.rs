@@ -41,14 +41,13 @@ fn terminal_line(stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
     // The failed step is announced again, with its output, in the summary.
     if !text.starts_with(b"ERROR ") {
         start_instruction(stream, out, UNNUMBERED, &instruction);
-        let key = Key::Vertex(UNNUMBERED);
-        if let Some(child) = stream.child(|other| *other == key) {
-            child.signal(
-                out,
-                Signal::Gap(if text.starts_with(b"CACHED ") { Gap::Cached } else { Gap::Clipped }),
-            );
-        }
-        stream.end_child(out, &key, Signal::ended(Outcome::Unknown));
+        let gap = if text.starts_with(b"CACHED ") { Gap::Cached } else { Gap::Clipped };
+        stream.end_child_with_gap(
+            out,
+            &Key::Vertex(UNNUMBERED),
+            gap,
+            Signal::ended(Outcome::Unknown),
+        );
     }
     true
 }
@@ -85,10 +84,7 @@ impl Summary {
         let key = Key::Vertex(UNNUMBERED);
         let next = match self {
             Summary::Output { .. } if text.trim_ascii_end() == b"------" => {
-                if let Some(child) = stream.child(|other| *other == key) {
-                    child.signal(out, Signal::Gap(Gap::Clipped));
-                }
-                stream.end_child(out, &key, Signal::failed(None));
+                stream.end_child_with_gap(out, &key, Gap::Clipped, Signal::failed(None));
                 Summary::Source
             }
             Summary::Output { is_new } => {
@@ -98,7 +94,7 @@ impl Summary {
                 else {
                     return false;
                 };
-                if let Some(child) = stream.child(|other| *other == key).filter(|_| is_new) {
+                if is_new && let Some(child) = stream.child(|other| *other == key) {
                     child.line(out, text);
                 }
                 self

@@ -1,6 +1,6 @@
 //! Azure Pipelines. Its errors and groups are read as GitHub's are.
 
-use super::github::{self, Step};
+use super::github;
 use super::{Service, announce, conclude};
 use crate::framing::markers::Marker;
 use crate::framing::out::Out;
@@ -13,7 +13,7 @@ use crate::model::Outcome;
 pub const MARKERS: &[Marker] = &[
     ("##[section]Starting: ", |stream, out, name| {
         stream.job.service = Service::Azure;
-        github::start(stream, out, &scan::name(name), Step::Action)
+        github::start(stream, out, &scan::name(name))
     }),
     ("##[section]Finishing: ", finishing),
     ("##[section]", |stream, out, _| announce(stream, out, Service::Azure)),

@@ -1,6 +1,6 @@
 //! Buildkite. Its stamps are escape sequences, which are gone by now.
 
-use super::{Service, conclude};
+use super::{CANCELLED, Service, conclude};
 use crate::framing::markers::Marker;
 use crate::framing::out::Out;
 use crate::framing::scan::{self, contains, starts_with_any};
@@ -22,8 +22,8 @@ pub const MARKERS: &[Marker] = &[
         stream.outer_signal(out, Signal::JobExited(code));
         conclude(stream, out, Outcome::Failure)
     }),
-    ("🚨 Error: The command was interrupted by a signal", cancelled),
-    ("# Received cancellation signal", cancelled),
+    ("🚨 Error: The command was interrupted by a signal", CANCELLED),
+    ("# Received cancellation signal", CANCELLED),
 ];
 
 fn agent_header(stream: &mut Stream, out: &mut Out, title: &[u8]) -> bool {
@@ -57,8 +57,4 @@ fn header(stream: &mut Stream, out: &mut Out, title: &[u8]) -> bool {
         stream.outer_signal(out, Signal::Heading(scan::name(title)));
     }
     is_header
-}
-
-fn cancelled(stream: &mut Stream, out: &mut Out, _: &[u8]) -> bool {
-    conclude(stream, out, Outcome::Cancelled)
 }

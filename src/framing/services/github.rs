@@ -24,8 +24,8 @@ pub const MARKERS: &[Marker] = &[
     ("##[end-action ", |_, _, _| true),
     ("##[command]", command),
     ("[command]", command),
-    ("Current runner version: ", |stream, out, _| start(stream, out, "Set up job", Step::Action)),
-    ("Post job cleanup.", |stream, out, _| start(stream, out, "Post job cleanup", Step::Action)),
+    ("Current runner version: ", |stream, out, _| start(stream, out, "Set up job")),
+    ("Post job cleanup.", |stream, out, _| start(stream, out, "Post job cleanup")),
     ("Cleaning up orphan processes", |stream, out, _| {
         end_step(stream, out);
         conclude(stream, out, Outcome::Success)
@@ -34,7 +34,7 @@ pub const MARKERS: &[Marker] = &[
         fail(stream, out, Signal::failed(scan::number(code)), Outcome::Failure)
     }),
     ("Error: The operation was canceled.", |stream, out, _| cancel(stream, out)),
-    ("This step has been truncated due to its large size", |stream, out, _| clipped(stream, out)),
+    ("This step has been truncated due to its large size", clipped),
     ("Run ", |stream, _, title| {
         stream.block =
             Some(stream::Block::GitHub(Block::Title { title: title.to_vec(), copied: true }));
@@ -44,19 +44,19 @@ pub const MARKERS: &[Marker] = &[
 
 /// What kind of step is running, which decides what an error in it means.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum StepKind {
     /// A script fails by its exit code. Other errors are annotations on its output.
     Script,
     /// An action fails by reporting an error.
     Action,
 }
 
-pub fn start(stream: &mut Stream, out: &mut Out, name: &str, step: Step) -> bool {
-    start_at(stream, out, out.number, name.to_owned(), step);
+pub fn start(stream: &mut Stream, out: &mut Out, name: &str) -> bool {
+    start_at(stream, out, out.number, name.to_owned(), StepKind::Action);
     true
 }
 
-pub fn start_at(stream: &mut Stream, out: &mut Out, line: u64, name: String, step: Step) {
+pub fn start_at(stream: &mut Stream, out: &mut Out, line: u64, name: String, step: StepKind) {
     end_step(stream, out);
     stream.job.step = Some(step);
     out.signal_at(stream.lane, line, Signal::StepStarted(name));
@@ -101,7 +101,7 @@ fn error(stream: &mut Stream, out: &mut Out, message: &[u8]) -> bool {
     }
     annotation(stream, out, message);
     // In an excerpt, the step's start is missing.
-    let is_fatal = stream.job.step.map_or(!stream.job.has_verdict, |step| step == Step::Action);
+    let is_fatal = stream.job.step.map_or(!stream.job.has_verdict, |step| step == StepKind::Action);
     if is_fatal || starts_with_any(message, STOPPED) {
         // More of the message may follow, so the step stays open.
         stream.job.step = None;

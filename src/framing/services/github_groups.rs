@@ -1,6 +1,6 @@
 //! The groups in which GitHub's runner describes the machine and each step.
 
-use super::github::{Step, start_at};
+use super::github::{StepKind, start_at};
 use crate::framing::out::Out;
 use crate::framing::scan::{self, contains, split_once, starts_with_any};
 use crate::framing::script::Script;
@@ -81,20 +81,20 @@ fn first_line(title: &[u8], copied: bool, stream: &mut Stream, out: &mut Out, te
         !title.contains(&b' ') && (title.contains(&b'@') || title.starts_with(b"./"));
     let step = match text.trim_ascii() {
         b"with:" | b"env:" | b"##[endgroup]" if names_action || title.starts_with(b"docker://") => {
-            Step::Action
+            StepKind::Action
         }
-        line if without_colour(line) == title.trim_ascii() => Step::Script,
+        line if without_colour(line) == title.trim_ascii() => StepKind::Script,
         // With nothing in the group, its title is the whole command.
         b"##[endgroup]" if !copied => {
             let line = out.number.saturating_sub(1);
-            start_at(stream, out, line, format!("Run {}", scan::name(title)), Step::Script);
+            start_at(stream, out, line, format!("Run {}", scan::name(title)), StepKind::Script);
             out.signal_at(stream.lane, line, Signal::Command(scan::name(title)));
             return false;
         }
         _ => return false,
     };
     start_at(stream, out, out.number.saturating_sub(1), format!("Run {}", scan::name(title)), step);
-    let part = if step == Step::Script { Part::Script } else { Part::Settings };
+    let part = if step == StepKind::Script { Field::Script } else { Field::Settings };
     let indent = if copied { text.len() - text.trim_ascii_start().len() } else { 0 };
     let header =
         Header { part, copied, indent, script: Script::default(), variables: Script::default() };
@@ -103,7 +103,7 @@ fn first_line(title: &[u8], copied: bool, stream: &mut Stream, out: &mut Out, te
 
 /// The script, shell, inputs and variables of a step, none of which is output.
 pub struct Header {
-    part: Part,
+    part: Field,
     copied: bool,
     indent: usize,
     script: Script,
@@ -111,7 +111,7 @@ pub struct Header {
 }
 
 #[derive(PartialEq, Eq)]
-enum Part {
+enum Field {
     Script,
     Settings,
     Variables,
@@ -122,17 +122,17 @@ impl Header {
         let (margin, text) = line.split_at(self.indent.min(line.len()));
         let is_setting = || starts_with_any(text, &["  ", "env:", "with:"]);
         let is_outside =
-            !margin.trim_ascii().is_empty() || (self.part != Part::Script && !is_setting());
+            !margin.trim_ascii().is_empty() || (self.part != Field::Script && !is_setting());
         if starts_with_any(line, &["##[endgroup]", "##[group]"]) || (self.copied && is_outside) {
             self.finish(stream, out);
             return false;
         }
         match self.part {
-            Part::Script if text.starts_with(b"shell: ") => self.part = Part::Settings,
-            Part::Script => self.script.push(out, without_colour(text)),
-            Part::Settings if text.trim_ascii_end() == b"env:" => self.part = Part::Variables,
-            Part::Settings => {}
-            Part::Variables => self.variables.push(out, &export(text).unwrap_or_default()),
+            Field::Script if text.starts_with(b"shell: ") => self.part = Field::Settings,
+            Field::Script => self.script.push(out, without_colour(text)),
+            Field::Settings if text.trim_ascii_end() == b"env:" => self.part = Field::Variables,
+            Field::Settings => {}
+            Field::Variables => self.variables.push(out, &export(text).unwrap_or_default()),
         }
         stream.block = Some(stream::Block::GitHub(Block::Header(self)));
         true

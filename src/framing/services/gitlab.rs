@@ -29,7 +29,7 @@ pub const MARKERS: &[Marker] = &[
         rest.trim_ascii().is_empty() && conclude(stream, out, Outcome::Success)
     }),
     ("ERROR: Job failed", failed),
-    ("Job's log exceeded limit of ", |stream, out, _| clipped(stream, out)),
+    ("Job's log exceeded limit of ", clipped),
     // The page shows how long each section took.
     ("00:", |stream, _, rest| {
         stream.job.service == Service::GitLab

@@ -15,8 +15,10 @@ pub const MARKERS: &[Marker] = &[
     ("Building remotely on ", workspace_on_agent),
     ("Building on ", workspace_on_agent),
     ("Running on ", |stream, out, rest| {
-        let path = rsplit_once(rest, " in ").filter(|_| stream.job.service == Service::Jenkins);
-        path.is_some_and(|(_, path)| contains(path, "workspace") && workspace(stream, out, path))
+        let Some((_, path)) = rsplit_once(rest, " in ") else { return false };
+        stream.job.service == Service::Jenkins
+            && contains(path, "workspace")
+            && workspace(stream, out, path)
     }),
     ("Build step '", |stream, out, rest| {
         let failed = rest.trim_ascii_end().ends_with(b"marked build as failure");
@@ -30,7 +32,7 @@ pub const MARKERS: &[Marker] = &[
         true
     }),
     ("Skipping ", |stream, out, rest| {
-        rest.trim_ascii_end().ends_with(b" KB.. Full Log") && clipped(stream, out)
+        rest.trim_ascii_end().ends_with(b" KB.. Full Log") && clipped(stream, out, rest)
     }),
     ("Finished: ", |stream, out, result| match result.trim_ascii() {
         b"SUCCESS" => conclude(stream, out, Outcome::Success),

@@ -11,6 +11,7 @@ pub mod readthedocs;
 pub mod therock;
 pub mod travis;
 
+use super::markers::Handler;
 use super::out::Out;
 use super::signal::Signal;
 use super::stream::Stream;
@@ -33,7 +34,7 @@ pub enum Service {
 pub struct Job {
     pub service: Service,
     /// The step of GitHub's or Azure's that has started and not ended.
-    pub step: Option<github::Step>,
+    pub step: Option<github::StepKind>,
     pub has_verdict: bool,
     /// How the running command ends, where the service says so beforehand.
     pub ending: Option<Signal>,
@@ -55,7 +56,12 @@ fn conclude(stream: &mut Stream, out: &mut Out, outcome: Outcome) -> bool {
     true
 }
 
-fn clipped(stream: &mut Stream, out: &mut Out) -> bool {
+/// Markers that are a verdict, whatever follows them.
+const PASSED: Handler = |stream, out, _| conclude(stream, out, Outcome::Success);
+const FAILED: Handler = |stream, out, _| conclude(stream, out, Outcome::Failure);
+const CANCELLED: Handler = |stream, out, _| conclude(stream, out, Outcome::Cancelled);
+
+fn clipped(stream: &mut Stream, out: &mut Out, _: &[u8]) -> bool {
     stream.signal(out, Signal::Gap(Gap::Clipped));
     true
 }

@@ -1,6 +1,6 @@
 //! Services and wrappers that add little to a job's output: an echoed command, or a verdict.
 
-use super::conclude;
+use super::{FAILED, PASSED, conclude};
 use crate::framing::markers::{self, Marker};
 use crate::framing::out::Out;
 use crate::framing::scan::{self, contains, split_once};
@@ -22,8 +22,8 @@ pub const MARKERS: &[Marker] = &[
         rest.is_empty() && conclude(stream, out, Outcome::Success)
     }),
     // Copr
-    ("Copr build error: ", |stream, out, _| conclude(stream, out, Outcome::Failure)),
-    ("RPMResults finished", |stream, out, _| conclude(stream, out, Outcome::Success)),
+    ("Copr build error: ", FAILED),
+    ("RPMResults finished", PASSED),
     // VS Code's CMake extension
     ("Executing command: ", |stream, out, script| {
         let is_tool = contains(script, "cmake") || contains(script, "ctest");

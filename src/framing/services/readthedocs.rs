@@ -21,7 +21,7 @@ pub const MARKERS: &[Marker] = &[
         stream.job.ending = Some(end);
         open(stream, Block::Command)
     }),
-    (".. (truncated) ...", |stream, out, _| clipped(stream, out)),
+    (".. (truncated) ...", clipped),
 ];
 
 pub enum Block {

@@ -1,6 +1,6 @@
 //! Travis CI.
 
-use super::{clipped, conclude};
+use super::{CANCELLED, FAILED, clipped, conclude};
 use crate::framing::markers::Marker;
 use crate::framing::out::Out;
 use crate::framing::scan::{self, number_after, rsplit_once, starts_with_any};
@@ -15,12 +15,12 @@ pub const MARKERS: &[Marker] = &[
     ("Done. Your build exited with ", |stream, out, code| {
         scan::number(code).is_some_and(|code| conclude(stream, out, Outcome::of_exit_code(code)))
     }),
-    ("Done: Job Cancelled", |stream, out, _| conclude(stream, out, Outcome::Cancelled)),
-    ("Your build has been stopped.", stopped),
-    ("No output has been received in the last ", stopped),
-    ("The job exceeded the maximum time limit", stopped),
+    ("Done: Job Cancelled", CANCELLED),
+    ("Your build has been stopped.", FAILED),
+    ("No output has been received in the last ", FAILED),
+    ("The job exceeded the maximum time limit", FAILED),
     ("The job exceeded the maximum log length", |stream, out, rest| {
-        clipped(stream, out) && stopped(stream, out, rest)
+        clipped(stream, out, rest) && FAILED(stream, out, rest)
     }),
 ];
 
@@ -43,8 +43,4 @@ fn command_ended(stream: &mut Stream, out: &mut Out, rest: &[u8]) -> bool {
     let Some((_, code)) = said else { return false };
     stream.outer_signal(out, Signal::exited(scan::number(code), None));
     true
-}
-
-fn stopped(stream: &mut Stream, out: &mut Out, _: &[u8]) -> bool {
-    conclude(stream, out, Outcome::Failure)
 }

@@ -51,9 +51,12 @@ impl Reader for Checkout {
             rest.split(' ').next()
         } else if let Some(rest) = text.strip_prefix("Checking out ") {
             rest.split_once(" as ").map(|(commit, _)| commit)
+        } else if self.checks_out
+            && let Some(rest) = text.strip_prefix("HEAD is now at ")
+        {
+            rest.split([' ', '.']).next()
         } else {
-            let head = text.strip_prefix("HEAD is now at ").filter(|_| self.checks_out);
-            head.and_then(|rest| rest.split([' ', '.']).next())
+            None
         };
         if let Some(commit) = commit.filter(|commit| is_commit(commit)) {
             events.emit(line.at, Event::Commit(commit.to_owned()));

@@ -59,8 +59,8 @@ impl Platform {
         } else if let Some(rest) = after("Using docker image ") {
             let (image, digest) = rest.split_once(" for ")?.1.split_once(" with digest ")?;
             let digest = digest.split(' ').next()?.split_once('@')?.1;
-            return fact("image-digest", digest)
-                .filter(|_| self.job_image.as_deref() == Some(image));
+            return (self.job_image.as_deref() == Some(image))
+                .then(|| fact("image-digest", digest))?;
         } else if let Some((_, rest)) = line.text.split_once(" executor with image ") {
             let image = rest.split(' ').next().filter(|image| !image.contains('$'))?;
             self.job_image = Some(image.to_owned());
@@ -88,9 +88,9 @@ fn complete(previous: Previous, text: &str) -> Option<(String, String)> {
 
 /// `actions/checkout@v4` keeps its name when a workflow moves to `v5`.
 fn action(reference: &str, commit: &str) -> Option<(String, String)> {
-    let (name, tag) = reference.split_once('@').filter(|_| is_commit(commit))?;
+    let (name, tag) = reference.split_once('@')?;
     let value = if tag == commit { commit.to_owned() } else { format!("{tag} ({commit})") };
-    fact(&format!("action {name}"), &value)
+    is_commit(commit).then(|| (format!("action {name}"), value))
 }
 
 fn fact(name: &str, value: &str) -> Option<(String, String)> {

@@ -6,6 +6,7 @@ use super::verdict_rules::{SUB_MAKE, TOX_PASSED, Verdict, verdict};
 use crate::model::Location;
 use crate::model::Outcome::{self, Failure, Success, Unknown};
 use crate::readers::{Event, Events, Line, Next, Reader};
+use crate::text::starts_with_any;
 
 /// A traceback is what ended a program if no more lines than this follow its exception.
 const MOST_LINES_AFTER_TRACEBACK: usize = 12;
@@ -117,7 +118,7 @@ fn follow(open: Option<Open>, line: &Line) -> Option<Open> {
         _ if text == TRACEBACK && line.indent == 0 => {
             Some(Open::Traceback(Traceback { at: line.at, is_uncaught: None, after: 0 }))
         }
-        _ if SURVIVED.iter().any(|start| text.starts_with(start)) => Some(Open::Survived),
+        _ if starts_with_any(text, SURVIVED) => Some(Open::Survived),
         _ if text.starts_with("Ran ") && text.contains(" test") => Some(Open::Counted),
         _ if text.is_empty() => open,
         Some(Open::Traceback(traceback)) => traceback.follow(line).map(Open::Traceback),

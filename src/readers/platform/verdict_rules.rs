@@ -5,14 +5,14 @@ use crate::model::Outcome::{self, Cancelled, Failure, Success, Unknown};
 pub const SUB_MAKE: &str = "]: *** ";
 pub const TOX_PASSED: &str = "congratulations :)";
 
-type Rule = fn(&str) -> Option<Outcome>;
+type Test = fn(&str) -> Option<Outcome>;
 /// How a line starts, and what the rest of it says of the run.
-pub type Verdict = (&'static str, Rule);
+pub type Verdict = (&'static str, Test);
 
-pub const FAILS: Rule = |_| Some(Failure);
-pub const PASSES: Rule = |_| Some(Success);
+pub const FAILS: Test = |_| Some(Failure);
+pub const PASSES: Test = |_| Some(Success);
 /// The program went on, or another has started.
-pub const GOES_ON: Rule = |_| Some(Unknown);
+pub const GOES_ON: Test = |_| Some(Unknown);
 
 /// Those of test runners, `make` and packaging tools. Each ecosystem adds its own.
 pub const VERDICTS: &[Verdict] = &[
@@ -76,5 +76,5 @@ fn make(message: &str) -> Option<Outcome> {
 
 fn sub_make(text: &str) -> Option<Outcome> {
     let (program, message) = text.split_once(SUB_MAKE)?;
-    make(message).filter(|_| program.contains("make["))
+    if program.contains("make[") { make(message) } else { None }
 }

@@ -10,16 +10,16 @@ use crate::model::{Change, Coverage, Origin, Remedy, Snapshot};
 use crate::policy::{Subject, file};
 
 /// A sentence, and the lines to copy.
-pub struct Step {
+pub struct Advice {
     pub title: String,
     pub lines: Vec<String>,
 }
 
 impl Check<'_> {
-    pub(super) fn advice(&self) -> Vec<Step> {
+    pub(super) fn advice(&self) -> Vec<Advice> {
         let violations = &self.verdict.violations;
         let mut steps = Vec::new();
-        let mut say = |title: String, lines| steps.push(Step { title, lines });
+        let mut say = |title: String, lines| steps.push(Advice { title, lines });
         if violations.iter().any(|judged| matches!(judged.subject, Subject::Finding(_))) {
             let title = format!(
                 "To accept a finding, lower its level under [findings] in {}, or pass --ignore CODE/NAME.",
@@ -68,7 +68,7 @@ impl Check<'_> {
 
     /// `None` where a new lock would mend nothing, or would be made from a build that stopped short.
     pub(super) fn accept_command(&self) -> Option<String> {
-        let lock = self.lock.filter(|_| self.lock_file != LockFile::Swapped)?;
+        let lock = if self.lock_file == LockFile::Swapped { return None } else { self.lock? };
         let is_gone = self
             .verdict
             .violations

@@ -15,7 +15,7 @@ pub fn render(check: &Check) -> String {
     if let (Some(first), Some(command)) = (errors.first_mut(), check.accept_command()) {
         first.push_str(&format!("\nTo accept: {command}"));
     }
-    annotations("error", check.word(), errors)
+    annotations("error", &check.word(), errors)
         + &annotations("warning", "warning", warnings)
         + &check.document().text(Screen::default())
 }

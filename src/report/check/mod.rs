@@ -10,7 +10,7 @@ use super::document::{Block, Document, Form, List, Priority, Tone};
 use crate::lockfile::Formats;
 use crate::model::{Outcome, Snapshot};
 use crate::policy::{Status, Subject, Verdict};
-use crate::text::{clip, count};
+use crate::text::{clip, count, name_of};
 
 /// How many characters of the list of jobs are shown.
 const JOBS_WIDTH: usize = 200;
@@ -64,12 +64,8 @@ impl<'a> Check<'a> {
         document
     }
 
-    fn word(&self) -> &'static str {
-        match self.verdict.status() {
-            Status::Pass => "pass",
-            Status::Drift => "drift",
-            Status::Unverified => "unverified",
-        }
+    fn word(&self) -> String {
+        name_of(self.verdict.status())
     }
 
     /// The answer, worded to follow [`Check::word`].

@@ -7,7 +7,7 @@ use super::Check;
 use crate::model::{Change, ChangeKind, Gap, Kind, Scope, Side};
 use crate::policy::{Allowance, Judged, Subject};
 use crate::report::document::{Form, Line, Logs, Tone};
-use crate::text::{clip, count};
+use crate::text::{clip, count, name_of};
 
 /// How many of the facts that a build does not show are named in one row.
 const MOST_NAMES: usize = 8;
@@ -60,10 +60,12 @@ impl<'a> Check<'a> {
     pub(super) fn row(&self, judged: &Judged) -> Line<'a> {
         let (group, name, detail, at) = match &judged.subject {
             Subject::Drift(it) | Subject::Unverified(it) => {
-                (it.kind.name, scoped(&it.name, it.scope()), detail(it), it.new.at())
+                (it.kind.to_string(), scoped(&it.name, it.scope()), detail(it), it.new.at())
             }
-            Subject::Finding(it) => (it.code.name(), it.subject.clone(), it.message.clone(), it.at),
-            Subject::Blind(why) => ("build", String::new(), why.clone(), None),
+            Subject::Finding(it) => {
+                (name_of(it.code), it.subject.clone(), it.message.clone(), it.at)
+            }
+            Subject::Blind(why) => ("build".to_owned(), String::new(), why.clone(), None),
         };
         let drift = if let Subject::Drift(change) = &judged.subject { Some(change) } else { None };
         let has_limit = drift.is_some() && judged.allowance != Allowance::None;
@@ -80,12 +82,11 @@ pub fn is_unverified(judged: &Judged) -> bool {
 }
 
 fn detail(change: &Change) -> String {
-    match (change.bump(), change.how) {
-        (Some(bump), ChangeKind::Upgraded) => format!("{} ({})", change.transition(), bump.name()),
-        (Some(bump), ChangeKind::Downgraded) => {
-            format!("{} ({} downgrade)", change.transition(), bump.name())
-        }
-        _ => change.transition(),
+    let transition = change.transition();
+    match (change.bump().map(name_of), change.how) {
+        (Some(bump), ChangeKind::Upgraded) => format!("{transition} ({bump})"),
+        (Some(bump), ChangeKind::Downgraded) => format!("{transition} ({bump} downgrade)"),
+        _ => transition,
     }
 }
 

@@ -7,8 +7,8 @@ use super::Comparison;
 use crate::model::version::Bump;
 use crate::model::{Change, ChangeKind, Downgrade, Gap, KeyTools, Kind, Side, Snapshot};
 use crate::report::document::{Document, Form, Line, List, Priority, Tone};
-use crate::report::explanation::behaviour;
-use crate::text::count;
+
+use crate::text::{self, count, name_of};
 
 const TABLE: Form = Form::Table(&["Name", "Change", "Note"]);
 
@@ -111,17 +111,15 @@ pub fn not_compared(comparison: &Comparison) -> Option<String> {
 }
 
 fn row<'a>(comparison: &Comparison<'a>, change: &Change) -> Line<'a> {
-    let bump = change
-        .bump()
-        .filter(|_| matches!(change.how, ChangeKind::Upgraded | ChangeKind::Downgraded));
-    let direction = (change.how == ChangeKind::Downgraded).then_some("downgrade");
+    let is_step = matches!(change.how, ChangeKind::Upgraded | ChangeKind::Downgraded);
+    let bump = if is_step { change.bump() } else { None };
+    let direction = (change.how == ChangeKind::Downgraded).then(|| "downgrade".to_owned());
     let place = match (change.scope(), change.scopes.len()) {
         (None, 1) => None,
         (Some(scope), 1) => Some(format!("in `{scope}`")),
         (_, scopes) => Some(format!("in {scopes} scopes")),
     };
-    let words: Vec<&str> =
-        [bump.map(Bump::name), direction, place.as_deref()].into_iter().flatten().collect();
+    let words: Vec<String> = [bump.map(name_of), direction, place].into_iter().flatten().collect();
     let tone = match change.how {
         ChangeKind::Unknown => Tone::Muted,
         ChangeKind::Downgraded | ChangeKind::Removed => Tone::Notable,
@@ -137,8 +135,8 @@ fn row<'a>(comparison: &Comparison<'a>, change: &Change) -> Line<'a> {
 fn tally(changes: &[&Change], unchanged: Option<&usize>) -> String {
     let mut counts: BTreeMap<ChangeKind, usize> = BTreeMap::new();
     changes.iter().for_each(|change| *counts.entry(change.how).or_default() += 1);
-    let counts = counts.into_iter().map(|(how, number)| (number, how.word()));
-    behaviour::tally(counts.chain(unchanged.map(|number| (*number, "unchanged"))))
+    let counts = counts.into_iter().map(|(how, number)| (number, name_of(how)));
+    text::tally(counts.chain(unchanged.map(|number| (*number, "unchanged".to_owned()))))
 }
 
 /// The downgrades within each log that the other does not have. Only logs have any.

@@ -29,15 +29,12 @@ pub enum Tone {
 
 impl Tone {
     pub fn of(self, text: impl Into<String>) -> Phrase {
-        self.span(text.into(), false)
+        let span = Span { text: text.into(), tone: self, is_quote: false };
+        Phrase(if span.text.is_empty() { vec![] } else { vec![span] })
     }
 
     pub fn quote(self, text: impl Into<String>) -> Phrase {
-        self.span(text.into(), true)
-    }
-
-    fn span(self, text: String, is_quote: bool) -> Phrase {
-        Phrase(if text.is_empty() { vec![] } else { vec![Span { text, tone: self, is_quote }] })
+        Phrase(self.of(text).0.into_iter().map(|span| Span { is_quote: true, ..span }).collect())
     }
 }
 

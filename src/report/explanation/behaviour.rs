@@ -4,7 +4,7 @@ use crate::explain::contrast::{Presence, StepChange, StepStatus, SymptomGroup};
 use crate::explain::{Contrast, Explanation};
 use crate::model::{Location, Severity};
 use crate::report::document::{Document, Form, Line, List, Logs, Priority, Tone};
-use crate::text::{clip, count};
+use crate::text::{clip, count, tally};
 
 /// How many characters of a step's name, and of its changed arguments, a sentence quotes.
 const NAME_WIDTH: usize = 60;
@@ -73,7 +73,8 @@ pub fn printed_files<'a>(document: &mut Document<'a>, logs: Logs<'a>, contrast: 
 
 fn symptoms(contrast: &Contrast, severity: Severity) -> (String, Vec<Statement>) {
     let groups = || contrast.symptoms.iter().filter(move |group| group.severity == severity);
-    let total = |presence| groups().filter(|g| g.presence == presence).map(|g| g.count).sum();
+    let total =
+        |presence| groups().filter(|g| g.presence == presence).map(|g| g.count).sum::<usize>();
     let line = |group: &SymptomGroup| {
         let times = if group.count > 1 { format!(" ×{}", group.count) } else { String::new() };
         let word = if group.presence == Presence::New { "new" } else { "gone" };
@@ -170,10 +171,4 @@ fn sided(text: String, presence: Presence, at: Location) -> Statement {
         Presence::New => (text, None, Some(at)),
         Presence::Gone => (text, Some(at), None),
     }
-}
-
-/// `3 new, 1 gone`, without what there is none of.
-pub fn tally<'a>(counts: impl IntoIterator<Item = (usize, &'a str)>) -> String {
-    let stated = counts.into_iter().filter(|(count, _)| *count > 0);
-    stated.map(|(count, words)| format!("{count} {words}")).collect::<Vec<_>>().join(", ")
 }

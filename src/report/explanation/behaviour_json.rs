@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::json::SentenceJson;
 use crate::explain::contrast::{Presence, StepChange, StepRun, StepStatus};
-use crate::explain::{Conclusion, Contrast, Explanation, Failure};
+use crate::explain::{Conclusion, Explanation, Failure};
 use crate::model::{Location, LogLine, Outcome, Severity, Snapshot, Totals};
 use crate::report::json::CitationJson;
 
@@ -136,8 +136,34 @@ struct FileJson {
 
 impl BehaviourJson {
     pub fn new(explanation: &Explanation, old: &Snapshot, new: &Snapshot) -> Self {
-        let (contrast, logs) = (&explanation.contrast, Logs { old, new });
+        let contrast = &explanation.contrast;
+        let cite_in = |presence, at| cite(if presence == Presence::New { new } else { old }, at);
         let sentence = |reason| SentenceJson::new(reason, old, new);
+        let symptoms = contrast.symptoms.iter().map(|group| SymptomJson {
+            change: group.presence,
+            severity: group.severity,
+            count: group.count,
+            first: QuoteJson { text: group.text.clone(), at: cite_in(group.presence, group.at) },
+        });
+        let tests = contrast.tests.iter().map(|test| TestJson {
+            change: test.presence,
+            name: test.name.clone(),
+            at: cite_in(test.presence, test.at),
+        });
+        let totals = contrast.totals.iter().map(|change| TotalsJson {
+            runner: change.new.runner,
+            old: change.old.totals,
+            new: change.new.totals,
+            old_at: cite(old, change.old.at),
+            new_at: cite(new, change.new.at),
+        });
+        let features = contrast.features.iter().map(|feature| FeatureJson {
+            name: feature.name.clone(),
+            enabled: feature.enabled,
+            reason: feature.reason.clone(),
+            old_at: cite(old, feature.old_at),
+            new_at: cite(new, feature.new_at),
+        });
         let output = contrast.output.iter().map(|change| OutputJson {
             step: change.step.clone(),
             gone: change.gone.iter().map(|line| quote(old, line)).collect(),
@@ -152,13 +178,13 @@ impl BehaviourJson {
         BehaviourJson {
             conclusion: explanation.conclusion,
             summary: explanation.summary.as_ref().map(sentence),
-            failure: explanation.failure.as_ref().map(|failure| logs.failure(failure)),
+            failure: explanation.failure.as_ref().map(|failure| failure_json(failure, new)),
             same_commit: contrast.same_commit(),
-            symptoms: logs.symptoms(contrast),
-            failed_tests: logs.failed_tests(contrast),
-            test_totals: logs.test_totals(contrast),
-            features: logs.features(contrast),
-            steps: contrast.steps.iter().map(|step| logs.step(step)).collect(),
+            symptoms: symptoms.collect(),
+            failed_tests: tests.collect(),
+            test_totals: totals.collect(),
+            features: features.collect(),
+            steps: contrast.steps.iter().map(|step| step_json(step, old, new)).collect(),
             output: output.collect(),
             files: files.collect(),
             not_compared: contrast.not_compared.iter().map(sentence).collect(),
@@ -166,85 +192,27 @@ impl BehaviourJson {
     }
 }
 
-struct Logs<'a> {
-    old: &'a Snapshot,
-    new: &'a Snapshot,
+fn failure_json(failure: &Failure, build: &Snapshot) -> FailureJson {
+    let step = LogLine { at: failure.step_at, text: failure.step.clone() };
+    FailureJson {
+        step: (!step.text.is_empty()).then(|| quote(build, &step)),
+        exit_code: failure.exit_code,
+        error: failure.error.as_ref().map(|error| quote(build, error)),
+        raised_as: failure.raised_as.as_ref().map(|error| quote(build, error)),
+    }
 }
 
-impl Logs<'_> {
-    fn with(&self, presence: Presence) -> &Snapshot {
-        if presence == Presence::New { self.new } else { self.old }
-    }
-
-    fn failure(&self, failure: &Failure) -> FailureJson {
-        let step = LogLine { at: failure.step_at, text: failure.step.clone() };
-        FailureJson {
-            step: (!step.text.is_empty()).then(|| quote(self.new, &step)),
-            exit_code: failure.exit_code,
-            error: failure.error.as_ref().map(|error| quote(self.new, error)),
-            raised_as: failure.raised_as.as_ref().map(|error| quote(self.new, error)),
-        }
-    }
-
-    fn symptoms(&self, contrast: &Contrast) -> Vec<SymptomJson> {
-        let symptoms = contrast.symptoms.iter().map(|group| SymptomJson {
-            change: group.presence,
-            severity: group.severity,
-            count: group.count,
-            first: QuoteJson {
-                text: group.text.clone(),
-                at: cite(self.with(group.presence), group.at),
-            },
-        });
-        symptoms.collect()
-    }
-
-    fn failed_tests(&self, contrast: &Contrast) -> Vec<TestJson> {
-        let tests = contrast.tests.iter().map(|test| TestJson {
-            change: test.presence,
-            name: test.name.clone(),
-            at: cite(self.with(test.presence), test.at),
-        });
-        tests.collect()
-    }
-
-    fn test_totals(&self, contrast: &Contrast) -> Vec<TotalsJson> {
-        let totals = contrast.totals.iter().map(|change| TotalsJson {
-            runner: change.new.runner,
-            old: change.old.totals,
-            new: change.new.totals,
-            old_at: cite(self.old, change.old.at),
-            new_at: cite(self.new, change.new.at),
-        });
-        totals.collect()
-    }
-
-    fn features(&self, contrast: &Contrast) -> Vec<FeatureJson> {
-        let features = contrast.features.iter().map(|feature| FeatureJson {
-            name: feature.name.clone(),
-            enabled: feature.enabled,
-            reason: feature.reason.clone(),
-            old_at: cite(self.old, feature.old_at),
-            new_at: cite(self.new, feature.new_at),
-        });
-        features.collect()
-    }
-
-    fn step(&self, step: &StepChange) -> StepJson {
-        let run = |build, run: StepRun| RunJson {
-            outcome: run.outcome,
-            seconds: run.seconds,
-            at: cite(build, run.at),
-        };
-        StepJson {
-            name: step.name.clone(),
-            status: step.status,
-            old: step.old.map(|old| run(self.old, old)),
-            new: step.new.map(|new| run(self.new, new)),
-            slower: step.slowdown().is_some(),
-            removed_arguments: step.removed_arguments.clone(),
-            added_arguments: step.added_arguments.clone(),
-        }
+fn step_json(step: &StepChange, old: &Snapshot, new: &Snapshot) -> StepJson {
+    let run =
+        |build, StepRun { outcome, seconds, at }| RunJson { outcome, seconds, at: cite(build, at) };
+    StepJson {
+        name: step.name.clone(),
+        status: step.status,
+        old: step.old.map(|it| run(old, it)),
+        new: step.new.map(|it| run(new, it)),
+        slower: step.slowdown().is_some(),
+        removed_arguments: step.removed_arguments.clone(),
+        added_arguments: step.added_arguments.clone(),
     }
 }
 

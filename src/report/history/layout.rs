@@ -46,7 +46,7 @@ fn notes(history: &History) -> impl Iterator<Item = String> {
     let notes = [
         history.presumes_passes.then(|| presumed.to_owned()),
         history.breakage.map(|breakage| when(history, breakage)),
-        history.breakage.filter(|_| history.accusation.is_none()).map(|_| all_red.to_owned()),
+        (history.breakage.is_some() && history.accusation.is_none()).then(|| all_red.to_owned()),
     ];
     notes.into_iter().flatten()
 }

@@ -104,11 +104,9 @@ fn mark(history: &History, step: &Move) -> Mark {
     let row = &history.rows[step.row];
     let is_compared = history.count(Outcome::Success) > 0 && history.breakage.is_some();
     let case = history.accusation.as_ref().filter(|case| !row.differs(step.after, case.red));
-    let confidence = case.and_then(|case| {
-        let rank = *case.ranks.get(&step.row)?;
-        Some(case.explanation.suspects[rank].confidence)
-    });
-    match row.variant(step.after).filter(|_| is_compared) {
+    let confidence = case.and_then(|case| case.confidence_in(step.row));
+    match row.variant(step.after) {
+        _ if !is_compared => Mark::None,
         Some(_) if confidence == Some(Confidence::Likely) => Mark::Likely,
         Some(_) if confidence.is_some() => Mark::Suspect,
         Some(variant) if variant.passed > 0 => Mark::Cleared,
@@ -119,11 +117,7 @@ fn mark(history: &History, step: &Move) -> Mark {
 
 fn transition(row: &Row, step: &Move) -> String {
     let value = |build| row.variant(build).map_or(&Value::Absent, |variant| &variant.value);
-    let text = |value: &Value| match value.stated() {
-        Some(text) if text.is_empty() => "\"\"".to_owned(),
-        Some(text) => clip(&text, LONGEST_VALUE).into_owned(),
-        None => String::new(),
-    };
+    let text = |value: &Value| clip(&value.shown().unwrap_or_default(), LONGEST_VALUE).into_owned();
     let gone = if row.kind.is_sought { "not found" } else { "removed" };
     match (value(step.before), value(step.after)) {
         (Value::Absent, new) => format!("added {}", text(new)).trim_end().to_owned(),

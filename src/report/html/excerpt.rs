@@ -30,14 +30,12 @@ fn pieces(text: &str, name: &str) -> [String; 3] {
     let (folded, name) = (fold(text), fold(name));
     let is_whole_name = |at: &usize| {
         let (before, after) = (&folded[..*at], folded[at + name.len()..].trim_start_matches('-'));
-        (!before.ends_with(|c: char| c.is_alphanumeric() || c == '-') || before.ends_with("-d"))
+        !name.is_empty()
+            && (!before.ends_with(|c: char| c.is_alphanumeric() || c == '-')
+                || before.ends_with("-d"))
             && !after.starts_with(char::is_alphabetic)
     };
-    let found = folded
-        .match_indices(&name)
-        .map(|(at, _)| at)
-        .find(is_whole_name)
-        .filter(|_| !name.is_empty());
+    let found = folded.match_indices(&name).map(|(at, _)| at).find(is_whole_name);
     let Some(start) = found else {
         return [clip(text, LINE_WIDTH).into_owned(), String::new(), String::new()];
     };

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::explain::contrast::{StepChange, StepRun};
 use crate::explain::{Confidence, Link};
-use crate::history::{History, Row};
+use crate::history::History;
 use crate::model::{self, Outcome};
 use crate::report::document::Figure;
 
@@ -58,15 +58,14 @@ fn timeline(history: &History) -> Value {
     let mut order: Vec<usize> = (0..history.rows.len()).collect();
     order
         .sort_by_cached_key(|row| (rank(row).unwrap_or(usize::MAX), history.rows[*row].standing()));
-    let confidence = |row: &usize| Some(accused?.explanation.suspects.get(rank(row)?)?.confidence);
-    let lanes = order
-        .iter()
-        .map(|row| lane(history, &history.rows[*row], confidence(row) == Some(Confidence::Likely)));
+    let lanes = order.iter().map(|row| lane(history, *row));
     json!({ "columns": columns.collect::<Value>(), "lanes": lanes.collect::<Value>() })
 }
 
 /// A span's value is `null` where its builds do not show the fact.
-fn lane(history: &History, row: &Row, is_likely: bool) -> Value {
+fn lane(history: &History, row: usize) -> Value {
+    let confidence = history.accusation.as_ref().and_then(|case| case.confidence_in(row));
+    let row = &history.rows[row];
     let changes: Vec<usize> = row.moves().map(|(_, after)| after).collect();
     let spans = row.spans().into_iter().map(|span| {
         let variant = row.variant(span.first);
@@ -88,7 +87,7 @@ fn lane(history: &History, row: &Row, is_likely: bool) -> Value {
         "kind": row.kind.noun,
         "scope": row.scope().map(ToString::to_string),
         "standing": row.standing(),
-        "is_likely": is_likely,
+        "is_likely": confidence == Some(Confidence::Likely),
         "spans": spans.collect::<Value>(),
     })
 }

@@ -110,19 +110,18 @@ struct ScopeJson {
 
 impl ShowJson {
     pub fn new(snapshot: &Snapshot) -> Self {
-        let facts = |present: bool| {
-            let all = snapshot
-                .sections
-                .iter()
-                .flat_map(|section| section.facts.iter().map(move |fact| (section, fact)));
-            let wanted = all.filter(|(_, (_, fact))| fact.is_present() == present);
-            wanted.map(|(section, (name, fact))| fact_json(snapshot, section, name, fact)).collect()
-        };
+        let (mut facts, mut absent) = (Vec::new(), Vec::new());
+        for section in &snapshot.sections {
+            for (name, fact) in &section.facts {
+                let list = if fact.is_present() { &mut facts } else { &mut absent };
+                list.push(fact_json(snapshot, section, name, fact));
+            }
+        }
         ShowJson {
             schema: SCHEMA,
             build: BuildJson::new(snapshot),
-            facts: facts(true),
-            absent: facts(false),
+            facts,
+            absent,
             downgrades: snapshot
                 .downgrades
                 .iter()

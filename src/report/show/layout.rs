@@ -10,7 +10,7 @@ use crate::model::{
 };
 use crate::report::document::{Block, Build, Document, Form, Line, List, Logs, Tone};
 use crate::report::explanation;
-use crate::text::count;
+use crate::text::{count, name_of};
 
 const TABLE: Form = Form::Table(&["Name", "Value", "Note"]);
 
@@ -168,7 +168,7 @@ fn findings(build: &Snapshot) -> List<'_> {
     const MOST_SPELT_OUT: usize = 5;
     let all = findings::of(build);
     let row = |finding: &Finding, note: String| {
-        Line::row([finding.code.name(), ""], note)
+        Line::row([name_of(finding.code), String::new()], note)
             .citing(Logs::one(build).cite("", None, finding.at))
     };
     let mut rows = Vec::new();

@@ -197,6 +197,20 @@ pub trait Page: DeserializeOwned {
 
 impl<T: DeserializeOwned> Page for Vec<T> {}
 
+/// A page that is an object, under each service's name for its list.
+#[derive(serde::Deserialize)]
+pub struct Listing<T> {
+    next: Option<String>,
+    #[serde(alias = "jobs", alias = "workflow_runs")]
+    pub results: Vec<T>,
+}
+
+impl<T: DeserializeOwned> Page for Listing<T> {
+    fn next(&self) -> Option<&str> {
+        self.next.as_deref()
+    }
+}
+
 pub fn under(base: &Url, segments: &[&str]) -> Url {
     let mut url = base.clone();
     if let Ok(mut path) = url.path_segments_mut() {

@@ -38,7 +38,7 @@ impl Downloads {
         name: &str,
         approve: impl Fn(&[u8]) -> Result<(), Error>,
     ) -> Result<File> {
-        let key = request.key.as_deref().filter(|_| self.use_cache);
+        let key = if self.use_cache { request.key.as_deref() } else { None };
         let cache = key.and_then(|key| Some((Cache::open()?, key)));
         if let Some(file) = cache.as_ref().and_then(|(cache, key)| cache.get(key)) {
             return Ok(file);

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::api::{Access, Api, Error, Service, under};
 use super::download::Request;
-use super::search::{Candidates, Series, flattened};
+use super::search::{Candidates, Search, Series, flattened};
 use super::{Build, Located};
 use crate::model::Outcome;
 use crate::source::http;
@@ -137,7 +137,7 @@ impl Series for JobSeries {
     }
 
     /// The project's list of jobs has no filter for name or branch, so this goes by pipeline.
-    fn earlier(&self, branch: &str, _is_own: bool, _only_passed: bool) -> Candidates<'_> {
+    fn earlier(&self, Search { branch, .. }: Search) -> Candidates<'_> {
         let mut query = vec![("ref", branch), ("per_page", "100")];
         // Child pipelines are listed only when asked for.
         query.extend(self.source().filter(|it| *it == "parent_pipeline").map(|it| ("source", it)));

@@ -8,9 +8,9 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::api::{Api, Error, Page, Service, under};
+use super::api::{Api, Error, Listing, Service, under};
 use super::download::{Downloads, Request};
-use super::search::{Candidates, Series, flattened};
+use super::search::{Candidates, Search, Series, flattened};
 use super::{Build, Located, Log};
 use crate::model::Outcome;
 use crate::source::{http, sniff};
@@ -31,12 +31,6 @@ struct Version {
 }
 
 #[derive(Deserialize)]
-struct Listing {
-    next: Option<String>,
-    results: Vec<Listed>,
-}
-
-#[derive(Deserialize)]
 struct Listed {
     id: u64,
     created: Option<Timestamp>,
@@ -47,12 +41,6 @@ struct Listed {
 #[derive(Deserialize)]
 struct State {
     code: String,
-}
-
-impl Page for Listing {
-    fn next(&self) -> Option<&str> {
-        self.next.as_deref()
-    }
 }
 
 pub fn locate(api: Api, id: u64, downloads: &Downloads) -> Result<Located> {
@@ -122,8 +110,8 @@ impl Series for Version {
         format!("of version `{version}`")
     }
 
-    fn earlier(&self, version: &str, is_own: bool, only_passed: bool) -> Candidates<'_> {
-        let route = ["v3", "projects", &self.project, "versions", version, "builds", ""];
+    fn earlier(&self, Search { branch, is_own, only_passed }: Search) -> Candidates<'_> {
+        let route = ["v3", "projects", &self.project, "versions", branch, "builds", ""];
         let first = self.api.url(&route, &[("running", "false"), ("limit", "100")]);
         let pages = self.api.pages(first).map(move |page| match page {
             Ok(Listing { results, .. }) => Ok(results),

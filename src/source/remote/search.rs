@@ -22,9 +22,16 @@ pub trait Series {
     /// The series on one branch, in words: "of job `test` on branch `main`".
     fn describe(&self, branch: &str) -> String;
 
-    /// `is_own` says whether `branch` is the given build's, and not the one fallen back on.
-    /// `only_passed` allows, but does not oblige, leaving out the others.
-    fn earlier(&self, branch: &str, is_own: bool, only_passed: bool) -> Candidates<'_>;
+    fn earlier(&self, search: Search) -> Candidates<'_>;
+}
+
+/// Which earlier builds are wanted.
+pub struct Search<'a> {
+    pub branch: &'a str,
+    /// Whether `branch` is the given build's, and not the one fallen back on.
+    pub is_own: bool,
+    /// Allows, but does not oblige, leaving out the builds that did not pass.
+    pub only_passed: bool,
 }
 
 /// A build, and why it was chosen.
@@ -36,37 +43,35 @@ pub struct Found {
 impl dyn Series {
     pub fn last_green(&self) -> Result<Found> {
         let own = self.describe(self.branch());
-        if let Some(build) = self.last_green_on(self.branch(), true)? {
-            return Ok(Found {
-                build,
-                reason: format!("the last earlier build {own} that passed"),
-            });
+        let search = Search { branch: self.branch(), is_own: true, only_passed: true };
+        if let Some(build) = self.first_passed(search)? {
+            let reason = format!("the last earlier build {own} that passed");
+            return Ok(Found { build, reason });
         }
         let Some(default) = self.default_branch()? else {
             bail!("no recent build {own} passed before it; name the build to compare with");
         };
         let other = self.describe(&default);
-        match self.last_green_on(&default, false)? {
-            Some(build) => {
-                let reason = format!(
-                    "the last earlier build {other} that passed, since this pull request has none"
-                );
-                Ok(Found { build, reason })
-            }
-            None => bail!(
+        let search = Search { branch: &default, is_own: false, only_passed: true };
+        let Some(build) = self.first_passed(search)? else {
+            bail!(
                 "no recent build {own} or {other} passed before it; name the build to compare with"
-            ),
-        }
+            );
+        };
+        let reason =
+            format!("the last earlier build {other} that passed, since this pull request has none");
+        Ok(Found { build, reason })
     }
 
     /// Up to `count` earlier builds of the same branch, newest first.
     pub fn last(&self, count: usize) -> Result<Vec<Build>> {
-        let candidates = self.earlier(self.branch(), true, false).take(count + MOST_MISSES);
+        let search = Search { branch: self.branch(), is_own: true, only_passed: false };
+        let candidates = self.earlier(search).take(count + MOST_MISSES);
         candidates.filter_map(Result::transpose).take(count).collect()
     }
 
-    fn last_green_on(&self, branch: &str, is_own: bool) -> Result<Option<Build>> {
-        for candidate in self.earlier(branch, is_own, true).take(MOST_MISSES) {
+    fn first_passed(&self, search: Search) -> Result<Option<Build>> {
+        for candidate in self.earlier(search).take(MOST_MISSES) {
             if let Some(build) = candidate?.filter(|build| build.outcome == Outcome::Success) {
                 return Ok(Some(build));
             }

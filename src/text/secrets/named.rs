@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{is_reference, opens_expansion};
+use crate::text::{contains_any, starts_with_any};
 
 /// Every name of a credential holds one of these.
 pub const HINTS: &[&str] = &[
@@ -100,10 +101,8 @@ impl Name<'_> {
             || (ends(VARIABLE_ENDINGS) && !ends(PLAIN_KEYS))
             || self.text == "_auth"
             || (self.is_in_query() && (bare == "SIG" || bare.ends_with("SIGNATURE")));
-        let is_slight = || {
-            self.text == "PASS"
-                || ["TOKEN_", "SECRET_", "PASSWORD_"].iter().any(|word| self.text.contains(word))
-        };
+        let is_slight =
+            || self.text == "PASS" || contains_any(self.text, &["TOKEN_", "SECRET_", "PASSWORD_"]);
         if is_firm { Some(Suspicion::Firm) } else { is_slight().then_some(Suspicion::Slight) }
     }
 
@@ -122,7 +121,7 @@ impl Name<'_> {
         }
         if self.text.starts_with("--") {
             let rest = after.strip_prefix(' ')?.trim_start_matches([' ', '\\', '\n']);
-            let is_prose = ["via ", "is ", "or ", "to "].iter().any(|word| rest.starts_with(word));
+            let is_prose = starts_with_any(rest, &["via ", "is ", "or ", "to "]);
             return Some(rest).filter(|rest| !is_prose && !rest.starts_with(['-', '<', '[']));
         }
         // In a sentence, as in `unexpected token: foo`, the word names nothing.
@@ -189,7 +188,7 @@ impl Name<'_> {
             return false;
         }
         let is_plain = !(has_letter && has_digit || has(u8::is_ascii_punctuation));
-        let is_setting = is_plain && SETTINGS.iter().any(|word| self.text.contains(word));
+        let is_setting = is_plain && contains_any(self.text, SETTINGS);
         let value = value.trim_end_matches(')');
         let is_harmless = SWITCHES.iter().any(|word| value.eq_ignore_ascii_case(word))
             || is_reference(value)
@@ -222,7 +221,7 @@ fn is_version(value: &str) -> bool {
 
 /// Where a key is kept is no secret. Base64 can start with a slash, but has capitals and no dot.
 fn is_path(value: &str) -> bool {
-    let is_rooted = ["/", "./", "../", "~/", "<"].iter().any(|root| value.starts_with(root))
+    let is_rooted = starts_with_any(value, &["/", "./", "../", "~/", "<"])
         || matches!(value.get(1..3), Some(":\\" | ":/"));
     is_rooted
         && value[1..].contains(['/', '\\'])

@@ -8,16 +8,16 @@ use super::is_reference;
 use crate::text::pattern;
 
 /// A pattern whose one group that matches is the secret.
-struct Rule {
+struct Shape {
     /// The pattern is tried, and so compiled, only for text with one of these and with `needs`.
     hints: &'static [&'static str],
     needs: &'static str,
     pattern: fn() -> &'static Regex,
 }
 
-const RULES: &[Rule] = &[
+const RULES: &[Shape] = &[
     // A password, or a token in place of the user. Neither a port nor an image's tag is one.
-    Rule {
+    Shape {
         hints: &["://"],
         needs: "@",
         pattern: || {
@@ -29,34 +29,34 @@ const RULES: &[Rule] = &[
             ))
         },
     },
-    Rule {
+    Shape {
         hints: &["://"],
         needs: "/t/",
         pattern: || pattern!(r"://[^/ ]+/t/([A-Za-z0-9-]{16,})"),
     },
-    Rule {
+    Shape {
         hints: &["curl "],
         needs: "-u",
         pattern: || pattern!(r#"curl (?:[^;|&\n]* )?(?:-u|--user)[ =]*["']?[^ :]+:([^ \t\n"']+)"#),
     },
-    Rule {
+    Shape {
         hints: &["login ", "twine up"],
         needs: " -p ",
         pattern: || pattern!(r"(?:login|twine upload) (?:[^;|&\n]* )?-p +([^ \t\n]+)"),
     },
-    Rule {
+    Shape {
         hints: &["login "],
         needs: " password ",
         pattern: || pattern!(r"machine [^ ]+ +login [^ ]+ +password +([^ \t\n]+)"),
     },
-    Rule {
+    Shape {
         hints: &["anaconda -t", "http-basic.", "pypi-token."],
         needs: " ",
         pattern: || {
             pattern!(r"(?:anaconda -t|http-basic\.[^ ]+ +[^ ]+|pypi-token\.[^ ]+) +([^ \t\n]+)")
         },
     },
-    Rule {
+    Shape {
         hints: &["uthorization", "UTHORIZATION", "Bearer "],
         needs: "",
         pattern: || {
@@ -66,7 +66,7 @@ const RULES: &[Rule] = &[
             ))
         },
     },
-    Rule {
+    Shape {
         hints: &[
             "ghp_",
             "gho_",
@@ -94,7 +94,7 @@ pub fn hints() -> impl Iterator<Item = &'static &'static str> {
 }
 
 pub fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let applies = |rule: &&Rule| {
+    let applies = |rule: &&Shape| {
         rule.hints.iter().any(|hint| text.contains(hint)) && text.contains(rule.needs)
     };
     let found = RULES.iter().filter(applies).flat_map(|rule| (rule.pattern)().captures_iter(text));

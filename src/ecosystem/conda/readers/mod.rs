@@ -7,6 +7,7 @@ use crate::model::Location;
 use crate::model::transaction::{Ending, Entry, Transaction};
 use crate::readers::platform::{FAILS, Verdict};
 use crate::readers::{Event, Events, Registration};
+use crate::text::starts_with_any;
 
 pub const READERS: &[Registration] = &[plan::READER, list::READER];
 pub const VERDICTS: &[Verdict] = &[
@@ -36,9 +37,8 @@ fn package(
     };
     // A channel is given as a name or a URL, with or without its platform.
     let channel = channel.and_then(|channel| {
-        let is_platform = |part: &&str| {
-            *part == "noarch" || ["linux-", "osx-", "win-"].iter().any(|os| part.starts_with(os))
-        };
+        let is_platform =
+            |part: &&str| *part == "noarch" || starts_with_any(part, &["linux-", "osx-", "win-"]);
         channel.rsplit('/').find(|part| !part.is_empty() && !is_platform(part))
     });
     let is_package = is_word(name.trim_end_matches('~'))

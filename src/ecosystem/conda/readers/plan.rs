@@ -5,6 +5,7 @@ use crate::model::transaction::{Ending, Entry, Subject, Transaction};
 use crate::model::{Gap, Location};
 use crate::readers::{Events, Line, Next, Reader, Registration};
 use crate::text::shell::Invocation;
+use crate::text::{after_any, starts_with_any};
 
 pub const READER: Registration = Registration::starting::<Plan>(&[
     "Prefix: ",
@@ -131,9 +132,7 @@ impl Plan {
             .strip_prefix("Package plan for ")
             .and_then(|rest| rest.split_once(" in environment "))
             .map(|(_, prefix)| prefix);
-        let named = ["Prefix: ", "environment location: ", "PREFIX="]
-            .iter()
-            .find_map(|start| text.strip_prefix(start));
+        let named = after_any(text, &["Prefix: ", "environment location: ", "PREFIX="]);
         if let Some(prefix) = classic.or(named) {
             self.close(Ending::Unfinished, events);
             self.plan.subject = Subject::Prefix(prefix.trim_end_matches(':').to_owned());
@@ -182,9 +181,7 @@ impl Plan {
             self.close(Ending::Rehearsed, events);
         } else if text.starts_with("Rolling back") || (is_executing && text.ends_with("failed")) {
             self.close(Ending::Unfinished, events);
-        } else if done.iter().any(|start| text.starts_with(start))
-            || (is_executing && text.ends_with("done"))
-        {
+        } else if starts_with_any(text, &done) || (is_executing && text.ends_with("done")) {
             if is_executing && !self.has_table {
                 let unlisted = Transaction::new(Conda, Ending::Unseen(Gap::Quiet));
                 events.own(line.at, Transaction { subject: self.named.clone(), ..unlisted });
@@ -216,10 +213,11 @@ fn signed_row(line: &Line, is_removing: bool) -> (Option<Entry>, Option<Entry>) 
     let [name, version, build, channel] = [(); 4].map(|()| cells.next());
     let is_row =
         channel.is_some() && line.text.contains("  ") && (sign.is_some() || cells.next().is_some());
-    let record = name
-        .zip(version)
-        .filter(|_| is_row)
-        .and_then(|(name, version)| package(name, version, build, channel, line.at));
+    let record = if is_row && let Some((name, version)) = name.zip(version) {
+        package(name, version, build, channel, line.at)
+    } else {
+        None
+    };
     if sign.map_or(is_removing, |sign| sign == "-") { (record, None) } else { (None, record) }
 }
 
@@ -229,7 +227,7 @@ fn changed_row(line: &Line) -> (Option<Entry>, Option<Entry>) {
     let name = old.split([' ', ':']).next();
     let (old, new) = (record(old, None, line.at), record(new, name, line.at));
     // A row that gives only the channels leaves the version as it was.
-    (old.filter(|_| new.is_some()), new)
+    (new.as_ref().and(old), new)
 }
 
 /// One package in any of conda's spellings. `name` is given where an earlier column held it.
@@ -250,10 +248,11 @@ fn record(text: &str, name: Option<&str>, at: Location) -> Option<Entry> {
         let is_named = name
             .strip_suffix('~')
             .map_or(record.name == name, |start| !is_cut && record.name.starts_with(start));
-        return is_named.then(|| Entry { build: record.build.filter(|_| !is_cut), ..record });
+        let build = if is_cut { None } else { record.build };
+        return is_named.then_some(Entry { build, ..record });
     }
     let (version, build) =
-        spelling.split_once('-').filter(|_| spelling.starts_with(|c: char| c.is_ascii_digit()))?;
+        spelling.split_once('-').filter(|(it, _)| it.starts_with(|c: char| c.is_ascii_digit()))?;
     package(
         name,
         version,

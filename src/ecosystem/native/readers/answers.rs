@@ -6,6 +6,7 @@ use super::{NativeEvent, split_version};
 use crate::model::{Location, Value};
 use crate::readers::{Events, Line, Next, Reader, Registration};
 use crate::text::shell::Invocation;
+use crate::text::starts_with_any;
 
 pub const READER: Registration = Registration::starting::<Answers>(&[]);
 
@@ -118,6 +119,6 @@ fn question(command: &Invocation) -> Option<Question> {
 /// `1.11.1`, `v20.1.0`, `1.9.8 (commit)` or `4.2.0 from /path`.
 fn bare_version(text: &str) -> Option<&str> {
     let (version, rest) = split_version(text.strip_prefix('v').unwrap_or(text))?;
-    let ends = [" (", " from ", " imported from "].iter().any(|start| rest.starts_with(start));
+    let ends = starts_with_any(rest, &[" (", " from ", " imported from "]);
     (rest.is_empty() || ends).then_some(version)
 }

@@ -3,7 +3,7 @@
 use super::split_version;
 use crate::model::Location;
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
-use crate::text::{pattern, shell::Invocation};
+use crate::text::{after_any, pattern, shell::Invocation, starts_with_any};
 
 pub const READER: Registration = Registration {
     starts: &STARTS,
@@ -192,7 +192,7 @@ fn stated<'a>(tool: &'static str, text: &'a str) -> Option<(&'static str, &'a st
         "sphinx" => version.ends_with('+') && rest.starts_with('/'),
         _ => false,
     };
-    let ends = matches!(rest, "" | "." | "...") || SEQUELS.iter().any(|s| rest.starts_with(s));
+    let ends = matches!(rest, "" | "." | "...") || starts_with_any(rest, SEQUELS);
     // `Python 3.12` names a series, in a title or in advice.
     let is_series = tool == "python" && version.split('.').count() < 3;
     let is_denied = rest.contains(" not ") || rest.contains("required");
@@ -220,7 +220,7 @@ pub(super) fn labelled(text: &str) -> Option<(&'static str, &str)> {
     };
     // The words before say who reports it, as in `clang++ HIP version`.
     let reporters = ["using ", "found ", "detected ", "clang++ ", "amdclang++ ", "hipcc "];
-    let name = reporters.iter().find_map(|words| name.strip_prefix(words)).unwrap_or(name);
+    let name = after_any(name, &reporters).unwrap_or(name);
     let (_, tool) = LABELS.iter().find(|(known, _)| *known == name)?;
     stated(tool, value.trim_end_matches('"'))
 }
@@ -246,7 +246,7 @@ fn irregular(text: &str) -> Option<(&str, &str)> {
         let is_vendor = vendor.len() < 20
             && vendor.split_whitespace().all(|word| word.starts_with(char::is_uppercase))
             && !vendor.contains(':')
-            && !["Minim", "Requir", "Need", "Expect"].iter().any(|word| vendor.starts_with(word));
+            && !starts_with_any(vendor, &["Minim", "Requir", "Need", "Expect"]);
         // Distributions add their package's revision: `14.0.0-1ubuntu1`.
         is_vendor.then_some(("clang", stated("clang", rest)?.1.split('-').next()?))?
     } else {

@@ -6,7 +6,7 @@ mod cmake;
 mod gpu;
 mod meson;
 
-pub use cmake::{Configure, Definition, Evidence, messages::DIALECT};
+pub use cmake::{CacheEntry, Configure, Seen, messages::DIALECT};
 pub use gpu::{Target, TargetList};
 
 use crate::model::Outcome::{Cancelled, Failure};
@@ -40,7 +40,7 @@ pub const VERDICTS: &[Verdict] = &[
 pub enum NativeEvent {
     /// The configure commands of a script, or one that a program printed. Their output follows.
     Commands(Vec<Configure>),
-    PresetVariable(Definition),
+    PresetVariable(CacheEntry),
     Compiler {
         language: String,
         identity: String,

@@ -10,12 +10,12 @@ mod targets;
 
 use std::collections::BTreeMap;
 
-use crate::ecosystem::native::readers::{Configure, Evidence, NativeEvent, TargetList};
+use crate::ecosystem::native::readers::{Configure, NativeEvent, Seen, TargetList};
 use crate::extract::{Context, Ledger, OwnEvent, Replay, Steps};
 use crate::framing::LaneId;
 use crate::model::{Location, Scope, StepId};
 use project::Project;
-use run::{Conclusion, Run};
+use run::{Run, RunEnd};
 
 const MOST_PROJECTS: usize = 1000;
 /// How many lines may come between a command in a program's output and CMake's first finding.
@@ -38,6 +38,7 @@ struct Projects {
 }
 
 /// What is open in one step.
+#[derive(Default)]
 struct OpenStep {
     step: Option<StepId>,
     machine: Scope,
@@ -77,22 +78,18 @@ impl Replay for NativeReplay {
             }
             NativeEvent::Configured { build_folder } if lane.is_inner(&build_folder) => {}
             NativeEvent::Configured { build_folder } => {
-                lane.run.get_or_insert_with(|| Run::starting(context.at)).conclusion =
-                    Conclusion::Wrote(folders::normalised(&build_folder));
+                lane.run(context.at).conclusion = RunEnd::Wrote(folders::normalised(&build_folder));
                 self.end_run(&mut lane, ledger);
             }
             NativeEvent::ConfigureFailed => {
-                lane.run.get_or_insert_with(|| Run::starting(context.at)).conclusion =
-                    Conclusion::Failed;
+                lane.run(context.at).conclusion = RunEnd::Failed;
                 self.end_run(&mut lane, ledger);
             }
             finding => {
                 if lane.run.as_ref().is_some_and(|run| run.is_over_at(&finding)) {
                     self.end_run(&mut lane, ledger);
                 }
-                lane.run
-                    .get_or_insert_with(|| Run::starting(context.at))
-                    .record(finding, context.at, ledger);
+                lane.run(context.at).record(finding, context.at, ledger);
             }
         }
         self.lanes.insert(context.lane, lane);
@@ -122,18 +119,18 @@ impl Replay for NativeReplay {
 
 impl NativeReplay {
     fn expect(&mut self, commands: Vec<Configure>, lane: &mut OpenStep, ledger: &mut Ledger) {
-        if commands.iter().all(|command| command.evidence == Evidence::Printed) {
+        if commands.iter().all(|command| command.evidence == Seen::Printed) {
             // In the middle of a configure, a command is advice.
             if !lane.is_configuring() {
                 self.end_run(lane, ledger);
-                lane.waiting.retain(|command| command.evidence != Evidence::Printed);
+                lane.waiting.retain(|command| command.evidence != Seen::Printed);
                 lane.waiting.splice(..0, commands);
             }
             return;
         }
         self.end_run(lane, ledger);
         let (silenced, waiting): (Vec<_>, Vec<_>) =
-            commands.into_iter().partition(|command| command.evidence == Evidence::Silenced);
+            commands.into_iter().partition(|command| command.evidence == Seen::Silenced);
         // A shell's trace repeats the step's script with its variables expanded, and so replaces it.
         if !waiting.is_empty() {
             (lane.waiting, lane.heard) = (waiting, false);
@@ -156,7 +153,7 @@ impl NativeReplay {
         self.end_run(&mut lane, ledger);
         // Once CMake has spoken, a command that stays silent did not run.
         for command in std::mem::take(&mut lane.waiting) {
-            if !lane.heard && command.evidence == Evidence::Echoed {
+            if !lane.heard && command.evidence == Seen::Echoed {
                 self.merge(Run::unheard(command), &lane, ledger);
             }
         }
@@ -183,20 +180,18 @@ impl NativeReplay {
 
 impl OpenStep {
     fn new(context: &Context) -> Self {
-        OpenStep {
-            step: context.step,
-            machine: context.machine.clone(),
-            subproject: context.place.subproject.clone(),
-            waiting: Vec::new(),
-            heard: false,
-            run: None,
-        }
+        let (machine, subproject) = (context.machine.clone(), context.place.subproject.clone());
+        OpenStep { step: context.step, machine, subproject, ..OpenStep::default() }
+    }
+
+    fn run(&mut self, start: Location) -> &mut Run {
+        self.run.get_or_insert_with(|| Run { start, ..Run::default() })
     }
 
     /// Whether a configure is under way, or one whose command is fully known is about to be.
     fn is_configuring(&self) -> bool {
         let is_spelt_out =
-            |command: &Configure| command.evidence == Evidence::Echoed && !command.hides_options;
+            |command: &Configure| command.evidence == Seen::Echoed && !command.hides_options;
         self.run.as_ref().is_some_and(Run::is_configuring)
             || !self.heard && self.waiting.iter().any(is_spelt_out)
     }
@@ -215,7 +210,7 @@ impl OpenStep {
     /// The command that printed `run`: the first that names its folder, or else no other.
     fn take_command(&mut self, run: &Run) -> Option<Configure> {
         self.waiting.retain(|command| {
-            command.evidence != Evidence::Printed || run.start <= command.at.plus(PRINTED_REACH)
+            command.evidence != Seen::Printed || run.start <= command.at.plus(PRINTED_REACH)
         });
         let fits =
             |command: &Configure| match (folders::build_folder(command), run.written_folder()) {

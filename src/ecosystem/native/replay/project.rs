@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::folders;
-use super::run::{Conclusion, Findings, Run};
+use super::run::{Findings, Run, RunEnd};
 use super::targets::Targets;
 use crate::ecosystem::native::CMAKE_OPTION;
-use crate::ecosystem::native::readers::{Configure, Definition, TargetList};
+use crate::ecosystem::native::readers::{CacheEntry, Configure, TargetList};
 use crate::extract::{Ledger, Standing};
 use crate::model::{Coverage, Fact, Gap, Location, Scope, Value};
 
@@ -25,7 +25,7 @@ pub struct Project {
     pub shows_all_options: Option<bool>,
     pub findings: Findings,
     pub targets: Targets,
-    pub conclusion: Conclusion,
+    pub conclusion: RunEnd,
 }
 
 /// The project that `run` configures again or builds, if it is not a new one.
@@ -64,7 +64,7 @@ pub fn continued_by(projects: &[Project], run: &Run, subproject: Option<&str>) -
 impl Project {
     pub fn absorb(&mut self, mut run: Run, ledger: &mut Ledger) {
         let is_configure =
-            run.conclusion != Conclusion::Open || run.is_configuring() || run.command.is_some();
+            run.conclusion != RunEnd::Open || run.is_configuring() || run.command.is_some();
         if self.lost_cache_before(&run) || run.command.as_ref().is_some_and(|command| command.fresh)
         {
             *self = Project {
@@ -75,7 +75,7 @@ impl Project {
             };
         }
 
-        let is_cut_short = run.conclusion == Conclusion::Open && run.findings.0.is_empty();
+        let is_cut_short = run.conclusion == RunEnd::Open && run.findings.0.is_empty();
         let lists_preset = !run.preset_variables.is_empty() && !is_cut_short;
         run.preset_variables.drain(..).for_each(|variable| self.define(variable));
         if let Some(command) = run.command.take() {
@@ -88,9 +88,7 @@ impl Project {
         self.targets.absorb(run.targets, &run.conclusion);
         run.findings.0.into_iter().for_each(|(key, fact)| self.findings.state(key, fact));
         // TheRock's command and its output come in two lanes, in either order.
-        if is_configure
-            && (run.conclusion != Conclusion::Unheard || self.conclusion == Conclusion::Open)
-        {
+        if is_configure && (run.conclusion != RunEnd::Unheard || self.conclusion == RunEnd::Open) {
             self.conclusion = run.conclusion;
         }
     }
@@ -98,13 +96,13 @@ impl Project {
     /// CMake identifies a working compiler again only when the cache is gone.
     fn lost_cache_before(&self, run: &Run) -> bool {
         let worked = |language: &str| match self.conclusion {
-            Conclusion::Wrote(_) => true,
+            RunEnd::Wrote(_) => true,
             // Other languages are often enabled late, and may be what failed.
-            Conclusion::Failed => {
+            RunEnd::Failed => {
                 matches!(language, "C" | "CXX")
                     && self.findings.languages().count() < self.findings.0.len()
             }
-            Conclusion::Open | Conclusion::Unheard => false,
+            RunEnd::Open | RunEnd::Unheard => false,
         };
         run.findings.languages().any(|known| self.findings.identifies(known) && worked(known))
     }
@@ -121,7 +119,7 @@ impl Project {
         }
     }
 
-    fn define(&mut self, Definition { name, value, at }: Definition) {
+    fn define(&mut self, CacheEntry { name, value, at }: CacheEntry) {
         let asks = |name: &str, fact: &Fact| TargetList::of_variable(name, fact.value.text()?);
         let changes_targets = if let Some(value) = value {
             let fact = Fact::new(Value::Is(value), Some(at));
@@ -145,12 +143,12 @@ impl Project {
     /// Puts its facts in the ledger, which has counted them already.
     pub fn record(self, scope: &Scope, standing: Standing, ledger: &mut Ledger) {
         let gap = match self.conclusion {
-            Conclusion::Wrote(_) if self.findings.languages().next().is_none() => {
+            RunEnd::Wrote(_) if self.findings.languages().next().is_none() => {
                 Some(Gap::Preexisting)
             }
-            Conclusion::Wrote(_) => None,
-            Conclusion::Unheard => Some(Gap::Quiet),
-            Conclusion::Open | Conclusion::Failed => Some(Gap::Unfinished),
+            RunEnd::Wrote(_) => None,
+            RunEnd::Unheard => Some(Gap::Quiet),
+            RunEnd::Open | RunEnd::Failed => Some(Gap::Unfinished),
         };
         // These stay partial: CMake finds many packages without a word, and prints a cached result only once.
         for ((kind, name), fact) in self.findings.0 {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::targets::Targets;
-use crate::ecosystem::native::readers::{Configure, Definition, NativeEvent};
+use crate::ecosystem::native::readers::{CacheEntry, Configure, NativeEvent};
 use crate::ecosystem::native::{CMAKE_CHECK, CMAKE_PACKAGE, COMPILER};
 use crate::extract::Ledger;
 use crate::model::{Fact, Kind, Location, Value};
@@ -12,14 +12,14 @@ use crate::model::{Fact, Kind, Location, Value};
 pub struct Run {
     pub start: Location,
     pub command: Option<Configure>,
-    pub preset_variables: Vec<Definition>,
+    pub preset_variables: Vec<CacheEntry>,
     pub findings: Findings,
     pub targets: Targets,
-    pub conclusion: Conclusion,
+    pub conclusion: RunEnd,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub enum Conclusion {
+pub enum RunEnd {
     /// The log does not show one.
     #[default]
     Open,
@@ -35,22 +35,18 @@ pub enum Conclusion {
 pub struct Findings(pub BTreeMap<(Kind, String), Fact>);
 
 impl Run {
-    pub fn starting(start: Location) -> Self {
-        Run { start, ..Run::default() }
-    }
-
     pub fn unheard(command: Configure) -> Self {
         Run {
             start: command.at,
             command: Some(command),
-            conclusion: Conclusion::Unheard,
+            conclusion: RunEnd::Unheard,
             ..Run::default()
         }
     }
 
     pub fn written_folder(&self) -> Option<&str> {
         match &self.conclusion {
-            Conclusion::Wrote(folder) => Some(folder),
+            RunEnd::Wrote(folder) => Some(folder),
             _ => None,
         }
     }
@@ -64,7 +60,7 @@ impl Run {
     }
 
     pub fn has_configure_output(&self) -> bool {
-        self.conclusion != Conclusion::Open
+        self.conclusion != RunEnd::Open
             || self.is_configuring()
             || self.findings.0.values().any(Fact::is_present)
             || self.targets.stated.is_some()
@@ -97,7 +93,7 @@ impl Run {
             event => return self.targets.record(event, at, ledger),
         };
         let (key, fact) = ((kind, name), Fact::new(value, Some(at)));
-        if ledger.admit_restated(self.findings.0.contains_key(&key), fact.size(&key.1)) {
+        if ledger.admit_in_place_of(self.findings.0.get(&key), fact.size(&key.1)) {
             self.findings.state(key, fact);
         }
     }

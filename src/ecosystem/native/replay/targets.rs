@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::project::Project;
-use super::run::Conclusion;
+use super::run::RunEnd;
 use crate::ecosystem::native::readers::{NativeEvent, Target, TargetList};
 use crate::ecosystem::native::{CMAKE_CHECK, GPU_TARGET};
 use crate::extract::{Ledger, Standing};
@@ -46,9 +46,9 @@ impl Targets {
     }
 
     /// Adds a later run's. Another list replaces what was built under the one before.
-    pub fn absorb(&mut self, later: Targets, conclusion: &Conclusion) {
+    pub fn absorb(&mut self, later: Targets, conclusion: &RunEnd) {
         // The flags that a configure prints are its list.
-        if matches!(conclusion, Conclusion::Wrote(_)) && !later.compiled.is_empty() {
+        if matches!(conclusion, RunEnd::Wrote(_)) && !later.compiled.is_empty() {
             *self = Targets::default();
         }
         if let Some((list, _)) = &later.stated {
@@ -112,8 +112,8 @@ pub fn record(
 ) {
     let mut built = Cited::new();
     let mut lists: Vec<TargetList> = Vec::new();
-    let mut exported =
-        exported.filter(|_| projects.iter().all(|project| project.target_lists().is_empty()));
+    let has_own_list = projects.iter().any(|project| !project.target_lists().is_empty());
+    let mut exported = if has_own_list { None } else { exported };
     let nothing = [Project::default()];
     for project in if projects.is_empty() { &nothing } else { projects }.iter().rev() {
         let rejected: BTreeSet<Target> =
@@ -132,7 +132,7 @@ pub fn record(
         for project in projects {
             let before = built.len();
             built.extend(project.checked_targets("true"));
-            is_whole |= built.len() > before && matches!(project.conclusion, Conclusion::Wrote(_));
+            is_whole |= built.len() > before && matches!(project.conclusion, RunEnd::Wrote(_));
         }
     }
     let processors: BTreeSet<String> =

@@ -125,9 +125,8 @@ impl Call<'_> {
             .filter(|path| path.contains(['/', '\\']) || path.contains("venv"));
         let chosen = interpreter.map(|path| {
             let is_program = program_name(path).starts_with("python");
-            Target::Prefix(
-                prefix_of_program(path).filter(|_| is_program).unwrap_or(path).to_owned(),
-            )
+            let prefix = if is_program { prefix_of_program(path) } else { None };
+            Target::Prefix(prefix.unwrap_or(path).to_owned())
         });
         let aside = option(self.words, &["-t", "--target", "--prefix", "--root"])
             .map(|folder| Target::Aside(folder.to_owned()));
@@ -195,11 +194,7 @@ impl Call<'_> {
                 self.run(manager, Target::ActiveOrProject, self.installing())
             }
             "self" => self.run(manager, Target::Aside(self.command.program()), self.installing()),
-            "graph" => self.run(
-                Program::Listing,
-                Target::Project,
-                Effect::Lists { whole: false, as_pins: true },
-            ),
+            "graph" => self.run(Program::Listing, Target::Project, Effect::TREE),
             _ => None,
         }
     }

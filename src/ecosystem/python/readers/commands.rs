@@ -73,6 +73,11 @@ pub enum Effect {
     Uses,
 }
 
+impl Effect {
+    /// A tree of dependencies, whose roots are pins.
+    pub const TREE: Effect = Effect::Lists { whole: false, as_pins: true };
+}
+
 #[derive(Default)]
 struct Commands;
 
@@ -104,16 +109,14 @@ pub fn action(command: &Invocation) -> Option<Action> {
     let by_path = prefix_of_program(program).map(|prefix| Target::Prefix(prefix.to_owned()));
     let target = by_path.clone().unwrap_or(target);
     match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-        "pip" => {
-            let versioned = interpreter(program).filter(|_| target == Target::Ambient);
-            call.pip(Program::Pip, versioned.unwrap_or(target))
+        "pip" if target == Target::Ambient => {
+            call.pip(Program::Pip, interpreter(program).unwrap_or(target))
         }
+        "pip" => call.pip(Program::Pip, target),
         "uv" => call.uv(),
         "poetry" | "pdm" | "pipenv" => call.project_manager(),
         "pytest" | "py.test" => call.run(Program::Pytest, target, Effect::Uses),
-        "pipdeptree" => {
-            call.run(Program::Listing, target, Effect::Lists { whole: false, as_pins: true })
-        }
+        "pipdeptree" => call.run(Program::Listing, target, Effect::TREE),
         "venv" | "virtualenv" => Some(Action::Create {
             prefix: call.operands().last()?.to_owned(),
             sees_system: call.has(&["--system-site-packages"]),

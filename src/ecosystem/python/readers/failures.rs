@@ -45,7 +45,7 @@ impl Block for Failure {
         } else if let Some(chain) = traceback::chain(text) {
             self.close(events);
             self.chain = Some(chain);
-        } else if let Some(source) = text.strip_prefix("> ").filter(|_| self.error.is_none()) {
+        } else if let (Some(source), None) = (text.strip_prefix("> "), &self.error) {
             self.marked = Some(draft::kept(source));
         } else {
             self.other_lines += 1;

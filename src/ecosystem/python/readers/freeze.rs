@@ -10,6 +10,7 @@ use super::{Action, Effect, Ending, Entry, Program, Report, Run, tox};
 use crate::model::Location;
 use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
 use crate::text::shell::{self, Invocation};
+use crate::text::starts_with_any;
 
 pub const READER: Registration = Registration {
     starts: &[
@@ -76,7 +77,7 @@ impl Reader for Freeze {
             self.script(&shell::invocations(script), line.at, events);
         } else if !self.is_within_block(line.text) {
             self.close(events);
-            if INSTALLING.iter().any(|start| line.text.starts_with(start)) {
+            if starts_with_any(line.text, &INSTALLING) {
                 self.longest.iter_mut().for_each(Vec::clear);
             }
             self.waited += 1;
@@ -140,9 +141,7 @@ impl Freeze {
 }
 
 fn report(present: Vec<Entry>, events: &mut Events) {
-    if let Some(at) = present.last().map(|entry| entry.at) {
-        events.report(at, Report { present, ..Report::new(Program::Listing, Ending::Whole) });
-    }
+    events.listing(Report { present, ..Report::new(Program::Listing, Ending::Whole) });
 }
 
 /// make echoes its commands with no prompt.

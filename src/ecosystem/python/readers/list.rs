@@ -49,10 +49,8 @@ impl Reader for List {
     }
 
     fn end(&mut self, events: &mut Events) {
-        if let List::Table(Table { report, .. }) = std::mem::take(self)
-            && let Some(at) = report.present.last().map(|entry| entry.at)
-        {
-            events.report(at, report);
+        if let List::Table(Table { report, .. }) = std::mem::take(self) {
+            events.listing(report);
         }
     }
 }
@@ -63,14 +61,13 @@ fn start(line: &Line, events: &mut Events) -> List {
     }
     let mut words = line.text.split_whitespace();
     let (ending, locations) = match [(); 4].map(|()| words.next().unwrap_or_default()) {
-        ["Package", "Version", "" | "Build", ""] => (Ending::Whole, false),
-        ["Package", "Version", "Editable", _] | ["Package", "Version", "Location", ""] => {
-            (Ending::Whole, true)
-        }
-        ["Package", "Version", "Location" | "Build", "Installer" | "Location"] => {
+        ["Package", "Version", "" | "Build", ""]
+        | ["Package", "Version", "Location" | "Build", "Installer" | "Location"] => {
             (Ending::Whole, false)
         }
-        ["Package", "Version", "Build", "Editable"] => (Ending::Whole, true),
+        ["Package", "Version", "Editable", _]
+        | ["Package", "Version", "Location", ""]
+        | ["Package", "Version", "Build", "Editable"] => (Ending::Whole, true),
         ["Package", "Version", "Latest", _] => (Ending::Mentioned, false),
         _ => {
             tree_node(line, events);
@@ -109,7 +106,7 @@ fn row(line: &Line, table: &mut Table, events: &mut Events) -> bool {
         line.text.contains("  ") || last.name.as_bytes().first() <= entry.name.as_bytes().first()
     });
     if is_row && in_order && name != "Python" && !line.text.contains(" from ") {
-        let source = folder.filter(|_| *locations).and_then(requirement::source);
+        let source = if *locations { folder.and_then(requirement::source) } else { None };
         report.present.push(entry.sourced(source));
         events.emit(line.at, Event::Cited);
         return true;
@@ -133,8 +130,8 @@ fn field(
         }
         Some(("Location", path)) => {
             if let Some((entry, prefix)) = entry.take().zip(requirement::prefix_of_site(path)) {
-                let (at, report) = (entry.at, Report::mention(Program::Listing, vec![entry]));
-                events.report(at, Report { subject: Subject::Prefix(prefix), ..report });
+                let report = Report::mention(Program::Listing, vec![entry]);
+                events.listing(Report { subject: Subject::Prefix(prefix), ..report });
             }
         }
         _ => {}

@@ -114,6 +114,13 @@ impl Events {
         self.own(at, PythonEvent::Report(report));
     }
 
+    /// A listing, which is reported at its last row, if it has any.
+    fn listing(&mut self, report: Report) {
+        if let Some(last) = report.present.last() {
+            self.report(last.at, report);
+        }
+    }
+
     fn created(&mut self, at: Location, prefix: &str, manager: Manager, python: Option<String>) {
         let prefix = prefix.to_owned();
         self.own(at, PythonEvent::Environment { prefix, manager, age: Age::New, python });

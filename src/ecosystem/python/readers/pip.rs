@@ -6,7 +6,7 @@ use super::requirement::prefix_of_site;
 use super::{Ending, Subject};
 use crate::model::Location;
 use crate::readers::{Event, Events, Line, Next, Reader, Registration};
-use crate::text::{pattern, shell::Invocation};
+use crate::text::{contains_any, pattern, shell::Invocation, starts_with_any};
 
 pub const READER: Registration = Registration::starting::<Pip>(&[
     "Collecting ",
@@ -131,7 +131,7 @@ impl Pip {
                 if self.runs.is_empty() {
                     self.run(line, events);
                 }
-                self.runs.iter_mut().next_back().into_iter().for_each(|run| run.found(found, at));
+                self.runs.last_mut().into_iter().for_each(|run| run.found(found, at));
             }
             "ERROR:" | "error:" | "No" => return self.failed(line, events),
             "*" => self.isolated = rest.starts_with("Installing"),
@@ -163,7 +163,8 @@ impl Pip {
         let is_alone = self.runs.is_empty();
         let is_pips = self.run(line, events).installed(list, line.at);
         if is_alone && (!is_pips || !list.contains(' ')) {
-            self.doubtful = self.runs.pop().filter(|_| is_pips && !self.other_installer);
+            let run = self.runs.pop();
+            self.doubtful = if is_pips && !self.other_installer { run } else { None };
         } else if is_pips {
             self.close(Ending::Resolved, events);
         }
@@ -179,7 +180,7 @@ impl Pip {
             "Invalid requirement",
             "externally-managed",
         ];
-        let is_failure = failures.iter().any(|failure| line.text.contains(failure))
+        let is_failure = contains_any(line.text, &failures)
             || (line.text.contains("No matching distribution") && self.is_open(line));
         if is_failure {
             self.run(line, events);
@@ -261,5 +262,5 @@ fn is_other_installer(text: &str) -> bool {
         ".gem",
         ".gem (100%)",
     ];
-    starts.iter().any(|start| text.starts_with(start)) || ends.iter().any(|end| text.ends_with(end))
+    starts_with_any(text, &starts) || ends.iter().any(|end| text.ends_with(end))
 }

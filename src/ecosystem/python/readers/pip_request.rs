@@ -66,7 +66,7 @@ impl Wanted {
         // A dependency that arrives as a file was found by `--find-links`, which stands in for an index.
         let is_found = is_file && matches!(by, Requirer::Package(_));
         let source =
-            location.filter(|_| !is_found).and_then(|location| requirement::source(&location));
+            if is_found { None } else { location.as_deref().and_then(requirement::source) };
         let specifier = named.map(|(_, specifier)| specifier).unwrap_or_default();
         Some(Wanted { name, requirement: Requirement { by, specifier, at: Some(at) }, source })
     }

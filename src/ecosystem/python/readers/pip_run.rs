@@ -9,10 +9,12 @@ use super::{Demand, Ending, Entry, MOST_ENTRIES, Program, Report, Subject};
 use crate::ecosystem::python::python_name;
 use crate::model::{Location, PackageSource, Requirer};
 use crate::readers::{Events, Line};
+use crate::text::after_any;
 
 /// How many folders and URLs of one run are told apart.
 const MOST_UNNAMED: usize = 200;
 
+#[derive(Default)]
 pub struct PipRun {
     pub indent: usize,
     report: Report,
@@ -29,8 +31,9 @@ pub struct PipRun {
     traces: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Stage {
+    #[default]
     Resolving,
     /// Files were saved, so this is `pip download` or `pip wheel`.
     Saving,
@@ -42,17 +45,8 @@ enum Stage {
 
 impl PipRun {
     pub fn new(line: &Line, subject: Subject) -> Self {
-        PipRun {
-            indent: line.indent,
-            report: Report { subject, ..Report::new(Program::Pip, Ending::Unfinished) },
-            stage: Stage::Resolving,
-            last_at: line.at,
-            sources: BTreeMap::new(),
-            unnamed: Vec::new(),
-            built: BTreeSet::new(),
-            current: None,
-            traces: false,
-        }
+        let report = Report { subject, ..Report::new(Program::Pip, Ending::Unfinished) };
+        PipRun { indent: line.indent, report, last_at: line.at, ..PipRun::default() }
     }
 
     pub fn want(&mut self, Wanted { name, requirement, source }: Wanted) {
@@ -65,7 +59,8 @@ impl PipRun {
                 self.sources.extend(source.map(|source| (name.clone(), source)));
                 self.report.demands.push(Demand { name, requirement, fetched: true });
             }
-            None => self.unnamed.extend(source.filter(|_| self.unnamed.len() < MOST_UNNAMED)),
+            None if self.unnamed.len() < MOST_UNNAMED => self.unnamed.extend(source),
+            None => {}
         }
     }
 
@@ -108,7 +103,7 @@ impl PipRun {
             "Running setup.py develop for ",
             "Running setup.py install for ",
         ];
-        if let Some(rest) = builds.iter().find_map(|start| text.strip_prefix(start)) {
+        if let Some(rest) = after_any(text, &builds) {
             let name = python_name(rest.split([' ', ':']).next().unwrap_or(rest));
             if self.built.len() < MOST_ENTRIES {
                 self.built.insert(name);
@@ -155,7 +150,9 @@ impl PipRun {
 
     pub fn uninstalled(&mut self, text: &str, at: Location) {
         self.last_at = at;
-        if let Some((name, version)) = split_dashed(text).filter(|_| !self.report.is_full()) {
+        if let Some((name, version)) = split_dashed(text)
+            && !self.report.is_full()
+        {
             let entry = Entry::python(name, Some(version), at);
             self.report.present.pop_if(|found| found.name == entry.name);
             self.report.removed.push(entry);

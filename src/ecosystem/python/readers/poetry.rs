@@ -178,9 +178,8 @@ impl Poetry {
         };
         let is_left_alone = status.contains("Skipped") && !status.contains("Already installed");
         let (old, new) = match (verb, versions.split_once(" -> ")) {
-            _ if is_left_alone => {
-                (Some(Entry::python(name, None, at)).filter(|_| verb == "Removing"), None)
-            }
+            ("Removing", _) if is_left_alone => (Some(Entry::python(name, None, at)), None),
+            _ if is_left_alone => (None, None),
             ("Installing", None) => (None, Some(entry(versions)?)),
             ("Removing", None) => (Some(entry(versions)?), None),
             ("Updating" | "Downgrading", Some((old, new))) => (entry(old), Some(entry(new)?)),

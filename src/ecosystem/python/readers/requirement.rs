@@ -2,7 +2,7 @@
 
 use super::Entry;
 use crate::model::{Location, PackageSource};
-use crate::text::base_name;
+use crate::text::{base_name, contains_any, starts_with_any};
 
 const ARCHIVES: [&str; 5] = [".whl", ".tar.gz", ".zip", ".tar.bz2", ".tgz"];
 
@@ -22,9 +22,10 @@ pub fn is_version(text: &str) -> bool {
 /// Whether this is one of the notes that pip sends to standard error, which can land within a listing.
 pub fn is_aside(text: &str) -> bool {
     text.is_empty()
-        || ["[notice] ", "WARNING", "DEPRECATION", "You should consider", "You are using pip"]
-            .iter()
-            .any(|start| text.starts_with(start))
+        || starts_with_any(
+            text,
+            &["[notice] ", "WARNING", "DEPRECATION", "You should consider", "You are using pip"],
+        )
 }
 
 /// `requests[socks]>=2; os_name == "nt"` as its name and specifier. A URL's specifier starts with `@`.
@@ -83,11 +84,11 @@ pub fn source(location: &str) -> Option<PackageSource> {
         "/bld/",
         "/build_artifacts/",
     ];
-    if stand_ins.iter().any(|folder| path.contains(folder)) || path.ends_with("/work") {
+    if contains_any(&path, &stand_ins) || path.ends_with("/work") {
         return None;
     }
     let is_built_here = path.split('/').any(|folder| ["dist", ".tox", ".nox"].contains(&folder));
-    let is_archive = ARCHIVES.iter().any(|ending| path.contains(ending));
+    let is_archive = contains_any(&path, &ARCHIVES);
     Some(if is_archive && !is_built_here { PackageSource::Local } else { PackageSource::Project })
 }
 

@@ -70,7 +70,7 @@ impl Block for Traceback {
         }
         if line.indent > self.indent {
             let is_marker = line.text.bytes().all(|byte| b"^~ ".contains(&byte));
-            if let Some(frame) = self.frames.last_mut().filter(|_| !is_marker) {
+            if !is_marker && let Some(frame) = self.frames.last_mut() {
                 frame.source = draft::kept(&format!("{} {}", frame.source, line.text));
             }
             return true;
@@ -80,9 +80,10 @@ impl Block for Traceback {
     }
 
     fn raised(&mut self, line: &Line) -> Option<Symptom> {
-        let (class, message) = exception(line.text).filter(|_| !self.frames.is_empty())?;
+        let (class, message) = exception(line.text)?;
         let symptom = draft::symptom(Severity::Error, Speaker::Exception, class, message, line.at);
-        Some(Symptom { frames: std::mem::take(&mut self.frames), ..symptom })
+        let frames = std::mem::take(&mut self.frames);
+        (!frames.is_empty()).then_some(Symptom { frames, ..symptom })
     }
 }
 

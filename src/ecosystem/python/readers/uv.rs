@@ -4,6 +4,7 @@ use super::requirement::{self, frozen, is_version};
 use super::{Ending, Manager, Program, Report, Subject};
 use crate::model::{Gap, Location};
 use crate::readers::{Event, Events, Line, Next, Reader, Registration};
+use crate::text::{after_any, starts_with_any};
 
 pub const READER: Registration = Registration::starting::<Uv>(&[
     "Using CPython ",
@@ -57,7 +58,7 @@ impl Reader for Uv {
                 "If the cache and",
                 "If this is intentional",
             ];
-            if !asides.iter().any(|start| line.text.starts_with(start)) {
+            if !starts_with_any(line.text, &asides) {
                 self.close(events);
             }
             self.environment(line, events);
@@ -145,9 +146,7 @@ impl Uv {
 
     fn environment(&mut self, line: &Line, events: &mut Events) {
         let text = line.text;
-        if let Some(rest) =
-            ["Using CPython ", "Using Python "].iter().find_map(|start| text.strip_prefix(start))
-        {
+        if let Some(rest) = after_any(text, &["Using CPython ", "Using Python "]) {
             let (version, rest) = rest.split_once(' ').unwrap_or((rest, ""));
             let is_uvs = rest.starts_with("environment at")
                 || rest.starts_with("interpreter at")

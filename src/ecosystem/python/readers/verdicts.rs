@@ -2,6 +2,7 @@
 
 use crate::model::Outcome::{self, Cancelled, Failure, Success, Unknown};
 use crate::readers::platform::{FAILS, GOES_ON, PASSES, Verdict};
+use crate::text::starts_with_any;
 
 pub const VERDICTS: &[Verdict] = &[
     ("evaluation failed :(", FAILS),
@@ -88,7 +89,6 @@ fn error(message: &str) -> Option<Outcome> {
         return Some(Cancelled);
     }
     // tox 3 lists the environments that failed.
-    let is_fatal = FATAL_ERRORS.iter().any(|start| message.starts_with(start))
-        || message.ends_with(": commands failed");
+    let is_fatal = starts_with_any(message, FATAL_ERRORS) || message.ends_with(": commands failed");
     is_fatal.then_some(Failure)
 }

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::extract::Standing;
+use crate::text::{contains_any, starts_with_any};
 
 /// The folders of a prefix, in lower case, after the last one that is relative or a variable.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -72,7 +73,7 @@ impl Address {
     /// Whether this is an interpreter's own installation, the user's folder for it, or conda's base.
     pub fn is_system(&self) -> bool {
         let (parent, last) = self.last_two();
-        let is_conda_base = ["conda", "forge", "mamba"].iter().any(|word| last.contains(word));
+        let is_conda_base = contains_any(last, &["conda", "forge", "mamba"]);
         let is_installation = self.folders.iter().any(|folder| {
             INSTALLATIONS.contains(&folder.as_str()) && (folder != "usr" || self.folders.len() <= 2)
         }) || [parent, last]
@@ -95,18 +96,16 @@ impl Address {
         if self.folders.iter().any(|folder| folder == "user_builds") {
             return "readthedocs".to_owned();
         }
-        if ["tmp", ".tmp", "build-env-"].iter().any(|start| last.starts_with(start))
-            || self.is_unknown()
-        {
+        if starts_with_any(last, &["tmp", ".tmp", "build-env-"]) || self.is_unknown() {
             return "virtualenv".to_owned();
         }
         // Poetry and Pipenv add a hash of eight characters, and Poetry the Python version.
         let project = last.rsplit_once("-py").map_or(last, |(project, _)| project);
-        let unhashed = project
-            .len()
-            .checked_sub(9)
-            .and_then(|end| project.get(..end).filter(|_| project[end..].starts_with('-')));
-        unhashed.filter(|_| parent.ends_with("virtualenvs")).unwrap_or(last).to_owned()
+        match project.len().checked_sub(9).and_then(|end| project.split_at_checked(end)) {
+            Some((name, hash)) if hash.starts_with('-') && parent.ends_with("virtualenvs") => name,
+            _ => last,
+        }
+        .to_owned()
     }
 
     pub fn standing(&self) -> Standing {

@@ -2,7 +2,6 @@
 //!
 //! A whole listing replaces what was known, so a wrong guess would remove packages.
 
-use super::environment::Environment;
 use super::machine::{EnvironmentId, Machine};
 use crate::ecosystem::python::readers::Report;
 use crate::extract::Standing;
@@ -27,11 +26,11 @@ pub fn check(listing: &mut Report, guess: EnvironmentId, machine: &mut Machine) 
     if !is_foreign || listing.subject != Subject::Unstated {
         return guess;
     }
-    let other = Environment::new(Some("environment".to_owned()), guessed.standing);
+
     let fitting = machine.environments.iter().enumerate().filter(|(_, environment)| {
         environment.standing >= Standing::Found
             && environment.packages.listable().all(|name| listed.contains(name))
     });
     let best = fitting.max_by_key(|(_, environment)| environment.packages.listable().count());
-    best.map(|(id, _)| id).unwrap_or_else(|| machine.add(other))
+    best.map(|(id, _)| id).unwrap_or_else(|| machine.add_beside(guess))
 }

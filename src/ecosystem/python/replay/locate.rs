@@ -19,11 +19,12 @@ pub fn locate(
     machine: &mut Machine,
 ) -> Option<EnvironmentId> {
     let usual = match report.program {
+        _ if session.is_some() => None,
         Program::Pip => Some(Target::Ambient),
         Program::Uv | Program::ProjectManager => Some(Target::ActiveOrProject),
         Program::Listing | Program::Pytest | Program::Other => None,
     };
-    let target = run.map(|run| run.target.clone()).or(usual.filter(|_| session.is_none()));
+    let target = run.map(|run| run.target.clone()).or(usual);
     let guess = target
         .as_ref()
         .map(|target| machine.resolve(target))
@@ -53,10 +54,7 @@ pub fn locate(
                 && is_ambient
                 && is_installed_anew(report, run, &machine.environments[guess]) =>
         {
-            let id = machine.add(Environment::new(
-                Some("environment".to_owned()),
-                machine.environments[guess].standing,
-            ));
+            let id = machine.add_beside(guess);
             machine.activate(id);
             Some(id)
         }
@@ -161,6 +159,6 @@ fn host_of_tests(
     let guessed = &machine.environments[guess];
     let could_hold =
         guessed.packages.version_of("pytest").is_none() || guessed.packages.completeness.is_quiet();
-    let others = (0..machine.environments.len()).rev().filter(|_| session.is_none());
+    let others = (0..if session.is_none() { machine.environments.len() } else { 0 }).rev();
     std::iter::once(guess).chain(others).find(holds).or(could_hold.then_some(guess))
 }

@@ -21,6 +21,7 @@ pub type Census = Arc<AtomicUsize>;
 pub type EnvironmentId = usize;
 pub const SYSTEM: EnvironmentId = 0;
 
+#[derive(Default)]
 pub struct Machine {
     pub environments: Vec<Environment>,
     /// The one that was activated, or that output has shown to be first on `PATH`.
@@ -38,16 +39,8 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(census: &Census) -> Self {
-        Machine {
-            environments: vec![Environment::new(None, Standing::Found)],
-            active: SYSTEM,
-            presumed: None,
-            project: None,
-            last_used: SYSTEM,
-            interpreter: None,
-            census: Arc::clone(census),
-            passed_limit: None,
-        }
+        let environments = vec![Environment::new(None, Standing::Found)];
+        Machine { environments, census: Arc::clone(census), ..Machine::default() }
     }
 
     pub fn resolve(&mut self, target: &Target) -> EnvironmentId {
@@ -64,11 +57,8 @@ impl Machine {
                 self.environments[id].sees_system = true;
                 id
             }
-            Target::ActiveOrProject => self
-                .project
-                .filter(|_| self.active == SYSTEM)
-                .or(self.presumed)
-                .unwrap_or(self.active),
+            Target::ActiveOrProject if self.active != SYSTEM => self.resolve(&Target::Ambient),
+            Target::ActiveOrProject => self.project.or(self.presumed).unwrap_or(SYSTEM),
             Target::Project => match self.project.or(self.presumed) {
                 Some(project) => project,
                 None if self.active != SYSTEM => self.active,
@@ -136,6 +126,12 @@ impl Machine {
             self.environments.push(self.passed_limit.map_or(environment, |_| rest()));
         }
         self.environments.len() - 1
+    }
+
+    /// Output has shown that there is another environment than `guess`, and nothing else of it.
+    pub fn add_beside(&mut self, guess: EnvironmentId) -> EnvironmentId {
+        let standing = self.environments[guess].standing;
+        self.add(Environment::new(Some("environment".to_owned()), standing))
     }
 
     fn add_at(&mut self, address: Address) -> EnvironmentId {

@@ -4,6 +4,7 @@ use super::{emit, installed, removed};
 use crate::model::Gap;
 use crate::model::transaction::{Ending, Transaction};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::text::starts_with_any;
 
 pub const READER: Registration = Registration {
     starts: &["Setting up ", "Unpacking ", "Removing ", "ii  ", "hi  ", "E: ", "dpkg: error"],
@@ -50,7 +51,9 @@ impl Reader for Apt {
             // Before 2014 dpkg gave no version here.
             let name = dpkg_subject(rest).map(|(name, _)| name).or(rest.strip_suffix(" ..."));
             // The package of the machine's own architecture may stay.
-            name.filter(|_| !rest.contains(":i386 ")).and_then(removed).map(say);
+            if !rest.contains(":i386 ") {
+                name.and_then(removed).map(say);
+            }
         } else if let Some(count) = planned(text) {
             (self.awaited, self.announced) = (count, count > 0);
             say(if count > 0 { Ending::Unfinished } else { Ending::Resolved }.into());
@@ -91,18 +94,19 @@ fn planned(text: &str) -> Option<usize> {
 }
 
 fn is_failure(text: &str) -> bool {
-    [
-        "dpkg: error",
-        "E: Unable to locate package",
-        "E: Unable to fetch some archives",
-        "E: Unable to correct problems",
-        "E: Unmet dependencies",
-        "E: Sub-process ",
-        "E: Package '",
-        "E: Version '",
-    ]
-    .iter()
-    .any(|start| text.starts_with(start))
+    starts_with_any(
+        text,
+        &[
+            "dpkg: error",
+            "E: Unable to locate package",
+            "E: Unable to fetch some archives",
+            "E: Unable to correct problems",
+            "E: Unmet dependencies",
+            "E: Sub-process ",
+            "E: Package '",
+            "E: Version '",
+        ],
+    )
 }
 
 /// `make is already the newest version (4.3-4).`

@@ -7,6 +7,7 @@ use super::{emit, installed, is_name, removed, split_name};
 use crate::model::Location;
 use crate::model::transaction::{Ending, Transaction};
 use crate::readers::{Events, Line, Next, Reader, Registration};
+use crate::text::starts_with_any;
 
 pub const READER: Registration = Registration::starting::<Dnf>(&[
     "Installing:",
@@ -169,7 +170,7 @@ impl Dnf {
             if is_whole {
                 emit(events, line.at, Ending::Resolved);
             }
-        } else if failures.iter().any(|start| text.starts_with(start)) {
+        } else if starts_with_any(text, &failures) {
             *self = Dnf::default();
             emit(events, line.at, Ending::Unfinished);
         } else if text.starts_with("Nothing to do") || text.contains(" will only download ") {
@@ -203,9 +204,7 @@ fn is_last_step(text: &str) -> bool {
     let step = || {
         let (counter, action) = text.strip_prefix('[')?.split_once("] ")?;
         let (done, all) = counter.split_once('/')?;
-        let acts = ["Installing ", "Upgrading ", "Removing ", "Erasing "]
-            .iter()
-            .any(|verb| action.starts_with(verb));
+        let acts = starts_with_any(action, &["Installing ", "Upgrading ", "Removing ", "Erasing "]);
         Some(acts && done == all)
     };
     step() == Some(true)

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use url::Url;
 
-use super::api::{Api, Error, Page, Service, under};
+use super::api::{Api, Error, Listing, Service, under};
 use super::download::Request;
 use super::search::flattened;
 use super::{Build, Located};
@@ -30,7 +30,7 @@ pub struct Repository {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Target {
+pub enum Linked {
     Run { id: u64, attempt: Option<u32> },
     Job(u64),
 }
@@ -75,32 +75,25 @@ struct Summary {
     default_branch: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Jobs {
-    jobs: Vec<Job>,
-}
-
-impl Page for Jobs {}
-
 pub fn locate(
     api: Api,
     repository: Repository,
-    target: Target,
+    target: Linked,
     job: Option<&str>,
 ) -> Result<Located> {
     let actions = Actions { api, repository };
     let (run, job) = match target {
-        Target::Job(id) => {
+        Linked::Job(id) => {
             let job: Job = actions.api.json(&actions.url(&format!("actions/jobs/{id}"), &[]))?;
             let run = actions.run(job.run_id, None)?;
             (Run { run_attempt: job.run_attempt.or(run.run_attempt), ..run }, Some(job))
         }
-        Target::Run { id, attempt } => {
+        Linked::Run { id, attempt } => {
             let run = actions.run(id, attempt)?;
             (run, job.map(|job| actions.job_named(id, attempt, job)).transpose()?.flatten())
         }
     };
-    let attempt = if let Target::Run { attempt, .. } = target { attempt } else { None };
+    let attempt = if let Linked::Run { attempt, .. } = target { attempt } else { None };
     let (build, status) = match &job {
         Some(job) => (actions.job_build(job), job.conclusion.as_ref().or(job.status.as_ref())),
         None => (actions.run_build(&run, attempt), run.conclusion.as_ref().or(run.status.as_ref())),
@@ -142,7 +135,8 @@ impl Actions {
 
     fn jobs(&self, run: u64, attempt: Option<u32>) -> Result<Vec<Job>> {
         let url = self.url(&format!("{}/jobs", run_route(run, attempt)), &[("per_page", "100")]);
-        flattened(self.api.pages(url).map(|page| page.map(|Jobs { jobs }| jobs))).collect()
+        flattened(self.api.pages(url).map(|page| page.map(|Listing { results, .. }| results)))
+            .collect()
     }
 
     fn job_named(&self, run: u64, attempt: Option<u32>, wanted: &str) -> Result<Option<Job>> {

@@ -3,25 +3,17 @@
 use std::cmp::Reverse;
 
 use anyhow::Result;
-use serde::Deserialize;
 
 use super::{Actions, Run, Summary};
 use crate::source::remote::Build;
-use crate::source::remote::api::{Error, Page};
-use crate::source::remote::search::{Candidates, Series, flattened};
+use crate::source::remote::api::{Error, Listing};
+use crate::source::remote::search::{Candidates, Search, Series, flattened};
 
 pub(super) struct Workflow {
     pub actions: Actions,
     pub run: Run,
     pub job: Option<String>,
 }
-
-#[derive(Deserialize)]
-struct Runs {
-    workflow_runs: Vec<Run>,
-}
-
-impl Page for Runs {}
 
 impl Workflow {
     fn job_in(&self, run: u64, attempt: Option<u32>, name: &str) -> Result<Option<Build>> {
@@ -46,13 +38,13 @@ impl Workflow {
             [("branch", branch), ("status", status), ("created", &created), ("per_page", "100")];
         let url =
             self.actions.url(&format!("actions/workflows/{}/runs", self.run.workflow_id), &query);
-        let mut pages = self.actions.api.pages::<Runs>(url);
+        let mut pages = self.actions.api.pages::<Listing<Run>>(url);
         let newest_first = |run: &Run| Reverse((run.created_at, run.id));
         flattened(std::iter::from_fn(move || {
-            Some(pages.next()?.and_then(|Runs { workflow_runs: mut runs }| {
+            Some(pages.next()?.and_then(|Listing { results: mut runs, .. }| {
                 if !runs.is_sorted_by_key(|run| Reverse(run.created_at)) {
                     for page in pages.by_ref() {
-                        runs.extend(page?.workflow_runs);
+                        runs.extend(page?.results);
                     }
                 }
                 runs.sort_by_key(newest_first);
@@ -84,7 +76,7 @@ impl Series for Workflow {
         }
     }
 
-    fn earlier(&self, branch: &str, is_own: bool, only_passed: bool) -> Candidates<'_> {
+    fn earlier(&self, Search { branch, is_own, only_passed }: Search) -> Candidates<'_> {
         // A run that failed can hold a job that passed.
         let status = if only_passed && self.job.is_none() { "success" } else { "completed" };
         // Forks use the same names for their branches.

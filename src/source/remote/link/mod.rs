@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use url::Url;
 
 use super::api::{Access, Api, Service, under};
-use super::github::{self, Repository, Target};
+use super::github::{self, Linked, Repository};
 use super::{gitlab, readthedocs};
 
 const ANY_SERVER: Service = Service {
@@ -19,7 +19,7 @@ const ANY_SERVER: Service = Service {
 
 pub enum Link {
     ReadTheDocs { api: Api, id: u64 },
-    GitHub { api: Api, repository: Repository, target: Target },
+    GitHub { api: Api, repository: Repository, target: Linked },
     GitLab { api: Api, project: String, id: u64 },
     Plain { api: Api, log: Url },
 }
@@ -71,20 +71,22 @@ fn git_hub(url: &Url, environment: Environment) -> Result<Option<Link>> {
     };
     let [owner, name, rest @ ..] = &site.path[..] else { return Ok(None) };
     let check_run = url.query_pairs().find(|(key, _)| key == "check_run_id");
-    let run = |id: &str, attempt| Some(Target::Run { id: id.parse().ok()?, attempt });
+    let run = |id: &str, attempt| Some(Linked::Run { id: id.parse().ok()?, attempt });
     let target = match (rest, check_run) {
-        (["actions", "runs", _, "job", id] | ["runs", id], _) => id.parse().ok().map(Target::Job),
+        (["actions", "runs", _, "job", id] | ["runs", id], _) => id.parse().ok().map(Linked::Job),
         (["actions", "runs", id, "attempts", attempt], _) => run(id, attempt.parse().ok()),
         // In the older `/jobs/<number>`, the number is not one that the API knows.
         (["actions", "runs", id, ..], _) => run(id, None),
-        (_, Some((_, id))) => id.parse().ok().map(Target::Job),
+        (_, Some((_, id))) => id.parse().ok().map(Linked::Job),
         ([] | ["actions" | "pull" | "commit", ..], _) => {
             bail!("this page is not a run or a job; open the failed job and copy that link")
         }
         _ => None,
     };
-    let stated = address("GITHUB_API_URL", environment)?.filter(|_| site.displaced_by.is_none());
-    let root = stated.unwrap_or_else(|| github_api(&site.web));
+    let root = match address("GITHUB_API_URL", environment)? {
+        Some(stated) if site.displaced_by.is_none() => stated,
+        _ => github_api(&site.web),
+    };
     let repository = Repository { owner: (*owner).to_owned(), name: (*name).to_owned() };
     let api = site.api(&github::SERVICE, root, environment);
     Ok(target.map(|target| Link::GitHub { api, repository, target }))
@@ -155,8 +157,8 @@ impl<'a> Site<'a> {
             return Ok(Some(Site { web: web.clone(), path, displaced_by: None }));
         }
         let public_host = |url: &Url| {
-            let host = url.host_str().filter(|_| url.port().is_none())?;
-            public.iter().find(|public| bare(public) == bare(host))
+            let host = url.host_str()?;
+            public.iter().find(|public| url.port().is_none() && bare(public) == bare(host))
         };
         let Some(host) = public_host(url) else { return Ok(None) };
         let displaced_by = own.filter(|own| public_host(own) != Some(host)).and(Some(variable));
@@ -192,7 +194,7 @@ fn setting(variable: &str, environment: Environment) -> Option<String> {
 
 fn address(variable: &str, environment: Environment) -> Result<Option<Url>> {
     let parsed = setting(variable, environment).map(|value| {
-        let url = Url::parse(&value).ok().filter(|_| super::is_url(&value));
+        let url = if super::is_url(&value) { Url::parse(&value).ok() } else { None };
         url.with_context(|| format!("{variable} is not an address; start it with https://"))
     });
     parsed.transpose()

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use crate::model::Location;
 use crate::text::shell::{Invocation, program_name};
-use crate::text::tidy_option;
+use crate::text::{contains_any, tidy_option};
 
 /// One command that configures a project.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Configure {
     pub at: Location,
     /// In the order given. The last for a name wins.
-    pub definitions: Vec<Definition>,
+    pub definitions: Vec<CacheEntry>,
     /// `-S` and `-B` as they were spelt, so perhaps relative.
     pub source_folder: Option<String>,
     pub build_folder: Option<String>,
@@ -22,12 +22,12 @@ pub struct Configure {
     pub hides_options: bool,
     /// The label that TheRock runs it under.
     pub subproject: Option<String>,
-    pub evidence: Evidence,
+    pub evidence: Seen,
 }
 
 /// What shows that a command ran.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Evidence {
+pub enum Seen {
     /// It is in an echoed script.
     #[default]
     Echoed,
@@ -41,7 +41,7 @@ pub enum Evidence {
 
 /// `-DNAME=value`, or `-U PATTERN` with no value.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Definition {
+pub struct CacheEntry {
     pub name: String,
     pub value: Option<String>,
     pub at: Location,
@@ -119,7 +119,7 @@ impl Configure {
                 label.map(|label| label.trim_end_matches(" configure").to_owned());
         }
         if command.redirected {
-            configure.evidence = Evidence::Silenced;
+            configure.evidence = Seen::Silenced;
         }
         Some(configure)
     }
@@ -133,16 +133,12 @@ impl Configure {
                 "-D" => {
                     let text = value();
                     configure.hides_options |= text.starts_with('$');
-                    configure.definitions.extend(Definition::parse(text, at));
+                    configure.definitions.extend(CacheEntry::parse(text, at));
                 }
-                "-U" => configure.definitions.push(Definition {
-                    name: value().to_owned(),
-                    value: None,
-                    at,
-                }),
-                "-G" => configure.define("CMAKE_GENERATOR", value(), at),
-                "--toolchain" => configure.define("CMAKE_TOOLCHAIN_FILE", value(), at),
-                "--install-prefix" => configure.define("CMAKE_INSTALL_PREFIX", value(), at),
+                "-U" => configure.define(value(), None, at),
+                "-G" => configure.define("CMAKE_GENERATOR", Some(value()), at),
+                "--toolchain" => configure.define("CMAKE_TOOLCHAIN_FILE", Some(value()), at),
+                "--install-prefix" => configure.define("CMAKE_INSTALL_PREFIX", Some(value()), at),
                 "-S" | "-H" => configure.source_folder = Some(value().to_owned()),
                 "-B" => configure.build_folder = Some(value().to_owned()),
                 "-A" | "-T" | "-C" | "--log-level" => _ = value(),
@@ -167,29 +163,26 @@ impl Configure {
         self.hides_options = true;
     }
 
-    fn define(&mut self, name: &str, value: &str, at: Location) {
-        self.definitions.push(Definition {
-            name: name.to_owned(),
-            value: Some(value.to_owned()),
-            at,
-        });
+    fn define(&mut self, name: &str, value: Option<&str>, at: Location) {
+        let (name, value) = (name.to_owned(), value.map(str::to_owned));
+        self.definitions.push(CacheEntry { name, value, at });
     }
 }
 
-impl Definition {
+impl CacheEntry {
     /// How many bytes it takes to keep.
     pub fn size(&self) -> usize {
         self.name.len() + self.value.as_ref().map_or(0, String::len)
     }
 
     /// Reads `NAME=value` or `NAME:TYPE=value`.
-    pub fn parse(text: &str, at: Location) -> Option<Definition> {
+    pub fn parse(text: &str, at: Location) -> Option<CacheEntry> {
         let (typed, value) = text.trim_start().split_once('=')?;
         let name = typed.split(':').next().unwrap_or(typed);
         // CMake itself drops the single quotes around a value.
         let value = value.strip_prefix('\'').and_then(|v| v.strip_suffix('\'')).unwrap_or(value);
         let is_name = !name.is_empty() && !name.contains([' ', '$']);
-        is_name.then(|| Definition {
+        is_name.then(|| CacheEntry {
             name: name.to_owned(),
             value: Some(tidy_option(name, value)),
             at,
@@ -223,6 +216,6 @@ fn split_flag(word: &str) -> (&str, Option<&str>) {
 /// A variable or a cut that may stand for any number of options, unlike `$HOME/src`.
 fn is_expansion(word: &str) -> bool {
     let is_variable = word.starts_with(['$', '%', '@', '`']) && !word.contains(['/', '\\']);
-    let is_folder = ["DIR", "WORKSPACE", "PWD", "ROOT"].iter().any(|part| word.contains(part));
+    let is_folder = contains_any(word, &["DIR", "WORKSPACE", "PWD", "ROOT"]);
     is_variable && !is_folder || word == "..." || word == "…"
 }

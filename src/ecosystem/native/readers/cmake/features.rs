@@ -1,9 +1,11 @@
 //! Sentences in which a project says that it switched a feature on or off.
 
 use crate::model::RemarkKind;
-use crate::text::{clip, pattern};
+use crate::text::{after_any, clip, contains_any, pattern};
 
 const LONGEST_REASON: usize = 400;
+const ON: bool = true;
+const OFF: bool = false;
 /// After these words, `disabling X` is something that the user might do.
 const ADVISING: &[&str] =
     &["by", "consider", "try", "or", "when", "if", "not", "recommend", "suggest", "for"];
@@ -15,7 +17,7 @@ pub fn in_status(text: &str) -> Option<RemarkKind> {
 
 /// A warning, whose other words are the reason.
 pub fn in_message(text: &str) -> Option<RemarkKind> {
-    if !["isabl", "ing with", "ing off", "OFF"].iter().any(|hint| text.contains(hint)) {
+    if !contains_any(text, &["isabl", "ing with", "ing off", "OFF"]) {
         return None;
     }
     let parts = pattern!(concat!(
@@ -42,7 +44,7 @@ pub fn in_message(text: &str) -> Option<RemarkKind> {
     // What follows a full stop is advice on silencing the warning.
     let after = if phrase.as_str().ends_with('.') { "" } else { after };
     let reason = [before, after].map(trimmed).into_iter().find(|reason| !reason.is_empty());
-    feature(name.as_str(), false, reason)
+    feature(name.as_str(), OFF, reason)
 }
 
 /// An item under a heading that says which way its features went: `* zstd, faster compression`.
@@ -65,13 +67,13 @@ fn switch(text: &str) -> Option<RemarkKind> {
 /// `Enabling NAME`, or `NAME disabled - reason`
 fn announcement(text: &str) -> Option<RemarkKind> {
     if let Some(name) = text.strip_prefix("Enabling ") {
-        return feature(name, true, None);
+        return feature(name, ON, None);
     }
-    let (enabled, (name, rest)) = [(true, " enabled"), (false, " disabled")]
+    let (enabled, (name, rest)) = [(ON, " enabled"), (OFF, " disabled")]
         .into_iter()
         .find_map(|(enabled, word)| Some((enabled, text.split_once(word)?)))?;
     let rest = rest.trim_start();
-    let reason = ["because ", "since ", "due to "].iter().find_map(|word| rest.strip_prefix(word));
+    let reason = after_any(rest, &["because ", "since ", "due to "]);
     let reason = reason.or((!rest.starts_with(char::is_alphanumeric)).then_some(rest))?;
     let name = name.trim_end_matches(" is").trim_end_matches(" are");
     match name.strip_suffix(" is not").or(name.strip_suffix(" not")) {

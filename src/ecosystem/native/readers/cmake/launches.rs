@@ -1,12 +1,13 @@
 //! Finds the commands that start CMake: in scripts, in other programs' output, and behind pip.
 
-use super::command::{Configure, Evidence};
+use super::command::{Configure, Seen};
 use super::printed;
 use super::variables::Variables;
 use crate::ecosystem::native::readers::NativeEvent;
 use crate::model::Location;
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::shell::{self, Invocation};
+use crate::text::starts_with_any;
 
 pub const COMMANDS: Registration = Registration {
     starts: &[],
@@ -76,8 +77,8 @@ impl Reader for Launches {
             }
         }
         // A Python build may or may not start CMake, so the output could not be told apart.
-        if found.iter().any(|configure| configure.evidence != Evidence::Delegated) {
-            found.retain(|configure| configure.evidence != Evidence::Delegated);
+        if found.iter().any(|configure| configure.evidence != Seen::Delegated) {
+            found.retain(|configure| configure.evidence != Seen::Delegated);
         }
         if !found.is_empty() {
             events.own(at, NativeEvent::Commands(found));
@@ -100,7 +101,7 @@ impl Launches {
     /// The options that a Python build would hand to CMake.
     fn delegated(&self, command: &Invocation, at: Location) -> Option<Configure> {
         let program = command.program();
-        if !["pip", "python", "uv"].iter().any(|name| program.starts_with(name)) {
+        if !starts_with_any(program, &["pip", "python", "uv"]) {
             return None;
         }
         let at = at.plus(command.word_lines[0]);
@@ -111,7 +112,7 @@ impl Launches {
             words.extend(arguments.into_iter().flatten().map(str::to_owned));
         }
         let configure = Configure::of_words(words.iter().map(|word| (word.as_str(), at)));
-        let evidence = Evidence::Delegated;
+        let evidence = Seen::Delegated;
         (!configure.definitions.is_empty()).then_some(Configure {
             at,
             hides_options: true,

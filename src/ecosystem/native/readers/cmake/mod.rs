@@ -8,12 +8,13 @@ mod printed;
 mod status;
 mod variables;
 
-pub use command::{Configure, Definition, Evidence};
+pub use command::{CacheEntry, Configure, Seen};
 pub use launches::COMMANDS;
 
 use super::{NativeEvent, Target, TargetList, banners};
 use crate::model::Location;
 use crate::readers::{Events, Line, Next, Reader, Registration};
+use crate::text::starts_with_any;
 
 pub const OUTPUT: Registration = Registration::starting::<Output>(&[
     "-- ",
@@ -40,7 +41,7 @@ const NARROWEST_WRAP: usize = 40;
 
 /// What the next line may continue.
 #[derive(Default)]
-enum Block {
+enum Carried {
     #[default]
     None,
     PresetVariables,
@@ -67,7 +68,7 @@ enum Block {
 
 #[derive(Default)]
 struct Output {
-    block: Block,
+    block: Carried,
     /// Whether a configure is running in cmake-gui, whose status lines have no dashes.
     is_bare: bool,
 }
@@ -81,7 +82,7 @@ impl Reader for Output {
             self.block.close(events);
             self.block = self.open(line, events).unwrap_or_default();
         }
-        Next::line_if(self.is_bare || !matches!(self.block, Block::None))
+        Next::line_if(self.is_bare || !matches!(self.block, Carried::None))
     }
 
     fn end(&mut self, events: &mut Events) {
@@ -91,32 +92,30 @@ impl Reader for Output {
 }
 
 impl Output {
-    fn open(&mut self, line: &Line, events: &mut Events) -> Option<Block> {
+    fn open(&mut self, line: &Line, events: &mut Events) -> Option<Carried> {
         let Line { text, at, .. } = *line;
         self.is_bare =
             !text.starts_with("-- ") && (self.is_bare || status::compiler(text).is_some());
         if !self.is_bare || text.starts_with("CMake ") {
             return open(line, events);
         }
-        self.is_bare = !["Configuring done", "Configuring incomplete"]
-            .iter()
-            .any(|ending| text.starts_with(ending));
+        self.is_bare = !starts_with_any(text, &["Configuring done", "Configuring incomplete"]);
         // With no dashes, a wrapped line cannot be told from the next.
         read_status(text, at, events);
         None
     }
 }
 
-impl Block {
+impl Carried {
     fn close(&mut self, events: &mut Events) {
         match std::mem::take(self) {
-            Block::Message { at, text, .. } => {
+            Carried::Message { at, text, .. } => {
                 if let Some(event) = status::missing(&text) {
                     events.own(at, event);
                 }
                 events.remark(at, features::in_message(&text));
             }
-            Block::Targets { at, list } if !list.targets.is_empty() => {
+            Carried::Targets { at, list } if !list.targets.is_empty() => {
                 events.own(at, NativeEvent::TargetsStated(list));
             }
             _ => {}
@@ -128,16 +127,16 @@ impl Block {
         let is_status = line.text.starts_with("-- ") || line.text == "--";
         let item = || line.text.trim_start_matches(['-', ' ']).strip_prefix("* ");
         match self {
-            Block::None => false,
-            Block::PresetVariables | Block::Features { .. } | Block::Message { .. }
+            Carried::None => false,
+            Carried::PresetVariables | Carried::Features { .. } | Carried::Message { .. }
                 if line.text.is_empty() =>
             {
                 true
             }
-            Block::PresetVariables => preset_variable(line)
+            Carried::PresetVariables => preset_variable(line)
                 .map(|variable| events.own(line.at, NativeEvent::PresetVariable(variable)))
                 .is_some(),
-            Block::Message { at, indent, text } => {
+            Carried::Message { at, indent, text } => {
                 let continues = !is_status && line.indent > *indent;
                 if text.is_empty() {
                     *at = line.at;
@@ -147,7 +146,7 @@ impl Block {
                 }
                 continues || line.text == "(message):"
             }
-            Block::Wrapped { at, text } => {
+            Carried::Wrapped { at, text } => {
                 let continues = !is_status
                     && !line.text.is_empty()
                     && !line.text.starts_with("CMake ")
@@ -155,7 +154,7 @@ impl Block {
                 if continues {
                     let awaited_path = text.ends_with(':') && line.text.contains(['/', '\\']);
                     append(text, line.text);
-                    if let Some(event) = status::found(text).filter(|_| awaited_path) {
+                    if awaited_path && let Some(event) = status::found(text) {
                         events.own(*at, event);
                     }
                     // The line alone was reported already. This adds only what the wrap cut off.
@@ -171,38 +170,36 @@ impl Block {
                 }
                 continues
             }
-            Block::Features { enabled } => item()
+            Carried::Features { enabled } => item()
                 .map(|item| events.remark(line.at, features::in_list(item, *enabled)))
                 .is_some(),
-            Block::Targets { list, .. } => {
+            Carried::Targets { list, .. } => {
                 let target = item().and_then(|item| Target::named(item.split(' ').next()?));
-                target
-                    .filter(|_| list.targets.len() < TargetList::MOST)
-                    .map(|target| list.targets.push(target))
-                    .is_some()
+                list.targets.len() < TargetList::MOST
+                    && target.map(|target| list.targets.push(target)).is_some()
             }
         }
     }
 }
 
 /// Reads a line outside any block, and returns the block that it opens.
-fn open(line: &Line, events: &mut Events) -> Option<Block> {
+fn open(line: &Line, events: &mut Events) -> Option<Carried> {
     let Line { text, at, indent } = *line;
     if let Some(text) = text.strip_prefix("-- ") {
         return read_status(text.trim_start(), at, events);
     }
     if text.starts_with("CMake Warning") || text.starts_with("CMake Error") {
-        return Some(Block::Message { at, indent, text: String::new() });
+        return Some(Carried::Message { at, indent, text: String::new() });
     }
     if text.starts_with("CMake Generate step failed") {
         events.own(at, NativeEvent::ConfigureFailed);
     } else if let Some(event) = status::missing(text) {
         events.own(at, event);
     }
-    (text == PRESET_HEADING).then_some(Block::PresetVariables)
+    (text == PRESET_HEADING).then_some(Carried::PresetVariables)
 }
 
-fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Block> {
+fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Carried> {
     let (verb, _) = text.split_once(' ')?;
     // These come by the thousand.
     if matches!(verb, "Installing:" | "Up-to-date:" | "Generating" | "Detecting" | "Resolving") {
@@ -210,13 +207,13 @@ fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Block> {
     }
     match text {
         "The following features have been enabled:" | "Enabled features:" => {
-            return Some(Block::Features { enabled: true });
+            return Some(Carried::Features { enabled: true });
         }
         "The following features have been disabled:" | "Disabled features:" => {
-            return Some(Block::Features { enabled: false });
+            return Some(Carried::Features { enabled: false });
         }
         "Configured AMDGPU Targets:" => {
-            return Some(Block::Targets { at, list: TargetList::default() });
+            return Some(Carried::Targets { at, list: TargetList::default() });
         }
         _ => {}
     }
@@ -238,7 +235,7 @@ fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Block> {
     let may_wrap = matches!(verb, "Found" | "Performing" | "Looking")
         && text.len() >= NARROWEST_WRAP
         || verb == "Found" && text.ends_with(':') && text.split(' ').count() == 2;
-    (may_wrap && !is_whole).then(|| Block::Wrapped { at, text: text.to_owned() })
+    (may_wrap && !is_whole).then(|| Carried::Wrapped { at, text: text.to_owned() })
 }
 
 /// What follows the name of the project that says it: `Name: CUDA detected: 12.1`.
@@ -248,8 +245,8 @@ fn after_speaker(text: &str) -> Option<&str> {
 }
 
 /// `NAME:TYPE="value"`
-fn preset_variable(line: &Line) -> Option<Definition> {
-    let mut variable = Definition::parse(line.text, line.at)?;
+fn preset_variable(line: &Line) -> Option<CacheEntry> {
+    let mut variable = CacheEntry::parse(line.text, line.at)?;
     variable.value = Some(variable.value?.strip_prefix('"')?.strip_suffix('"')?.to_owned());
     Some(variable)
 }

@@ -1,7 +1,8 @@
 //! A `cmake` command in another program's output: bare, after words like `Running:`, or as a Python list.
 
-use super::command::{Configure, Evidence};
+use super::command::{Configure, Seen};
 use crate::model::Location;
+use crate::text::contains_any;
 use crate::text::shell::{self, Invocation};
 
 /// What a program puts straight before a command that it runs.
@@ -11,7 +12,7 @@ const PYTHON_FAILURE: &str = "]' returned non-zero exit status";
 
 /// Turns away, with no allocation, what a verbose build prints for each file.
 pub fn may_configure(text: &str) -> bool {
-    let has = |flags: &[&str]| flags.iter().any(|flag| text.contains(flag));
+    let has = |flags: &[&str]| contains_any(text, flags);
     (has(&["-D", " -G", "--preset"]) || text.ends_with('\\')) && !has(&[" -o ", " -P ", " /Fo"])
 }
 
@@ -26,7 +27,7 @@ pub fn configure(text: &str, at: Location) -> Option<Configure> {
     }?;
     // A labelled command's output comes under its label, and a failed one's came before this line.
     let surely_ran = configure.subproject.is_some() || text.contains(PYTHON_FAILURE);
-    configure.evidence = if surely_ran { Evidence::Silenced } else { Evidence::Printed };
+    configure.evidence = if surely_ran { Seen::Silenced } else { Seen::Printed };
     configure.hides_options |= text.ends_with('\\');
     Some(configure)
 }

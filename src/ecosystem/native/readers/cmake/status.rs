@@ -2,7 +2,7 @@
 
 use crate::ecosystem::native::readers::{NativeEvent, split_version};
 use crate::model::Value;
-use crate::text::pattern;
+use crate::text::{after_any, contains_any, pattern, starts_with_any};
 
 /// Words that follow `Found` in status lines and name no package.
 const NOT_PACKAGES: &[&str] = &[
@@ -47,11 +47,14 @@ pub fn check(text: &str) -> Option<NativeEvent> {
         text.strip_prefix("Performing Test ").or_else(|| text.strip_prefix("Looking for "))?;
     let (name, result) = rest.split_once(" - ").or_else(|| rest.split_once(" -- "))?;
     let result = result.trim_start().to_ascii_lowercase();
-    let says = |starts: &[&str]| starts.iter().any(|start| result.starts_with(start));
-    let failed = says(&["fail", "not found", "notfound", "no", "compiled but failed", "false"]);
+
+    let failed = starts_with_any(
+        &result,
+        &["fail", "not found", "notfound", "no", "compiled but failed", "false"],
+    );
     // `Looking for a CUDA compiler` answers with its path.
     let is_path = result.starts_with('/') || result.get(1..3) == Some(":/");
-    let passed = says(&["success", "found", "yes", "true"]) || is_path;
+    let passed = starts_with_any(&result, &["success", "found", "yes", "true"]) || is_path;
     (passed || failed).then(|| NativeEvent::Check { name: name.trim_end().to_owned(), passed })
 }
 
@@ -104,12 +107,12 @@ fn found_value(details: &str) -> Option<Value> {
 /// `1.2`, `v1.2` or `version 1.2`, and what follows it.
 fn leading_version(text: &str) -> Option<(&str, &str)> {
     let words = ["version: ", "version ", "ver. ", "v"];
-    split_version(words.iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text))
+    split_version(after_any(text, &words).unwrap_or(text))
 }
 
 /// What CMake and pkg-config say of a package that they did not find, in a status line or a message.
 pub fn missing(text: &str) -> Option<NativeEvent> {
-    if !["ould NOT find ", "ackage "].iter().any(|hint| text.contains(hint)) {
+    if !contains_any(text, &["ould NOT find ", "ackage "]) {
         return None;
     }
     let parts = pattern!(concat!(

@@ -9,6 +9,7 @@ use super::{NativeEvent, windows_assignment};
 use crate::model::Location;
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
 use crate::text::shell::Invocation;
+use crate::text::{contains_any, starts_with_any};
 
 pub const READER: Registration = Registration {
     starts: &[
@@ -119,7 +120,7 @@ impl Reader for Flags {
                 events.own(at, NativeEvent::TargetsExported(list));
             }
             let program = command.program();
-            if ["nvcc", "hipcc", "clang"].iter().any(|compiler| program.contains(compiler)) {
+            if contains_any(&program, &["nvcc", "hipcc", "clang"]) {
                 self.read_flags(&command.words.join(" "), at, events);
             }
         }
@@ -174,19 +175,18 @@ impl Flags {
 fn builds(text: &str) -> bool {
     // A compile line may hold any word in its paths and macros.
     let compiles = text.contains(" -c ") || text.contains(" -o ");
-    let has = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
+
     // Compilers quote source as `12 | text`.
     let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_quoted =
-        unnumbered.starts_with(" | ") || QUOTATIONS.iter().any(|start| text.starts_with(start));
-    !is_quoted && !has(TRIALS) && (compiles || !has(PROSE))
+    let is_quoted = unnumbered.starts_with(" | ") || starts_with_any(text, QUOTATIONS);
+    !is_quoted && !contains_any(text, TRIALS) && (compiles || !contains_any(text, PROSE))
 }
 
 /// The lists of targets that a command puts in the environment.
 fn exported_lists(command: &Invocation) -> Vec<TargetList> {
     let windows = windows_assignment(command);
     let exports = matches!(command.program().as_str(), "export" | "env" | "make");
-    let exported = command.arguments().iter().filter(|_| exports);
+    let exported = if exports { command.arguments() } else { &[] };
     let assignments = command.assignments.iter().chain(exported).chain(&windows);
     let pairs = assignments.filter_map(|assignment| assignment.split_once('='));
     pairs.filter_map(|(name, value)| TargetList::of_variable(name, value)).collect()

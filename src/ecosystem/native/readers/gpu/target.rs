@@ -1,7 +1,7 @@
 //! The names of GPU targets, and the variables and sentences that list them.
 
 use super::flags;
-use crate::text::pattern;
+use crate::text::{after_any, contains_any, pattern};
 
 /// One GPU target as facts name it: `gfx90a:xnack+` or `sm_80`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,8 +62,7 @@ const OTHER_SUBJECTS: &[&str] = &[
 impl Target {
     /// Reads `gfx942:xnack-`, `sm_90a` or `compute_90`.
     pub fn named(word: &str) -> Option<Target> {
-        if let Some(number) = ["sm_", "compute_", "lto_"].iter().find_map(|p| word.strip_prefix(p))
-        {
+        if let Some(number) = after_any(word, &["sm_", "compute_", "lto_"]) {
             return Target::numbered(number);
         }
         let mut parts = word.strip_prefix("gfx")?.split(':');
@@ -135,14 +134,14 @@ impl TargetList {
             name.strip_prefix("Kokkos_ARCH_").or(name.strip_prefix("KOKKOS_ARCH_"))
         {
             let is_on = ["on", "true", "yes", "1"].iter().any(|on| value.eq_ignore_ascii_case(on));
-            let target = kokkos_target(architecture).filter(|_| is_on)?;
-            return Some(TargetList { targets: vec![target], open: false });
+            let target = kokkos_target(architecture)?;
+            return is_on.then(|| TargetList { targets: vec![target], open: false });
         }
         if name.contains("FLAGS") {
             let targets: Vec<Target> = flags::values(value).flat_map(flags::targets).collect();
             return (!targets.is_empty()).then_some(TargetList { targets, open: false });
         }
-        if !["ARCH", "TARGET", "COMPUTE_CAP"].iter().any(|part| name.contains(part)) {
+        if !contains_any(name, &["ARCH", "TARGET", "COMPUTE_CAP"]) {
             return None;
         }
         let selects = pattern!(concat!(
@@ -156,8 +155,7 @@ impl TargetList {
 
     /// The list in a line like `Using CUDA architectures: 75;89` or `Compiling for gfx90a`.
     pub fn of_statement(text: &str) -> Option<TargetList> {
-        if !["gfx", "sm_", "CUDA", "Cuda", "cuda", "NVIDIA"].iter().any(|hint| text.contains(hint))
-        {
+        if !contains_any(text, &["gfx", "sm_", "CUDA", "Cuda", "cuda", "NVIDIA"]) {
             return None;
         }
         let statement = pattern!(concat!(
@@ -175,7 +173,7 @@ impl TargetList {
     fn parse(value: &str, maker: Maker) -> TargetList {
         let mut list = TargetList::default();
         for word in value.split([';', ',', ' ', '"', '\'', '\\']).filter(|word| !word.is_empty()) {
-            let numbered = || Target::numbered(word).filter(|_| maker == Maker::Nvidia);
+            let numbered = || if maker == Maker::Nvidia { Target::numbered(word) } else { None };
             match Target::named(word).or_else(numbered) {
                 Some(target) if list.targets.len() < TargetList::MOST => list.targets.push(target),
                 _ => list.open = true,
@@ -196,7 +194,7 @@ fn announced_maker(label: &str) -> Option<Maker> {
     ));
     let is_built = label.starts_with("checking for rocm support for gpu targets")
         || !(has_word(label, MERELY_POSSIBLE) || has_word(label, OTHER_SUBJECTS));
-    let is_nvidia = ["cuda", "nvidia", "nvcc"].iter().any(|word| label.contains(word));
+    let is_nvidia = contains_any(label, &["cuda", "nvidia", "nvcc"]);
     (is_built && names_list.is_match(label)).then_some(if is_nvidia {
         Maker::Nvidia
     } else {
