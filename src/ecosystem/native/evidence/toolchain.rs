@@ -9,7 +9,7 @@ use crate::text::{lists, pattern};
 
 /// Warnings that every compiler has long had, so that a new one mostly means new code.
 const AGE_OLD_FLAGS: &str = "unused-variable unused-parameter unused-function unused-value \
-    unused-label unused-result return-type rule-compare format switch reorder shadow parentheses \
+    unused-label unused-result return-type sign-compare format switch reorder shadow parentheses \
     uninitialized implicit-function-declaration deprecated-declarations";
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
