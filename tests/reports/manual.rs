@@ -79,9 +79,10 @@ fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
 }
 
 #[test]
-fn the_guide_to_readers_quotes_a_real_one() {
+fn the_architecture_quotes_real_code() {
     let source = read("src/ecosystem/python/readers/pytest.rs")
-        + &read("src/ecosystem/python/readers/mod.rs");
+        + &read("src/ecosystem/python/readers/mod.rs")
+        + &read("src/ecosystem/cargo/mod.rs");
     let guide = read("docs/architecture.md");
     let quotations = blocks(&guide, "rust");
     assert!(
