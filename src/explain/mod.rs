@@ -151,7 +151,9 @@ pub fn failure(build: &Snapshot) -> Option<Failure> {
 }
 
 pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff, experts: &Experts) -> Explanation {
-    let Some(builds) = contrast::Builds::new(old, new) else { return Explanation::default() };
+    let Some(builds) = contrast::Builds::new(old, new) else {
+        return Explanation { failure: failure(new), ..Explanation::default() };
+    };
     let contrast = Contrast::of(&builds);
     let breakdown = failure::Breakdown::of(&builds);
     let case = Case::new(&builds, diff, &contrast, breakdown.as_ref(), experts);

@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::explain::Failure;
 use crate::model::version::Bump;
-use crate::model::{Change, ChangeKind, Kind, Location, Outcome, Snapshot};
+use crate::model::{Change, ChangeKind, Kind, Location, LogLine, Outcome, Snapshot};
 
 /// The `schema` field. Fields may be added under one number, never changed or removed.
 pub const SCHEMA: u32 = 1;
@@ -32,6 +33,25 @@ impl CitationJson {
             line: at.map(|at| at.line),
             file: at.and_then(|at| snapshot.files.get(at.file).cloned()),
         }
+    }
+}
+
+/// Text from a log, and its line.
+#[derive(Serialize, JsonSchema)]
+pub struct QuoteJson {
+    pub text: String,
+    #[serde(flatten)]
+    pub at: CitationJson,
+}
+
+impl QuoteJson {
+    pub fn new(build: &Snapshot, line: &LogLine) -> Self {
+        QuoteJson { text: line.text.clone(), at: CitationJson::new(build, Some(line.at)) }
+    }
+
+    /// The `error` field of a report.
+    pub fn error(build: &Snapshot, failure: Option<&Failure>) -> Option<Self> {
+        Some(QuoteJson::new(build, failure?.error.as_ref()?))
     }
 }
 

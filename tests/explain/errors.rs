@@ -1,6 +1,9 @@
 //! The first real error of a failure, in each form that tools print it.
 
-use crate::logs::{SITE, broken, compare, failed, passed, step, traceback};
+use serde_json::{Value, json};
+
+use crate::logs::{SITE, broken, compare, failed, install, passed, step, traceback};
+use crate::support::Scratch;
 
 fn error_of(output: &str) -> String {
     broken("quill-1.0", "quill-1.0", output).error().to_owned()
@@ -109,4 +112,21 @@ fn a_stage_has_the_error_of_the_step_that_builds_it() {
     let ending = "#5 0.412 a.c:1:1: error: stray token\n#5 ERROR: process \"/bin/sh -c make\" did not complete successfully: exit code: 2";
     let report = compare(&passed(&build("#5 DONE 0.5s")), &failed(&build(ending)));
     assert_eq!(report.error(), "a.c:1: error: stray token");
+}
+
+#[test]
+fn the_error_leads_every_report_whatever_the_old_input_is() {
+    let red = failed(&(install("3.11.4", "quill-2.0") + &step("./check", "error: no ink")));
+    let scratch = Scratch::new();
+    scratch.write("red.log", &red).write("freeze.txt", "quill==1.0\n");
+    scratch.write("green.log", passed(&install("3.11.4", "quill-1.0")));
+    let line = red.lines().position(|line| line == "error: no ink").unwrap() + 1;
+    for command in ["show red.log", "diff green.log red.log", "diff freeze.txt red.log"] {
+        let json = scratch.run(command.split(' ').chain(["--format", "json"])).json();
+        assert_eq!(json["error"], json!({ "text": "error: no ink", "line": line }), "{command}");
+        let text = scratch.run(command.split(' ')).stdout;
+        assert!(text.lines().take(4).any(|line| line.contains("error: no ink")), "{text}");
+    }
+    let mended = scratch.run(["diff", "red.log", "green.log", "--format", "json"]).json();
+    assert_eq!(mended.get("error"), Some(&Value::Null));
 }

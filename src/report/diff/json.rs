@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Comparison;
 use crate::model::Kind;
 use crate::report::explanation::json::{BehaviourJson, SuspectJson};
-use crate::report::json::{BuildJson, ChangeJson, SCHEMA};
+use crate::report::json::{BuildJson, ChangeJson, QuoteJson, SCHEMA};
 use crate::report::releases::ReleasesJson;
 
 /// How two builds differ, and why they behaved differently.
@@ -15,6 +15,8 @@ pub struct DiffJson {
     schema: u32,
     old: BuildJson,
     new: BuildJson,
+    /// Why the new build failed. `null` if it did not, or if its input does not say.
+    error: Option<QuoteJson>,
     changes: Vec<ChangeJson>,
     /// Best first.
     suspects: Vec<SuspectJson>,
@@ -33,6 +35,7 @@ impl DiffJson {
             schema: SCHEMA,
             old: BuildJson::new(old),
             new: BuildJson::new(new),
+            error: QuoteJson::error(new, explanation.failure.as_ref()),
             changes: changes.map(|change| ChangeJson::new(change, old, new)).collect(),
             suspects: explanation
                 .suspects

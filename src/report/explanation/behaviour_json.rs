@@ -7,7 +7,7 @@ use super::json::SentenceJson;
 use crate::explain::contrast::{Presence, StepChange, StepRun, StepStatus};
 use crate::explain::{Conclusion, Explanation, Failure};
 use crate::model::{Location, LogLine, Outcome, Severity, Snapshot, Totals};
-use crate::report::json::CitationJson;
+use crate::report::json::{CitationJson, QuoteJson};
 
 /// How two builds behaved differently.
 #[derive(Serialize, JsonSchema)]
@@ -46,14 +46,6 @@ struct FailureJson {
     error: Option<QuoteJson>,
     /// The exception that it was finally raised as, if that is another.
     raised_as: Option<QuoteJson>,
-}
-
-/// Text from a log, and its line.
-#[derive(Serialize, JsonSchema)]
-struct QuoteJson {
-    text: String,
-    #[serde(flatten)]
-    at: CitationJson,
 }
 
 /// The first of a group: in the new log if it is new, and in the old if it is gone.
@@ -166,8 +158,8 @@ impl BehaviourJson {
         });
         let output = contrast.output.iter().map(|change| OutputJson {
             step: change.step.clone(),
-            gone: change.gone.iter().map(|line| quote(old, line)).collect(),
-            new: change.new.iter().map(|line| quote(new, line)).collect(),
+            gone: change.gone.iter().map(|line| QuoteJson::new(old, line)).collect(),
+            new: change.new.iter().map(|line| QuoteJson::new(new, line)).collect(),
         });
         let files = contrast.files.iter().map(|file| FileJson {
             path: file.path.clone(),
@@ -195,10 +187,10 @@ impl BehaviourJson {
 fn failure_json(failure: &Failure, build: &Snapshot) -> FailureJson {
     let step = LogLine { at: failure.step_at, text: failure.step.clone() };
     FailureJson {
-        step: (!step.text.is_empty()).then(|| quote(build, &step)),
+        step: (!step.text.is_empty()).then(|| QuoteJson::new(build, &step)),
         exit_code: failure.exit_code,
-        error: failure.error.as_ref().map(|error| quote(build, error)),
-        raised_as: failure.raised_as.as_ref().map(|error| quote(build, error)),
+        error: failure.error.as_ref().map(|error| QuoteJson::new(build, error)),
+        raised_as: failure.raised_as.as_ref().map(|error| QuoteJson::new(build, error)),
     }
 }
 
@@ -218,8 +210,4 @@ fn step_json(step: &StepChange, old: &Snapshot, new: &Snapshot) -> StepJson {
 
 fn cite(build: &Snapshot, at: Location) -> CitationJson {
     CitationJson::new(build, Some(at))
-}
-
-fn quote(build: &Snapshot, line: &LogLine) -> QuoteJson {
-    QuoteJson { text: line.text.clone(), at: cite(build, line.at) }
 }

@@ -3,12 +3,13 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::explain;
 use crate::findings::{self, Code, Finding};
 use crate::model::{
     Coverage, Downgrade, Fact, Gap, Kind, PackageSource, Requirement, Requirer, Role, Root,
     Section, Snapshot,
 };
-use crate::report::json::{BuildJson, CitationJson, SCHEMA};
+use crate::report::json::{BuildJson, CitationJson, QuoteJson, SCHEMA};
 
 /// What one build is known to have been.
 #[derive(Serialize, JsonSchema)]
@@ -16,6 +17,8 @@ pub struct ShowJson {
     schema: u32,
     #[serde(flatten)]
     build: BuildJson,
+    /// Why it failed. `null` if it did not, or if the input does not say.
+    error: Option<QuoteJson>,
     facts: Vec<FactJson>,
     /// What is known not to be there: uninstalled, or looked for and not found.
     absent: Vec<FactJson>,
@@ -120,6 +123,7 @@ impl ShowJson {
         ShowJson {
             schema: SCHEMA,
             build: BuildJson::new(snapshot),
+            error: QuoteJson::error(snapshot, explain::failure(snapshot).as_ref()),
             facts,
             absent,
             downgrades: snapshot
