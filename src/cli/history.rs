@@ -9,7 +9,7 @@ use super::input::{self, InputArgs};
 use super::output::{self, Format, ScreenArgs};
 use crate::ecosystem;
 use crate::history::{History, THREADS};
-use crate::load::{Input, Options};
+use crate::load::{Input, Options, expanded};
 use crate::model::{Origin, Snapshot};
 use crate::parallel::in_parallel;
 use crate::report::history::{document, json::HistoryJson};
@@ -71,7 +71,8 @@ impl Args {
     }
 
     fn inputs(&self, options: &Options) -> Result<Vec<Input>> {
-        match (self.builds.as_slice(), self.last) {
+        let builds = self.builds.iter().map(|build| expanded(build)).collect::<Result<Vec<_>>>()?;
+        match (builds.concat().as_slice(), self.last) {
             ([link], Some(last)) => series(link, last.into(), options),
             (_, Some(_)) => bail!("--last takes one build's link; give one, or leave --last out"),
             ([only], None) if remote::is_url(only) => {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::output;
 use crate::diff::{Compared, choose_job};
 use crate::explain;
-use crate::load::{Input, Options};
+use crate::load::{Input, Options, expanded};
 use crate::model::Snapshot;
 use crate::parallel::in_parallel;
 
@@ -91,6 +91,9 @@ impl InputArgs {
 
     /// Reads a build on a CI service, and the last one before it that passed: `(old, new)`.
     pub fn load_with_last_green(&self, build: &str) -> Result<(Snapshot, Snapshot)> {
+        if let [old, new] = &expanded(build)?[..] {
+            return self.load_comparable(old, new);
+        }
         let options = self.options();
         let (new, series) = Input::with_series(build, &options)?;
         let page = new.page().unwrap_or_default();

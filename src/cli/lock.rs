@@ -7,9 +7,9 @@ use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::input::InputArgs;
-use super::{Exit, atomic, output};
+use super::{Exit, atomic, output, overwrite};
 use crate::ecosystem::formats;
-use crate::lockfile::{Export, Request, Target, own};
+use crate::lockfile::{Request, Target, own};
 use crate::model::{Outcome, Role, Snapshot};
 
 const EXAMPLES: &str = "Examples:
@@ -76,20 +76,14 @@ pub fn run(args: Args) -> Result<Exit> {
         note_other_scopes(&snapshot, target);
     }
     match path {
-        Some(path) => save(path, &export, &args.build)?,
+        Some(path) => {
+            overwrite::refuse_input(path, &args.build, &snapshot, &args.input.options())?;
+            atomic::write(path, &export.text)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
         None => output::print(&export.text)?,
     }
     Ok(Exit::Success)
-}
-
-fn save(path: &Path, export: &Export, build: &str) -> Result<()> {
-    let is_input = path
-        .canonicalize()
-        .is_ok_and(|path| Path::new(build).canonicalize().is_ok_and(|build| build == path));
-    if is_input {
-        bail!("{} is the input; give -o another file", path.display());
-    }
-    atomic::write(path, &export.text).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn note_other_scopes(snapshot: &Snapshot, target: &Target) {

@@ -13,6 +13,7 @@ mod input;
 
 mod lock;
 mod output;
+mod overwrite;
 mod policy;
 mod show;
 

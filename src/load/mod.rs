@@ -4,6 +4,7 @@
 //! and carry what the ecosystems know of logs and lockfiles. A folder is tried as an environment
 //! and a lone file as a lockfile. All else is unpacked and read as logs.
 
+mod pattern;
 mod reading;
 
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use crate::model::{Outcome, Snapshot};
 use crate::source::remote::{self, Build, Downloads, Series};
 use crate::source::{Unpacker, http};
 use crate::text::tidy_string;
+pub use pattern::expanded;
 use reading::Reading;
 
 /// How inputs are read.
@@ -42,7 +44,13 @@ impl Input {
         Ok(match argument {
             "-" => Input::Standard,
             _ if remote::is_url(argument) => Input::Remote(locate(argument, options)?.0),
-            _ => Input::Path(argument.into()),
+            _ => match &expanded(argument)?[..] {
+                [only] => Input::Path(only.into()),
+                many => bail!(
+                    "{argument} matches {} files where one build is wanted; name one, or give their folder",
+                    many.len()
+                ),
+            },
         })
     }
 

@@ -18,6 +18,9 @@ pub enum ReadError {
     TwoMainScopes(Kind),
     #[error("it lists more than the {most} {what} that a lockfile may; split it")]
     TooMany { most: usize, what: &'static str },
+
+    #[error("it is {what}, which builddrift does not read; give {instead} instead")]
+    NotRead { what: &'static str, instead: &'static str },
     #[error("it lists nothing to compare")]
     Empty,
     #[error("it pins no version; give {instead} instead")]

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::facts::checked;
 use super::files::read_text;
-use super::{ReadError, Target, own, saved};
+use super::{Mistake, ReadError, Target, own, saved};
 use crate::model::{Kind, Snapshot};
-use crate::text::base_name;
+use crate::text::{base_name, pattern};
 
 /// A head of this length may end in the middle of a line.
 const HEAD_BYTES: usize = 64 << 10;
@@ -60,9 +60,10 @@ impl Formats {
             Some((lines, _)) if start.len() >= HEAD_BYTES => lines,
             _ => &text,
         };
+        let text = &merge_markers().replace_all(text, "");
         let head = Head { name: &base_name(path).to_ascii_lowercase(), text };
         let mut formats = self.supports.iter().flat_map(|support| support.formats);
-        let whole = || read_text(start.chain(rest));
+        let whole = || read_text(start.chain(rest)).and_then(without_conflict);
         let snapshot = if own::recognises(&head) {
             own::read(&whole()?, &self.kinds)
         } else if saved::recognises(&head) {
@@ -98,6 +99,20 @@ impl Formats {
             return None;
         }
         Some(self.targets().find(|target| (target.is_named)(&name)).unwrap_or(&own::TARGET))
+    }
+}
+
+/// The lines that Git leaves around a conflict.
+fn merge_markers() -> &'static regex::Regex {
+    pattern!(r"(?mR)^(?:(?:<{7}|>{7}|\|{7})(?: .*)?|={7})$")
+}
+
+fn without_conflict(text: String) -> Result<String, ReadError> {
+    match merge_markers().find(&text) {
+        Some(marker) => {
+            Err(Mistake::at(&text, marker.start(), "this is the marker of a merge conflict").into())
+        }
+        None => Ok(text),
     }
 }
 

@@ -4,6 +4,7 @@
 mod support;
 
 mod action;
+mod as_saved;
 mod consumers;
 mod exports;
 mod frozen;

@@ -1,6 +1,7 @@
-//! conda's `environment.yml` and environment folders.
+//! conda's `environment.yml`, saved lists and environment folders.
 
 mod folder;
+mod lists;
 mod read;
 mod write;
 mod yaml;
@@ -8,7 +9,7 @@ mod yaml;
 use crate::lockfile::Support;
 
 pub const SUPPORT: Support = Support {
-    formats: &[read::FORMAT],
+    formats: &[read::FORMAT, lists::FORMAT, lists::FOR_MANY_PLATFORMS],
     targets: &[write::TARGET],
     read_folder: folder::read,
     ..Support::NONE

@@ -16,6 +16,7 @@ struct Versioned {
 
 #[derive(Deserialize)]
 struct Lock {
+    #[serde(default)]
     package: Vec<Package>,
 }
 
@@ -42,10 +43,9 @@ struct Dependency {
     name: String,
 }
 
+/// Its first package can lie far behind its markers, so only the keys at its top tell it.
 fn recognises(head: &Head) -> bool {
-    head.has_toml_table("[[package]]")
-        && head.has_toml_key("version")
-        && head.has_toml_key("requires-python")
+    head.has_toml_key("version") && head.has_toml_key("requires-python")
 }
 
 fn read(text: &str) -> Result<Snapshot, ReadError> {

@@ -2,6 +2,7 @@
 
 use crate::lockfile::is_on_disk;
 use crate::model::{Fact, PackageSource, Requirement, Requirer, Value};
+use crate::text::{base_name, pattern};
 
 #[derive(Debug, PartialEq)]
 pub enum Line<'a> {
@@ -25,20 +26,25 @@ pub struct Wanted<'a> {
     pub is_conditional: bool,
 }
 
-const OPTIONS: [&str; 16] = [
-    "-c",
-    "-f",
-    "-i",
+/// pip takes any start of a long option for the whole.
+const OPTIONS: &[&str] = &[
+    "--all-releases",
+    "--config-settings",
     "--constraint",
+    "--editable",
     "--extra-index-url",
     "--find-links",
     "--hash",
     "--index-url",
     "--no-binary",
     "--no-index",
+    "--no-require-hashes",
     "--only-binary",
+    "--only-final",
     "--pre",
     "--prefer-binary",
+    "--pypi-url",
+    "--requirement",
     "--require-hashes",
     "--trusted-host",
     "--use-feature",
@@ -49,19 +55,41 @@ impl<'a> Line<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
         let line = line.trim();
         if line.starts_with('-') {
-            let (option, argument) = line.split_once([' ', '\t', '=']).unwrap_or((line, ""));
-            return match option {
-                "-r" | "--requirement" => Some(Line::Include(argument.trim())),
-                "-e" | "--editable" => Some(located(argument.trim())),
-                _ => OPTIONS.contains(&option).then_some(Line::Other),
-            };
+            return of_options(line);
         }
-        let line = line.split(" --").next().unwrap_or(line).trim_end();
-        let is_location = line.starts_with(['.', '/']) || line.contains("://");
-        named(line)
-            .map(Line::Package)
-            .or_else(|| (is_location && !line.contains(' ')).then(|| located(line)))
+        let line = without_options(line);
+        let target = line.split(';').next().unwrap_or(line).trim_end();
+        let is_archive =
+            pattern!(r"(?i-u)\.(?:whl|zip|tgz|tar(?:\.[a-z0-9]+)?)(?:\[|$)").is_match(target);
+        let is_path =
+            pattern!(r"^(?:\.\.?(?:$|[/\\\[])|[^ \t]*[/\\][^ \t]*$|file:|\$\{)").is_match(target);
+        match named(line) {
+            Some(wanted) if !is_archive || target.contains('@') => Some(Line::Package(wanted)),
+            _ => (is_path || (is_archive && !target.contains(' '))).then(|| located(line)),
+        }
     }
+}
+
+/// A line of options alone, of which `-r` and `-e` install something.
+fn of_options(line: &str) -> Option<Line<'_>> {
+    let option = pattern!(r"(?:^|[ \t])(--[a-z-]+|-[^-])=?");
+    let mut meaning = None;
+    for found in option.captures_iter(line) {
+        let argument = without_options(&line[found.get(0)?.end()..]).trim();
+        let short = ["-c", "-C", "-e", "-f", "-i", "-r"];
+        let mut known = short.iter().chain(OPTIONS).filter(|known| known.starts_with(&found[1]));
+        match *known.next()? {
+            "-r" | "--requirement" => return Some(Line::Include(argument)),
+            "-e" | "--editable" => return Some(editable(argument)),
+            _ => meaning = Some(Line::Other),
+        }
+    }
+    meaning
+}
+
+fn without_options(line: &str) -> &str {
+    let options = pattern!(r"[ \t](?:--[a-z]|-C)").find(line);
+    line[..options.map_or(line.len(), |options| options.start())].trim_end()
 }
 
 impl Wanted<'_> {
@@ -97,8 +125,14 @@ fn named(line: &str) -> Option<Wanted<'_>> {
     let rest = if rest.starts_with('[') { rest.split_once(']')?.1 } else { rest };
     let (wanted, marker) = rest.split_once(';').unwrap_or((rest, ""));
     let (specifier, source) = match wanted.trim().strip_prefix('@').map(str::trim) {
-        Some(location) if location.contains('/') => (String::new(), source_at(location)),
+        Some(location) if location.contains(['/', '\\', ':', '$']) => {
+            (String::new(), source_at(location))
+        }
         Some(_) => return None,
+        // A variable's value is not in the file, so any version may meet it.
+        None if wanted.contains("${") && !wanted.contains(['/', '\\']) => {
+            (String::new(), PackageSource::Index)
+        }
         None => (specifier(wanted)?, PackageSource::Index),
     };
     Some(Wanted { name, specifier, source, is_conditional: !marker.trim().is_empty() })
@@ -116,27 +150,40 @@ fn specifier(text: &str) -> Option<String> {
         let is_operator = ["==", "===", ">=", "<=", ">", "<", "!=", "~="].contains(&operator);
         (is_operator && is_version).then(|| format!("{operator}{version}"))
     };
-    let clauses: Option<Vec<String>> = text.split_terminator(',').map(clause).collect();
+    let clauses: Option<Vec<String>> = text.trim().split_terminator(',').map(clause).collect();
     Some(clauses?.join(","))
 }
 
-/// A folder or address, which names its package only in `#egg=`.
-fn located(location: &str) -> Line<'_> {
-    let Some((address, fragment)) = location.split_once("#egg=") else {
-        return if source_at(location) == PackageSource::Local {
-            Line::Other
-        } else {
-            Line::Unnamed
-        };
+/// `-e` takes a folder or an address, with a name before it or none.
+fn editable(argument: &str) -> Line<'_> {
+    let argument = argument.trim_matches(['"', '\'']);
+    let named = named(argument).filter(|wanted| wanted.source != PackageSource::Index);
+    named.map_or_else(|| located(argument), Line::Package)
+}
+
+/// A path or address, which names its package only in `#egg=` or as a wheel on disk.
+fn located(line: &str) -> Line<'_> {
+    // An address may hold a semicolon, so a marker's has a space beside it.
+    let marker = if line.contains("://") { pattern!("; | ;") } else { pattern!(";") }.find(line);
+    let location = line[..marker.map_or(line.len(), |marker| marker.start())].trim_end();
+    let wanted = |name, specifier, source| {
+        Line::Package(Wanted { name, specifier, source, is_conditional: marker.is_some() })
     };
-    let (name, more) = fragment.split_once('&').unwrap_or((fragment, ""));
-    let address = if more.is_empty() { address.to_owned() } else { format!("{address}#{more}") };
-    Line::Package(Wanted {
-        name: name.split(['[', ' ']).next().unwrap_or(name),
-        specifier: String::new(),
-        source: source_at(&address),
-        is_conditional: false,
-    })
+    if let Some((address, fragment)) = location.split_once("#egg=") {
+        let (name, more) = fragment.split_once('&').unwrap_or((fragment, ""));
+        let address =
+            if more.is_empty() { address.to_owned() } else { format!("{address}#{more}") };
+        let name = name.split(['[', ' ', '=']).next().unwrap_or(name);
+        return wanted(name, String::new(), source_at(&address));
+    }
+    let wheel = pattern!(r"^([A-Za-z0-9_.]+)-([0-9][A-Za-z0-9_.+!]*)-.+\.whl(?:\[|$)");
+    match wheel.captures(base_name(location)).map(|found| found.extract().1) {
+        _ if source_at(location) != PackageSource::Local || location.starts_with("${") => {
+            Line::Unnamed
+        }
+        Some([name, version]) => wanted(name, format!("=={version}"), PackageSource::Local),
+        None => Line::Other,
+    }
 }
 
 pub fn source_at(location: &str) -> PackageSource {

@@ -50,6 +50,8 @@ fn recognises(&Head { name, text }: &Head) -> bool {
             }
             // Any word on a line of its own is a valid requirement.
             Some(Line::Package(wanted)) if wanted.specifier.is_empty() => bare_names += 1,
+            // So is any path.
+            Some(Line::Other) if !logical.code.starts_with(['-', '.']) => bare_names += 1,
             Some(_) => {}
         }
     }
