@@ -7,6 +7,7 @@
 mod jobs;
 mod pairing;
 mod reach;
+mod runtime;
 mod things;
 mod unplaced;
 
@@ -17,7 +18,8 @@ pub use pairing::pairs;
 pub use things::{Identify, Naming};
 
 use crate::model::{
-    Basis, Change, ChangeKind, Coverage, Fact, Gap, Kind, Role, Section, Side, Snapshot, Value,
+    Basis, Change, ChangeKind, Coverage, Fact, Gap, Kind, PackageSource, Role, Section, Side,
+    Snapshot, Value,
 };
 
 /// How two builds' environments differ.
@@ -42,8 +44,12 @@ impl Diff {
         };
         let (portable_old, portable_new) = (portable(old), portable(new));
         let mut diff = Diff::default();
+        let mut runtimes = Vec::new();
         for kind in &old.kinds() | &new.kinds() {
             let pairs = pairs(kind, &portable_old, &portable_new);
+            if old.can_know(Kind::TOOL) && new.can_know(Kind::TOOL) {
+                runtimes.extend(pairs.iter().filter_map(|(old, new)| runtime::change(*old, *new)));
+            }
             if old.can_know(kind) && new.can_know(kind) {
                 pairs.into_iter().for_each(|(old, new)| diff.compare(old, new));
             } else if !pairs.is_empty() {
@@ -54,6 +60,7 @@ impl Diff {
         unplaced::forget_unplaced(&mut diff.changes, old, new);
         reach::forget_unreached(&mut diff.own_versions, old, new);
         diff.own_versions.retain(|change| change.how != ChangeKind::Unknown);
+        runtime::add_untold(&mut diff.changes, runtimes);
         diff.changes = merge_scopes(diff.changes);
         diff.own_versions = merge_scopes(diff.own_versions);
         naming.identify(&mut diff.changes, old, new);
@@ -157,6 +164,13 @@ fn shows_part(section: &Section, other: &Section, name: &str) -> bool {
 fn is_optional(section: Option<&Section>, other: Option<&Section>, name: &str) -> bool {
     let (Some(section), Some(other)) = (section, other) else { return false };
 
+    let is_from_path = |fact: &Fact| fact.package.source == PackageSource::Local;
+    if other.lists_paths
+        && !other.facts.contains_key(name)
+        && section.facts.get(name).is_some_and(is_from_path)
+    {
+        return true;
+    }
     let lists_more = section.coverage == Coverage::Superset && other.coverage == Coverage::Complete;
     if lists_more && shows_part(other, section, name) {
         return true;
@@ -176,6 +190,7 @@ fn merge_scopes(mut changes: Vec<Change>) -> Vec<Change> {
             change.name.clone(),
             change.old.value().cloned(),
             change.new.value().cloned(),
+            change.variants(),
         );
         match merged.get_mut(&key) {
             Some(first) => first.absorb(change),

@@ -144,7 +144,7 @@ impl Inventory {
         let Some(fact) = self.facts.get_mut(&entry.name) else {
             if ledger.admit_fact(entry.name.len() + entry.version.as_ref().map_or(0, String::len)) {
                 let mut fact = Fact::new(value, Some(entry.at));
-                fact.package.source = entry.source.clone().unwrap_or_default();
+                entry.source.iter().for_each(|source| fact.package.set_source(source.clone()));
                 self.facts.insert(entry.name.clone(), fact);
             }
             return;
@@ -156,7 +156,7 @@ impl Inventory {
             (fact.value, fact.at) = (value, Some(entry.at));
         }
         if let Some(source) = &entry.source {
-            fact.package.source = source.clone();
+            fact.package.set_source(source.clone());
         }
     }
 

@@ -81,13 +81,16 @@ pub fn one_of(mut values: Vec<String>) -> Value {
     }
 }
 
-/// A source as locks and JSON spell it: `project`, `local` or a URL.
+/// A source as locks and JSON spell it: `project`, `local`, `@commit` or a URL.
 pub fn source_named(name: Option<String>) -> PackageSource {
     match name {
         None => PackageSource::Index,
         Some(name) if name == "project" => PackageSource::Project,
         Some(name) if name == "local" => PackageSource::Local,
-        Some(url) => PackageSource::Url(url),
+        Some(name) => match name.strip_prefix('@') {
+            Some(commit) => PackageSource::Commit(commit.to_owned()),
+            None => PackageSource::Url(name),
+        },
     }
 }
 
@@ -118,8 +121,8 @@ fn tidy_fact(Fact { value, package, .. }: &mut Fact) {
         Value::Absent | Value::Present => {}
     }
     package.build.iter_mut().chain(&mut package.channel).for_each(tidy);
-    if let PackageSource::Url(url) = &mut package.source {
-        tidy(url);
+    if let PackageSource::Url(text) | PackageSource::Commit(text) = &mut package.source {
+        tidy(text);
     }
     for requirement in &mut package.required_by {
         tidy(&mut requirement.specifier);

@@ -49,8 +49,16 @@ struct Table {
     gap: Option<Gap>,
     /// Format 1's name for [`Section::runtime`].
     python: Option<String>,
+    source: Option<DefaultSource>,
     #[serde(default)]
     facts: BTreeMap<String, Entry>,
+}
+
+/// Where the packages that state no source came from.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum DefaultSource {
+    Index,
 }
 
 #[derive(Deserialize)]
@@ -107,10 +115,16 @@ pub(super) fn read(text: &str, kinds: &[Kind]) -> Result<Snapshot, ReadError> {
 
 impl Table {
     fn section(self, kind: Kind, scope: String) -> Section {
+        let fact = |(name, entry): (String, Entry)| {
+            let mut fact = Fact::from(entry);
+            fact.package.is_index_shown =
+                self.source.is_some() && takes_default(kind, &name, &fact);
+            (name, fact)
+        };
         Section {
             gap: self.gap,
             runtime: self.python,
-            facts: self.facts.into_iter().map(|(name, entry)| (name, entry.into())).collect(),
+            facts: self.facts.into_iter().map(fact).collect(),
             ..Section::new(kind, Scope::named(scope), self.role, self.coverage)
         }
     }
@@ -175,11 +189,20 @@ fn write_section(export: &mut Export, section: &Section) {
     if let Some(version) = &section.runtime {
         export.line(&format!("python = {}", quoted(version)));
     }
+    let defaulted = || section.present().filter(|(name, it)| takes_default(section.kind, name, it));
+    if defaulted().next().is_some() && defaulted().all(|(_, it)| it.package.is_index_shown) {
+        export.line("source = \"index\"");
+    }
     export.line(&format!("[{table}.facts]"));
     for (name, fact) in section.facts.iter().filter(|(_, fact)| !goes_without_saying(section, fact))
     {
         export.entry(&format!("{} = {}", key(name), entry(fact)));
     }
+}
+
+/// Whether its table's `source` speaks for a fact. Seeds come with the environment.
+fn takes_default(kind: Kind, name: &str, fact: &Fact) -> bool {
+    fact.package.source == PackageSource::Index && !kind.seeds.contains(&name)
 }
 
 /// A package that came and went leaves the same complete environment as one that never came.
@@ -200,17 +223,15 @@ fn entry(Fact { value, package, .. }: &Fact) -> String {
         }
     };
     let source = match &package.source {
-        PackageSource::Index => None,
-        PackageSource::Project => Some("project"),
-        PackageSource::Local => Some("local"),
-        PackageSource::Url(url) if is_on_disk(url) => Some("local"),
-        PackageSource::Url(url) => Some(url.as_str()),
+        PackageSource::Url(url) if is_on_disk(url) => PackageSource::on_disk(url).spelling(),
+        source => source.spelling(),
     };
     let (build, channel) = (package.build.as_deref(), package.channel.as_deref());
-    let details: Vec<String> = [("build", build), ("channel", channel), ("source", source)]
-        .into_iter()
-        .filter_map(|(key, text)| Some(format!("{key} = {}", quoted(text?))))
-        .collect();
+    let details: Vec<String> =
+        [("build", build), ("channel", channel), ("source", source.as_deref())]
+            .into_iter()
+            .filter_map(|(key, text)| Some(format!("{key} = {}", quoted(text?))))
+            .collect();
     if details.is_empty() {
         return stated.unwrap_or_else(|| "true".to_owned());
     }

@@ -158,7 +158,8 @@ impl Builder {
         let SavedFact { kind, name, scope, build, channel, .. } = saved;
         let required_by =
             saved.required_by.into_iter().filter_map(|saved| self.requirement(saved)).collect();
-        let package = Package { source: source_named(saved.source), required_by, build, channel };
+        let source = source_named(saved.source);
+        let package = Package { source, required_by, build, channel, ..Package::default() };
         let fact = Fact { package, ..Fact::new(value, self.locate(saved.at)) };
         let section = self.sections.entry((kind, scope)).or_insert_with_key(|(_, scope)| {
             let role = if scope.is_some() { Role::Other } else { Role::Main };

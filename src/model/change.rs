@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::version::{self, Bump};
 use super::{
     Coverage, Fact, Gap, Identity, Kind, Location, PackageSource, Role, Scope, Section, Value,
+    Variants,
 };
 
 /// One name whose fact differs, in every scope that shares the difference.
@@ -63,7 +64,7 @@ impl Change {
     /// `None` when the two sides agree.
     pub fn new(section: &Section, name: &str, old: Side, new: Side) -> Option<Change> {
         let kind = section.kind;
-        let how = ChangeKind::between(kind, old.value(), new.value())?;
+        let how = ChangeKind::of_sides(kind, name, &old, &new)?;
         Some(Change {
             kind,
             name: name.to_owned(),
@@ -104,14 +105,35 @@ impl Change {
     }
 
     pub fn bump(&self) -> Option<Bump> {
-        version::bump(self.kind, self.old.text()?, self.new.text()?)
+        let (old, new) = self.old.text().zip(self.new.text())?;
+        if version::compare(self.kind, old, new)?.is_eq() && self.variants().is_some() {
+            return None;
+        }
+        version::bump(self.kind, old, new)
     }
 
+    /// How the two packages differ besides their versions.
+    pub fn variants(&self) -> Option<Variants> {
+        Variants::between(self.kind, self.old.present()?, self.new.present()?)
+    }
+
+    /// A dependency that now comes from a folder is still no part of the project.
     pub fn is_own_package(&self) -> bool {
-        [&self.old, &self.new]
-            .into_iter()
-            .filter_map(Side::present)
-            .any(|fact| fact.package.source == PackageSource::Project)
+        let is_project = |side: &Side| {
+            side.present().is_some_and(|fact| fact.package.source == PackageSource::Project)
+        };
+        let was_fetched = |Fact { value, at, package }: &Fact| {
+            let is_dependency = match package.source {
+                PackageSource::Index => {
+                    package.is_index_shown || at.is_none() || !package.required_by.is_empty()
+                }
+                PackageSource::Url(_) | PackageSource::Commit(_) => true,
+                PackageSource::Project | PackageSource::Local => false,
+            };
+            is_dependency && !value.alternatives().is_empty()
+        };
+        is_project(&self.old)
+            || (is_project(&self.new) && !self.old.present().is_some_and(was_fetched))
     }
 
     /// `0.16 → 0.18`, `added 2.1` or `removed, was 1.0`.
@@ -130,13 +152,45 @@ impl Change {
                         if side.present().is_some() { "present" } else { "not shown" }.to_owned()
                     })
                 };
-                format!("{} → {}", or_else(old, &self.old), or_else(new, &self.new))
+                let (old, new) = (or_else(old, &self.old), or_else(new, &self.new));
+                match (self.variants(), self.how) {
+                    (Some(Variants::Makes([was, is])), _)
+                    | (Some(Variants::Revisions([was, is])), ChangeKind::Changed) => {
+                        format!("{old} ({was}) → {new} ({is})")
+                    }
+                    _ => format!("{old} → {new}"),
+                }
             }
         }
     }
 }
 
 impl ChangeKind {
+    /// `None` where two sides agree in their values, and in all else that both show of a package.
+    pub fn of_sides(kind: Kind, name: &str, old: &Side, new: &Side) -> Option<ChangeKind> {
+        let by_value = ChangeKind::between(kind, old.value(), new.value());
+        let Some((before, after)) = old.present().zip(new.present()) else { return by_value };
+        let texts = old.text().zip(new.text());
+        let [old_commit, new_commit] = [before, after].map(|it| it.package.source.commit());
+        match by_value {
+            _ if texts.is_some_and(|(old, new)| kind.rules.is_respelt(name, old, new)) => None,
+            None | Some(ChangeKind::Unknown)
+                if Variants::between(kind, before, after).is_some() =>
+            {
+                Some(ChangeKind::Changed)
+            }
+            // One commit has one version, which a requirement does not state.
+            Some(ChangeKind::Unknown) if old_commit.and(new_commit).is_some() => None,
+            None if old_commit.is_some()
+                && new_commit.is_none()
+                && after.package.source != PackageSource::Project =>
+            {
+                Some(ChangeKind::Unknown)
+            }
+            _ => by_value,
+        }
+    }
+
     /// `None` where the values agree. A value that is `None` is unknown.
     pub fn between(kind: Kind, old: Option<&Value>, new: Option<&Value>) -> Option<ChangeKind> {
         match (old, new) {

@@ -26,6 +26,8 @@ pub enum Value {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Package {
     pub source: PackageSource,
+    /// Whether the input shows that an index gave it. A listing, for one, does not say.
+    pub is_index_shown: bool,
     pub required_by: Vec<Requirement>,
     /// conda's build string.
     pub build: Option<String>,
@@ -44,6 +46,8 @@ pub enum PackageSource {
     Local,
     /// A repository or an archive's address, as a requirement spells it: `git+https://…@commit`.
     Url(String),
+    /// A commit of a repository that is on that machine, or that the input does not name.
+    Commit(String),
 }
 
 /// One demand for a package.
@@ -86,6 +90,13 @@ impl Fact {
     pub fn is_pinned(&self) -> Option<bool> {
         let requirements = &self.package.required_by;
         (!requirements.is_empty()).then(|| requirements.iter().any(Requirement::is_pin))
+    }
+}
+
+impl Package {
+    /// The source, as an input that tells an index from other sources states it.
+    pub fn set_source(&mut self, source: PackageSource) {
+        (self.is_index_shown, self.source) = (source == PackageSource::Index, source);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Change, Fact, Remedy, Snapshot, version};
+use super::{Change, Fact, Package, Remedy, Snapshot, version};
 
 /// A kind of fact. Kinds sort in the order in which reports list them.
 #[derive(Clone, Copy)]
@@ -94,6 +94,16 @@ pub trait Rules: Sync {
     /// Whether `value` is a range that holds `version`.
     fn covers(&self, _value: &str, _version: &str) -> bool {
         false
+    }
+
+    /// Whether two values under a name say the same, in another spelling or order.
+    fn is_respelt(&self, _name: &str, _old: &str, _new: &str) -> bool {
+        false
+    }
+
+    /// A few words on each of two packages, if they are builds of different sorts.
+    fn builds(&self, _old: &Package, _new: &Package) -> Option<[String; 2]> {
+        None
     }
 
     /// Whether `whole` lists several things that were all there, and `part` only some of them.

@@ -21,6 +21,7 @@ mod section;
 mod step;
 mod thing;
 pub mod transaction;
+mod variant;
 pub mod version;
 
 pub use behaviour::*;
@@ -38,6 +39,7 @@ pub use scope::{Place, Scope};
 pub use section::{Basis, Coverage, Gap, Role, Section};
 pub use step::{Outcome, PrintedFile, Step, StepId};
 pub use thing::{Identity, Thing};
+pub use variant::Variants;
 
 /// What one build is known to have been. Every input becomes one, and every command works on them.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -117,7 +119,9 @@ impl Snapshot {
             self.mains().partition(|section| section.kind.runtime == Some(name));
         let mut programs = others.into_iter().filter(|section| section.kind.supplies_programs());
         let shown = hosted.into_iter().find_map(|section| section.runtime.as_deref());
-        shown.or_else(|| programs.find_map(|section| section.facts.get(name)?.value.text()))
+        let stated = programs.find_map(|section| section.facts.get(name)?.value.text());
+        let is_fuller = shown.zip(stated).is_some_and(|(a, b)| version::abbreviates(a, b));
+        if is_fuller { stated } else { shown.or(stated) }
     }
 
     /// The main section of each kind.

@@ -24,11 +24,13 @@ impl Remedy {
         let Some(old) = change.old.present() else {
             return Remedy::Drop(format!("build without {name}"));
         };
-        Remedy::Restore(match old.value.text() {
+        let variant = change.variants().map(|variants| format!(" ({})", variants.words()[0]));
+        let words = match old.value.text() {
             Some(old) if change.new.present().is_some() => format!("use {name} {old}"),
             Some(old) => format!("install {name} {old}"),
             None => format!("install {name}"),
-        })
+        };
+        Remedy::Restore(words + &variant.unwrap_or_default())
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fact, Kind, Scope, Value};
+use super::{Fact, Kind, Location, Scope, Value};
 
 /// The facts of one kind in one scope, by name.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,6 +18,10 @@ pub struct Section {
     pub gap: Option<Gap>,
     /// The version of the interpreter under these packages, where it is known.
     pub runtime: Option<String>,
+    /// The line that shows that version.
+    pub runtime_at: Option<Location>,
+    /// Whether a lock also lists packages by their path alone, with no name.
+    pub lists_paths: bool,
     pub basis: Basis,
     /// Known absences included.
     pub facts: BTreeMap<String, Fact>,
@@ -84,6 +88,8 @@ impl Section {
             coverage,
             gap: None,
             runtime: None,
+            runtime_at: None,
+            lists_paths: false,
             basis: Basis::Own,
             facts: BTreeMap::new(),
         }

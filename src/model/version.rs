@@ -60,6 +60,18 @@ pub fn leading_numbers(text: &str) -> Option<&str> {
     Some(found.get(1)?.as_str())
 }
 
+/// Whether `short` only says less than `full`, as `3.11` does of `3.11.7`.
+pub fn abbreviates(short: &str, full: &str) -> bool {
+    full.strip_prefix(short).is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_digit()))
+}
+
+/// Whether both may be one version, stated more or less fully.
+pub fn agree(one: &str, other: &str) -> bool {
+    let is_start = |short: &str, full: &str| format!("{full}.").starts_with(&format!("{short}."));
+    let is_series = |short: &str, full| short.matches('.').count() == 1 && abbreviates(short, full);
+    is_start(one, other) || is_start(other, one) || is_series(one, other) || is_series(other, one)
+}
+
 /// The size of the step between two versions, in either direction.
 pub fn bump(kind: Kind, old: &str, new: &str) -> Option<Bump> {
     let (old, new) = comparable(kind, old, new)?;

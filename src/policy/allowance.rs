@@ -3,8 +3,8 @@
 use pep440_rs::{Version, VersionSpecifiers};
 use serde::Deserialize;
 
-use crate::model::Change;
 use crate::model::version::Bump;
+use crate::model::{Change, Variants};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
@@ -35,14 +35,15 @@ impl Allowance {
     }
 }
 
-/// `2.3.0+rocm6.0` → `2.3.0+cpu` and GNU → Clang are no small steps, whatever their numbers say.
+/// `2.3.0+rocm6.0` → `2.3.0+cpu`, GNU → Clang and a fork are no small steps, whatever their numbers say.
 fn is_another_make(change: &Change) -> bool {
     let rules = change.kind.rules;
-    change
-        .old
-        .text()
-        .zip(change.new.text())
-        .is_some_and(|(old, new)| rules.make(old) != rules.make(new))
+    matches!(change.variants(), Some(Variants::Makes(_)))
+        || change
+            .old
+            .text()
+            .zip(change.new.text())
+            .is_some_and(|(old, new)| rules.make(old) != rules.make(new))
 }
 
 fn new_version(change: &Change) -> Option<Version> {

@@ -1,5 +1,6 @@
 //! Differences that are never drift, and the one that a plain diff would miss.
 
+use crate::model::version::{abbreviates, agree};
 use std::collections::BTreeSet;
 
 use crate::model::{Change, ChangeKind, Fact, Identity, Kind, Origin, Side, Snapshot, Value};
@@ -35,17 +36,13 @@ fn runtime_of(change: &Change) -> Option<&'static str> {
     if let Identity::Runtime(name) = change.thing { Some(name) } else { None }
 }
 
-/// `3.11` and `3.11.7` may be the same thing, stated more or less fully.
-fn agree(old: &str, new: &str) -> bool {
-    let (old, new) = (format!("{old}."), format!("{new}."));
-    old.starts_with(&new) || new.starts_with(&old)
-}
-
 /// An environment's folder knows its interpreter and no other tool, and [`runtime_changes`] speaks
-/// for the interpreter.
+/// for the interpreter, unless the build shows less of its version than the lock holds.
 fn is_beyond_knowing(change: &Change, build: &Snapshot) -> bool {
     let is_runtime = runtime_of(change) == Some(&change.name)
         && change.is_main()
-        && build.runtime(&change.name).is_some();
+        && build.runtime(&change.name).is_some_and(|shown| {
+            change.old.text().is_none_or(|locked| !abbreviates(shown, locked))
+        });
     change.new.fact().is_none() && (is_runtime || matches!(build.origin, Origin::Inventory(_)))
 }

@@ -91,6 +91,9 @@ pub struct ChangeJson {
     scopes: Vec<String>,
     old: Option<String>,
     new: Option<String>,
+    /// What else tells the two packages apart, for the old and the new: a commit, source or build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variants: Option<[String; 2]>,
     change: ChangeKind,
     /// The size of the version step.
     step: Option<Bump>,
@@ -109,6 +112,7 @@ impl ChangeJson {
             scopes: change.scopes.iter().map(ToString::to_string).collect(),
             old: change.old.stated(),
             new: change.new.stated(),
+            variants: change.variants().map(|variants| variants.words().clone()),
             change: change.how,
             step: change.bump(),
             project: change.is_own_package(),

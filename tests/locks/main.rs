@@ -12,9 +12,11 @@ mod gate;
 mod inputs;
 mod jobs;
 mod policy;
+mod project;
 mod properties;
 mod pylock;
 mod reports;
+mod variants;
 mod writing;
 
 use support::{Run, Scratch};

@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use semver::Version;
 
 use crate::model::{
-    Change, Definition, Identity, Kind, Nature, PackageSource, Remedy, Role, Rules, version,
+    Change, Definition, Identity, Kind, Nature, PackageSource, Remedy, Role, Rules, Variants,
+    version,
 };
 use crate::text::shell::quoted;
 
@@ -77,7 +78,17 @@ impl Rules for Crates {
     fn undo(&self, change: &Change) -> Option<Remedy> {
         let (old, new) = (change.old.present()?, change.new.present()?);
         let are_released = [old, new].iter().all(|it| it.package.source == PackageSource::Index);
-        if !are_released || !is_name(&change.name) || change.role == Role::Throwaway {
+        if !is_name(&change.name) || change.role == Role::Throwaway {
+            return None;
+        }
+        if let (Some(Variants::Revisions(_)), Some(commit)) =
+            (change.variants(), old.package.source.commit())
+            && let Some(series) = series(new.value.text()?)
+        {
+            let package = quoted(&format!("{}@{series}", change.name)).to_string();
+            return Some(Remedy::Run(format!("cargo update {package} --precise {commit}")));
+        }
+        if !are_released {
             return None;
         }
         // The series still finds the crate in a lock that has moved on since the build.

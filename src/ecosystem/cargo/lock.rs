@@ -62,7 +62,8 @@ fn read(text: &str) -> Result<Snapshot, ReadError> {
         }
         let value = Value::Is(joined(namesakes.iter().map(|package| package.version.as_str())));
         let mut fact = Fact::new(value, None);
-        fact.package.source = namesakes[0].source();
+        let sources = namesakes.iter().map(|package| package.source());
+        fact.package.set_source(sources.max_by_key(PackageSource::spelling).unwrap_or_default());
         let pin = Requirement { by: Requirer::Lockfile, specifier: String::new(), at: None };
         fact.package.required_by.push(pin);
         section.facts.insert(name.to_owned(), fact);

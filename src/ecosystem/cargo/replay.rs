@@ -109,8 +109,15 @@ fn widen(entry: &mut Entry, crates: &Inventory, ledger: &mut Ledger) -> bool {
     }
     let known: Vec<&str> = fact.value.text().into_iter().flat_map(versions).collect();
     let Some(version) = entry.version.as_deref() else { return false };
-    if entry.source == Some(PackageSource::Project) || known.contains(&version) {
+    if entry.source == Some(PackageSource::Project) {
         return false;
+    }
+    // Of a crate's several sources, the same one stands whichever is compiled first.
+    if entry.source.as_ref().and_then(PackageSource::spelling) <= fact.package.source.spelling() {
+        if known.contains(&version) {
+            return false;
+        }
+        entry.source = None;
     }
     if known.len() == MOST_VERSIONS {
         ledger.cut(MOST_VERSIONS, "versions of one crate");

@@ -1,5 +1,6 @@
 //! conda packages: conda, mamba and micromamba, and `environment.yml`.
 
+mod channel;
 mod kind;
 pub mod locks;
 mod readers;

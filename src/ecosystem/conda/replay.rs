@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::CONDA_PACKAGE;
 use super::readers::Conda;
+use super::{CONDA_PACKAGE, channel};
 use crate::ecosystem::python::replay::{Address, PythonEvent};
 use crate::extract::{Context, Inventory, Ledger, OwnEvent, Replay, Standing, Steps};
 use crate::model::transaction::{Demand, Ending, Entry, Subject, Transaction};
@@ -53,6 +53,7 @@ impl Replay for CondaReplay {
         let was_full = run.is_full();
         run.removed.retain_mut(|entry| complete_name(entry, inventory).is_some());
         run.installed.retain_mut(|entry| complete_name(entry, inventory).is_some());
+        run.installed.iter_mut().for_each(|entry| complete_channel(entry, inventory));
         let is_install = matches!(run.ending, Ending::Changed { .. });
         match run.ending {
             Ending::Whole if inventory.goes_on_after(&run.listed()) => {
@@ -100,6 +101,16 @@ fn complete_name(entry: &mut Entry, inventory: &Inventory) -> Option<()> {
         entry.name = only.clone();
     }
     Some(())
+}
+
+/// A listing may drop the server of a channel that the install spelt out.
+fn complete_channel(entry: &mut Entry, inventory: &Inventory) {
+    let known = inventory.facts.get(&entry.name).and_then(|fact| fact.package.channel.as_ref());
+    if let Some((known, short)) = known.zip(entry.channel.as_mut())
+        && channel::spells_out(known, short)
+    {
+        short.clone_from(known);
+    }
 }
 
 fn creates(run: &Transaction<Conda>, inventory: &Inventory) -> bool {

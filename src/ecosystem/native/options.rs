@@ -1,5 +1,7 @@
 //! How CMake's options behave: which changes mean nothing, and the flag that undoes one.
 
+use std::collections::BTreeSet;
+
 use crate::ecosystem::native::CMAKE_OPTION;
 use crate::model::{Change, PackageSource, Remedy, Rules, Side, Snapshot};
 use crate::text::{pattern, shell::quoted};
@@ -7,6 +9,16 @@ use crate::text::{pattern, shell::quoted};
 pub struct Options;
 
 impl Rules for Options {
+    fn is_respelt(&self, name: &str, old: &str, new: &str) -> bool {
+        let sets =
+            pattern!("TARGETS|(?:^|_)ARCH|FAMILIES|COMPONENTS|ENABLE_(?:PROJECTS|RUNTIMES)$");
+        switch(old).is_some_and(|old| Some(old) == switch(new))
+            || (name == "CMAKE_BUILD_TYPE" && old.eq_ignore_ascii_case(new))
+            || (name.contains("FLAGS") && old.split_whitespace().eq(new.split_whitespace()))
+            || (old.contains('/') && old.trim_end_matches('/') == new.trim_end_matches('/'))
+            || (sets.is_match(name) && items(old) == items(new))
+    }
+
     fn is_noise(&self, change: &Change, build: &Snapshot) -> bool {
         is_run_number(change) || is_own_commit(change, build) || is_own_version(change, build)
     }
@@ -20,6 +32,19 @@ impl Rules for Options {
             None => return None,
         }))
     }
+}
+
+/// What `if()` makes of one of its constants. Other numbers and the empty text may mean more.
+fn switch(value: &str) -> Option<bool> {
+    match value.to_ascii_uppercase().as_str() {
+        "ON" | "TRUE" | "YES" | "Y" | "1" => Some(true),
+        "OFF" | "FALSE" | "NO" | "N" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+fn items(list: &str) -> BTreeSet<&str> {
+    list.split([';', ',', ' ']).filter(|item| !item.is_empty()).collect()
 }
 
 pub fn is_target_list(change: &Change) -> bool {

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::locks::pin::Pin;
+use super::locks::pin::{Pin, is_range};
 use crate::ecosystem::native::names::stem;
 use crate::model::{
-    Change, ChangeKind, Definition, Fact, Identity, Kind, Nature, Remedy, Rules, Snapshot,
-    UnnamedScope, version,
+    Change, ChangeKind, Definition, Fact, Identity, Kind, Nature, Remedy, Requirer, Rules,
+    Snapshot, UnnamedScope, version,
 };
 pub use crate::text::hyphenated as python_name;
 use crate::text::lists;
@@ -51,11 +51,20 @@ impl Rules for Packages {
         version::by_scheme::<pep440_rs::Version>(old, new)
     }
 
+    fn covers(&self, value: &str, version: &str) -> bool {
+        is_range(value) && meets(version, value) == Some(true)
+    }
+
+    /// To pip, `==2.3.0` is met by `2.3.0+cpu`. A lock that records a build means that very version.
+    fn is_noise(&self, change: &Change, _: &Snapshot) -> bool {
+        let Some((old, new)) = change.old.present().zip(change.new.text()) else { return false };
+        let mut pins = old.package.required_by.iter().filter(|it| it.by == Requirer::Lockfile);
+        change.variants().is_none()
+            && pins.any(|pin| !pin.specifier.is_empty() && meets(new, &pin.specifier) == Some(true))
+    }
+
     fn excludes(&self, specifier: &str, version: &str) -> bool {
-        let allowed = specifier.parse::<pep440_rs::VersionSpecifiers>().ok();
-        allowed
-            .zip(version.parse().ok())
-            .is_some_and(|(allowed, version)| !allowed.contains(&version))
+        meets(version, specifier) == Some(false)
     }
 
     /// `rocm`, of `2.3.0+rocm6.0`.
@@ -73,6 +82,12 @@ impl Rules for Packages {
     }
 
     fn undo(&self, change: &Change) -> Option<Remedy> {
+        if let Some(range) = change.old.text().filter(|text| is_range(text)) {
+            return Some(Remedy::Pin {
+                installer: None,
+                requirement: format!("{}{range}", change.name),
+            });
+        }
         let pin = match Pin::of(&change.name, change.old.present()?) {
             // The build that is being mended still has the index that this came from.
             Pin::LocalVersion(version) => Pin::Version(version),
@@ -80,6 +95,11 @@ impl Rules for Packages {
         };
         Some(Remedy::Pin { installer: None, requirement: pin.requirement(&change.name).ok()? })
     }
+}
+
+/// `None` where PEP 440 does not take one of the two.
+fn meets(version: &str, specifier: &str) -> Option<bool> {
+    Some(specifier.parse::<pep440_rs::VersionSpecifiers>().ok()?.contains(&version.parse().ok()?))
 }
 
 pub(super) fn identify(change: &Change, all: &[Change]) -> Option<Identity> {

@@ -110,10 +110,12 @@ impl Check<'_> {
         }
     }
 
-    /// uv can move a locked package's version. One that came or went needs an edit of the project.
+    /// uv can move a locked package's version. Any other change needs an edit of the project.
     fn uv_command(&self) -> Option<String> {
         let flag = |change: &Change| {
-            change.old.present()?;
+            if change.old.present().is_none() || change.variants().is_some() {
+                return None;
+            }
             Some(format!(" -P {}", quoted(&format!("{}=={}", change.name, change.new.text()?))))
         };
         let flags: String = self.verdict.drift().map(flag).collect::<Option<_>>()?;
@@ -133,17 +135,12 @@ impl Check<'_> {
 /// A place in the advice, what to do, and the line that does it for this change.
 fn undo(change: &Change) -> (u8, String, String) {
     let remedy = change.remedy();
-    let old = change.old.stated().unwrap_or_default().replace('\n', " ");
-    let fact = format!("{} {} {old}", change.kind.noun, change.name).trim_end().to_owned();
-    let (order, action, line) = match remedy {
-        Remedy::Pin { installer: None, .. } => (0, "pin", remedy.to_string()),
-        Remedy::Pin { installer: Some(name), .. } => {
-            (1, &*format!("pin for {name}"), remedy.to_string())
-        }
-        Remedy::Configure(_) => (2, "configure with", remedy.to_string()),
-        Remedy::Run(_) => (3, "run", remedy.to_string()),
-        Remedy::Restore(_) => (4, "go back to", fact),
-        Remedy::Drop(_) => (5, "do without", fact),
+    let (order, action) = match &remedy {
+        Remedy::Pin { installer: None, .. } => (0, "pin".to_owned()),
+        Remedy::Pin { installer: Some(name), .. } => (1, format!("pin for {name}")),
+        Remedy::Configure(_) => (2, "configure with".to_owned()),
+        Remedy::Run(_) => (3, "run".to_owned()),
+        Remedy::Restore(_) | Remedy::Drop(_) => (4, "do this".to_owned()),
     };
-    (order, action.to_owned(), line)
+    (order, action, remedy.to_string())
 }

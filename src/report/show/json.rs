@@ -6,8 +6,7 @@ use serde::Serialize;
 use crate::explain;
 use crate::findings::{self, Code, Finding};
 use crate::model::{
-    Coverage, Downgrade, Fact, Gap, Kind, PackageSource, Requirement, Requirer, Role, Root,
-    Section, Snapshot,
+    Coverage, Downgrade, Fact, Gap, Kind, Requirement, Requirer, Role, Root, Section, Snapshot,
 };
 use crate::report::json::{BuildJson, CitationJson, QuoteJson, SCHEMA};
 
@@ -153,12 +152,7 @@ fn fact_json(snapshot: &Snapshot, section: &Section, name: &str, fact: &Fact) ->
         value: fact.value.stated(),
         scope: (section.role != Role::Main).then(|| section.scope.to_string()),
         at: CitationJson::new(snapshot, fact.at),
-        source: match &fact.package.source {
-            PackageSource::Index => None,
-            PackageSource::Project => Some("project".to_owned()),
-            PackageSource::Local => Some("local".to_owned()),
-            PackageSource::Url(url) => Some(url.clone()),
-        },
+        source: fact.package.source.spelling(),
         pinned: fact.is_pinned(),
         required_by: fact
             .package

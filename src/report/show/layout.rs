@@ -101,6 +101,7 @@ fn fact_row<'a>(build: &'a Snapshot, kind: Kind, name: &str, fact: &Fact) -> Lin
         PackageSource::Project => "the project itself".to_owned(),
         PackageSource::Local => "not from an index".to_owned(),
         PackageSource::Url(url) => url.clone(),
+        PackageSource::Commit(commit) => format!("commit {commit}"),
         PackageSource::Index => fact.package.build.clone().unwrap_or_else(|| requirers(fact)),
     };
     let row =

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::channel_name;
-use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::conda::{CONDA_PACKAGE, channel};
 use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::ecosystem::python::locks::folder::{Channels, is_distribution, sections};
 use crate::lockfile::files::{entries, parsed};
@@ -31,14 +30,14 @@ pub fn read(folder: &Path) -> Result<Option<Snapshot>, ReadError> {
     let mut channels = Channels::new();
     for path in entries(&records, |name| name.ends_with(".json"))? {
         let Some(record) = parsed(&path, from_json::<Record>)? else { continue };
-        let channel = channel_name(record.channel.as_deref().unwrap_or_default());
+        let channel = record.channel.as_deref().and_then(channel::name);
         let parts = record.files.iter().flat_map(|file| file.split(['/', '\\']));
         for metadata in parts.filter(|part| is_distribution(part)) {
-            channels.insert(metadata.to_owned(), channel.to_owned());
+            channels.insert(metadata.to_owned(), channel.clone().unwrap_or_default());
         }
         let mut fact = Fact::new(Value::Is(record.version), None);
         fact.package.build = record.build;
-        fact.package.channel = Some(channel.to_owned()).filter(|name| !name.is_empty());
+        fact.package.channel = channel;
         conda.facts.insert(record.name, fact);
     }
     let python = conda.facts.get("python").and_then(|fact| fact.value.stated());

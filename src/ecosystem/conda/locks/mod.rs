@@ -14,14 +14,3 @@ pub const SUPPORT: Support = Support {
     read_folder: folder::read,
     ..Support::NONE
 };
-
-/// `conda-forge`, from the forms that logs and metadata have: `https://conda.anaconda.org/conda-forge/noarch`.
-pub fn channel_name(channel: &str) -> &str {
-    let channel = channel.trim_end_matches('/');
-    let subdirectory = crate::text::pattern!("/(?:noarch|(?:linux|osx|win)-[a-z0-9]+)$");
-    let channel = subdirectory.find(channel).map_or(channel, |found| &channel[..found.start()]);
-    match channel.strip_prefix("https://repo.anaconda.com/").unwrap_or(channel) {
-        "pkgs/main" | "pkgs/r" | "pkgs/msys2" | "pkgs/free" => "defaults",
-        _ => channel.strip_prefix("https://conda.anaconda.org/").unwrap_or(channel),
-    }
-}

@@ -1,7 +1,8 @@
 //! Reads `environment.yml`, whether a person or `conda env export` wrote it.
 
 use super::yaml::{self, Scalar};
-use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::conda::kind::is_range;
+use crate::ecosystem::conda::{CONDA_PACKAGE, channel};
 use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::ecosystem::python::locks::comments::read_comment;
 use crate::ecosystem::python::locks::requirements::{Line, add_line};
@@ -39,9 +40,12 @@ fn read(text: &str) -> Result<Snapshot, ReadError> {
         specs.iter().map(|spec| (spec.name.to_lowercase(), spec.fact(is_export))).collect();
     let channels: Vec<&Scalar> =
         under("channels").filter(|value| value.text != "nodefaults").collect();
-    if let [only] = channels[..] {
+    // conda may add its default channels to those of a file that a person wrote.
+    let is_closed = is_export || under("channels").any(|value| value.text == "nodefaults");
+    if is_closed && let [only] = channels[..] {
         for fact in conda.facts.values_mut() {
-            fact.package.channel.get_or_insert_with(|| only.text.clone());
+            fact.package.channel =
+                fact.package.channel.take().or_else(|| channel::name(&only.text));
         }
     }
     // The `pip:` list omits the Python packages that conda brings.
@@ -70,6 +74,7 @@ struct Spec<'a> {
     name: &'a str,
     /// `None` for a range.
     version: Option<&'a str>,
+    range: Option<String>,
     /// conda reads `name=3.11` as `3.11.*`.
     is_prefix: bool,
     build: Option<&'a str>,
@@ -90,6 +95,7 @@ impl<'a> Spec<'a> {
             channel: parts.get(1).map(|channel| channel.as_str()),
             name: parts.get(2)?.as_str(),
             version: part(2),
+            range: Some(rest.replace(' ', "")).filter(|range| is_range(range)),
             is_prefix: part(3).is_some() || (part(1) == Some("=") && part(4).is_none() && is_short),
             build: part(4).filter(|build| !build.contains('*')),
         })
@@ -98,11 +104,11 @@ impl<'a> Spec<'a> {
     fn fact(&self, is_export: bool) -> Fact {
         let value = match self.version {
             Some(version) if self.is_prefix && !is_export => Value::Is(format!("{version}.*")),
-            version => version.map_or(Value::Present, Value::is),
+            version => version.or(self.range.as_deref()).map_or(Value::Present, Value::is),
         };
         let mut fact = Fact::new(value, None);
         fact.package.build = self.build.map(str::to_owned);
-        fact.package.channel = self.channel.map(str::to_owned);
+        fact.package.channel = self.channel.and_then(channel::name);
         fact
     }
 }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::channel_name;
-use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::conda::kind::is_range;
+use crate::ecosystem::conda::{CONDA_PACKAGE, channel};
 use crate::ecosystem::python::locks::comments::begin;
 use crate::ecosystem::python::locks::pin::{self, Pin};
 use crate::ecosystem::python::{PYTHON_PACKAGE, version_in};
@@ -27,7 +27,12 @@ fn write(snapshot: &Snapshot) -> Export {
         .and_then(|conda| snapshot.section(PYTHON_PACKAGE, &conda.scope))
         .or_else(|| snapshot.main(PYTHON_PACKAGE));
     let sections: Vec<&Section> = conda.into_iter().chain(pip).collect();
-    let mut export = begin("Create with `micromamba create -f FILE`.", snapshot, &sections);
+    let usage = if pip.is_some_and(|pip| pin::defy_resolving(snapshot, pip)) {
+        "Create with `PIP_NO_DEPS=1 micromamba create -f FILE`, since pip may not resolve these pins."
+    } else {
+        "Create with `micromamba create -f FILE`."
+    };
+    let mut export = begin(usage, snapshot, &sections);
     export.line(&format!("name: {}", environment_name(conda)));
     let channels = conda.map(channels).unwrap_or_default();
     if !channels.is_empty() {
@@ -68,6 +73,9 @@ fn write(snapshot: &Snapshot) -> Export {
 
 fn spec(name: &str, fact: &Fact) -> Result<String, &'static str> {
     let version = fact.value.text().ok_or("the input shows no single version")?;
+    if is_word(name) && is_range(version) {
+        return Ok(format!("{name}{version}"));
+    }
     if !is_word(name) || !is_word(version.trim_end_matches(".*")) {
         return Err("not a valid name and version");
     }
@@ -79,14 +87,16 @@ fn spec(name: &str, fact: &Fact) -> Result<String, &'static str> {
 }
 
 /// The least used channel comes first: it was added to override the general one.
-fn channels(conda: &Section) -> Vec<&str> {
-    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-    let named = conda.present().filter_map(|(_, fact)| fact.package.channel.as_deref());
+fn channels(conda: &Section) -> Vec<String> {
+    let mut uses: BTreeMap<String, usize> = BTreeMap::new();
+    let named = conda.present().filter_map(|(_, it)| channel::name(it.package.channel.as_ref()?));
     let is_usable =
-        |name: &&str| pattern!(r"^(?:https?://)?[A-Za-z0-9][A-Za-z0-9_.:/-]*$").is_match(name);
-    named.map(channel_name).filter(is_usable).for_each(|name| *uses.entry(name).or_default() += 1);
-    let mut channels: Vec<&str> = uses.keys().copied().collect();
-    channels.sort_by_key(|name| (Reverse(*name != "defaults"), uses[name]));
+        |name: &String| pattern!(r"^(?:https?://)?[A-Za-z0-9][A-Za-z0-9_.:/-]*$").is_match(name);
+    for name in named.filter(is_usable) {
+        *uses.entry(channel::address(&name)).or_default() += 1;
+    }
+    let mut channels: Vec<String> = uses.keys().cloned().collect();
+    channels.sort_by_key(|name| (Reverse(name != channel::DEFAULTS), uses[name]));
     channels
 }
 

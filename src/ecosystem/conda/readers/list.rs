@@ -1,6 +1,7 @@
 //! `conda list` and `micromamba list`.
 
 use super::{Conda, package};
+use crate::ecosystem::conda::channel;
 use crate::model::Location;
 use crate::model::transaction::{Ending, Entry, Subject, Transaction};
 use crate::readers::{Events, Line, Next, Reader, Registration};
@@ -69,7 +70,8 @@ fn row(line: &Line) -> Option<Entry> {
     let mut cells = line.text.split_whitespace();
     let (name, version, build) = (cells.next()?, cells.next()?, cells.next()?);
     // Old versions put a package's features, such as `[mkl]`, before its channel.
-    let channel = cells.find(|cell| !cell.starts_with('['));
+    // conda leaves its default channels unsaid.
+    let channel = cells.find(|cell| !cell.starts_with('[')).or(Some(channel::DEFAULTS));
     (line.text.contains("  ") && cells.next().is_none())
         .then(|| package(name, version, Some(build), channel, line.at))?
 }

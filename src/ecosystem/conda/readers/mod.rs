@@ -7,7 +7,6 @@ use crate::model::Location;
 use crate::model::transaction::{Ending, Entry, Transaction};
 use crate::readers::platform::{FAILS, Verdict};
 use crate::readers::{Event, Events, Registration};
-use crate::text::starts_with_any;
 
 pub const READERS: &[Registration] = &[plan::READER, list::READER];
 pub const VERDICTS: &[Verdict] = &[
@@ -35,18 +34,13 @@ fn package(
         !text.is_empty()
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-+!".contains(&byte))
     };
-    // A channel is given as a name or a URL, with or without its platform.
-    let channel = channel.and_then(|channel| {
-        let is_platform =
-            |part: &&str| *part == "noarch" || starts_with_any(part, &["linux-", "osx-", "win-"]);
-        channel.rsplit('/').find(|part| !part.is_empty() && !is_platform(part))
-    });
+
     let is_package = is_word(name.trim_end_matches('~'))
         && is_word(version)
         && version.contains(|c: char| c.is_ascii_digit());
     is_package.then(|| Entry {
         build: build.map(str::to_owned),
-        channel: channel.map(str::to_owned),
+        channel: channel.and_then(super::channel::name),
         ..Entry::new(name.to_ascii_lowercase(), Some(version), at)
     })
 }

@@ -1,6 +1,7 @@
 //! Transactions: the plan that conda or mamba prints, and the line that says it was carried out.
 
 use super::{Conda, from_file_name, package};
+use crate::ecosystem::conda::channel;
 use crate::model::transaction::{Ending, Entry, Subject, Transaction};
 use crate::model::{Gap, Location};
 use crate::readers::{Events, Line, Next, Reader, Registration};
@@ -23,6 +24,8 @@ pub const READER: Registration = Registration::starting::<Plan>(&[
     "Dry run. Not executing",
     "DryRunExit",
     "Rolling back transaction",
+    "- https://",
+    "- http://",
 ]);
 
 /// The table of a plan that the lines belong to.
@@ -43,6 +46,7 @@ enum Table {
 
 /// How many lines that are no rows may pass before a table is given up.
 const PATIENCE: usize = 2000;
+const MOST_ADDRESSES: usize = 100;
 const EXECUTED: Ending = Ending::Changed { needed: None };
 
 #[derive(Default)]
@@ -57,6 +61,8 @@ struct Plan {
     has_table: bool,
     /// Whether the rows of mamba's table are under `Remove:`.
     is_removing: bool,
+    /// The channels' addresses, from the command or the list of them. A plan drops their server.
+    addresses: Vec<String>,
 }
 
 pub(super) fn is_conda(command: &Invocation) -> bool {
@@ -65,6 +71,11 @@ pub(super) fn is_conda(command: &Invocation) -> bool {
 
 impl Reader for Plan {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        if let Some(address) = line.text.strip_prefix("- ").filter(|it| it.starts_with("http"))
+            && self.addresses.len() < MOST_ADDRESSES
+        {
+            self.addresses.extend(channel::name(address));
+        }
         if !self.row(line, events) && !self.heading(line.text, events) {
             self.verdict(line, events);
         }
@@ -79,6 +90,9 @@ impl Reader for Plan {
                 .or(command.option(&["-p", "--prefix"]).map(str::to_owned))
         });
         self.named = named.map_or(Subject::Unstated, Subject::Prefix);
+        let words = commands.iter().filter(|command| is_conda(command)).flat_map(|it| &it.words);
+        let addresses = words.filter_map(|word| channel::name(&word[word.find("http")?..]));
+        self.addresses = addresses.take(MOST_ADDRESSES).collect();
         self.is_dry_run = commands.iter().any(|command| {
             is_conda(command) && command.has(&["--dry-run", "-d", "--download-only"])
         });
@@ -197,6 +211,11 @@ impl Plan {
         let mut plan = std::mem::take(&mut self.plan);
         if plan.subject == Subject::Unstated {
             plan.subject = self.named.clone();
+        }
+        for short in plan.installed.iter_mut().filter_map(|entry| entry.channel.as_mut()) {
+            if let Some(address) = self.addresses.iter().find(|it| channel::spells_out(it, short)) {
+                short.clone_from(address);
+            }
         }
         // Other programs say `Linking` too, so without a table only a verdict counts.
         if std::mem::take(&mut self.has_table) || ending == EXECUTED {

@@ -65,7 +65,9 @@ fn packages(prefix: &Path, channels: &Channels) -> Result<Section, ReadError> {
         libraries.extend(entries(&prefix.join(lib), |name| name.starts_with("py"))?);
     }
     for library in libraries {
-        for path in entries(&library.join("site-packages"), is_distribution)? {
+        let paths = entries(&library.join("site-packages"), is_distribution)?;
+        let records_sources = paths.iter().any(|path| path.join("REQUESTED").exists());
+        for path in paths {
             // distutils wrote `.egg-info` as a file.
             let files = [path.join("METADATA"), path.join("PKG-INFO"), path.clone()];
             let file = files.iter().find(|file| file.is_file()).unwrap_or(&path);
@@ -74,6 +76,9 @@ fn packages(prefix: &Path, channels: &Channels) -> Result<Section, ReadError> {
                 let is_project = direct.path().is_some_and(|source| is_project(&source, prefix));
                 fact.package.source =
                     if is_project { PackageSource::Project } else { direct.source() };
+            } else {
+                // An installer that writes `REQUESTED` is new enough to record any other source.
+                fact.package.is_index_shown = records_sources;
             }
             // conda's packages name the folder that they were built in.
             if let Some(channel) = channels.get(&file_name(&path)) {

@@ -18,7 +18,7 @@ pub fn locked_section(packages: Vec<Locked>, coverage: Coverage) -> Section {
     let demand = |by| Requirement { by, specifier: String::new(), at: None };
     for Locked { name, version, source, .. } in &packages {
         let mut fact = Fact::new(version.clone().map_or(Value::Present, Value::Is), None);
-        fact.package.source = source.clone();
+        fact.package.set_source(source.clone());
         fact.package.required_by.push(demand(Requirer::Lockfile));
         add_alternative(&mut section, name, fact);
     }

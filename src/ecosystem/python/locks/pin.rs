@@ -1,7 +1,9 @@
 //! Decides whether a Python package can be asked for again, so that no pin installs something else.
 
 use crate::lockfile::is_on_disk;
-use crate::model::{Fact, PackageSource, Requirer};
+use crate::model::{
+    Coverage, Fact, PackageSource, Remark, RemarkKind, Requirer, Section, Snapshot,
+};
 use crate::text::{base_name, pattern};
 
 /// How to fetch the very package that a build had.
@@ -28,6 +30,9 @@ impl<'a> Pin<'a> {
             }
             (PackageSource::Local, _) => {
                 Pin::Impossible("installed from a file or folder on that machine")
+            }
+            (PackageSource::Commit(_), _) => {
+                Pin::Impossible("installed from a repository whose address is not known")
             }
             (PackageSource::Url(url), _) => Pin::of_url(url, version),
             (PackageSource::Index, Some(version)) if version.contains('+') => {
@@ -72,6 +77,7 @@ impl<'a> Pin<'a> {
 /// `name==version` where the version is known and is part of the environment.
 pub fn described(name: &str, fact: &Fact) -> String {
     match fact.value.text() {
+        Some(range) if is_range(range) => format!("{name}{range}"),
         Some(version) if fact.package.source != PackageSource::Project => {
             format!("{name}=={version}")
         }
@@ -90,6 +96,25 @@ pub fn requirers(fact: &Fact) -> Vec<String> {
         other => Some(other.to_string()),
     });
     named.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+/// Whether pip, left to resolve a build's pins, may refuse them or add to them.
+pub fn defy_resolving(build: &Snapshot, packages: &Section) -> bool {
+    let still_holds = |remark: &Remark| {
+        matches!(&remark.kind, RemarkKind::Conflict { package, dependency, installed, .. }
+            if packages.facts.contains_key(package)
+                && packages.facts.get(dependency).and_then(|it| it.value.text()) == installed.as_deref())
+    };
+    let mut commands = build.steps.iter().flat_map(|step| &step.commands);
+    build.remarks.iter().any(still_holds)
+        || (packages.coverage == Coverage::Complete
+            && commands.any(|it| it.text.contains(" --no-deps")))
+}
+
+/// Whether a value is a requirement's range, such as `>=1,<2`.
+pub fn is_range(text: &str) -> bool {
+    text.starts_with(['<', '>', '=', '!', '~'])
+        && text.parse::<pep440_rs::VersionSpecifiers>().is_ok()
 }
 
 fn is_version(text: &str) -> bool {

@@ -1,5 +1,6 @@
 //! What the arguments of each installer ask it to do.
 
+use super::commands::python_of;
 use super::requirement::{self, prefix_of_program};
 use super::{Action, Effect, Program, Run, Target, Wish};
 use crate::ecosystem::python::python_name;
@@ -100,7 +101,18 @@ impl Call<'_> {
         let files = options(self.words, &["-r", "--requirement"]).map(str::to_owned);
         let asked = wishes.iter().map(|(name, _)| name.clone()).chain(files).collect();
         let ignores_installed = self.has(&["--ignore-installed"]) || self.has_flag('I');
-        Some(Action::Run(Run { program, target, effect, asked, wishes, ignores_installed }))
+        let paths = || self.operands().filter(|word| word.contains(['/', '\\']));
+        Some(Action::Run(Run {
+            program,
+            target,
+            effect,
+            asked,
+            wishes,
+            ignores_installed,
+            takes_own_archives: paths().next().is_some()
+                && paths().all(requirement::is_in_checkout),
+            python: python_of(self.command),
+        }))
     }
 
     /// Whether a short option is given, alone or among others as in `-qU`.

@@ -7,13 +7,14 @@ use super::requirement::prefix_of_program;
 use super::{Program, PythonEvent};
 use crate::model::Location;
 use crate::readers::{Events, Reader, Registration};
+use crate::text::pattern;
 use crate::text::shell::{Invocation, option, program_name};
 
 pub const READER: Registration = Registration::starting::<Commands>(&[]);
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
-    Create { prefix: String, sees_system: bool },
+    Create { prefix: String, sees_system: bool, python: Option<String> },
     Activate(Target),
     Deactivate,
     Run(Run),
@@ -46,6 +47,10 @@ pub struct Run {
     pub wishes: Vec<(String, Wish)>,
     /// Whether it installs over what is there, with no uninstall.
     pub ignores_installed: bool,
+    /// Whether every path that it names is in the project's `dist`.
+    pub takes_own_archives: bool,
+    /// The version of Python in the name of its program.
+    pub python: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -120,6 +125,10 @@ pub fn action(command: &Invocation) -> Option<Action> {
         "venv" | "virtualenv" => Some(Action::Create {
             prefix: call.operands().last()?.to_owned(),
             sees_system: call.has(&["--system-site-packages"]),
+            python: match option(call.words, &["-p", "--python"]) {
+                Some(chosen) => version_in_name(chosen),
+                None => python_of(command),
+            },
         }),
         "conda" | "mamba" | "micromamba" => call.conda_activation(),
         "deactivate" => Some(Action::Deactivate),
@@ -131,6 +140,19 @@ pub fn action(command: &Invocation) -> Option<Action> {
         }
         _ => None,
     }
+}
+
+/// The version of Python that a command names: `python3.12`, `/usr/bin/pip3.12` or `py -3.12`.
+pub fn python_of(command: &Invocation) -> Option<String> {
+    match command.program().as_str() {
+        "py" => version_in_name(command.arguments().first()?),
+        _ => version_in_name(command.words.first()?),
+    }
+}
+
+fn version_in_name(program: &str) -> Option<String> {
+    let name = pattern!(r"(?:^-?|(?:^|[/\\])(?:python|pip))([23]\.[0-9]+)(?:t|\.exe)?$");
+    Some(name.captures(program)?[1].to_owned())
 }
 
 /// `python3` and `pip3` may be any Python 3, and so name none.

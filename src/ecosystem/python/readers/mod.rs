@@ -1,6 +1,7 @@
 //! Python's installers and environment managers.
 
 mod arguments;
+mod built;
 mod commands;
 mod conflicts;
 mod easy_install;
@@ -39,6 +40,7 @@ pub const READERS: &[Registration] = &[
     pip::READER,
     conflicts::READER,
     easy_install::READER,
+    built::READER,
     uv::READER,
     poetry::READER,
     pdm::READER,
@@ -62,6 +64,11 @@ pub enum PythonEvent {
     /// A manager installs into the machine's own Python.
     NoVirtualenv,
     Report(Report),
+    /// The build made a wheel or source archive of this package.
+    Built {
+        name: String,
+        version: Option<String>,
+    },
     /// conda put packages in the environment at a prefix, or listed it with what pip put there.
     Filled {
         prefix: String,

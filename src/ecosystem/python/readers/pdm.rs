@@ -3,7 +3,7 @@
 use super::poetry::{Operations, project_installed};
 use super::requirement::{is_name, is_version};
 use super::{Age, Ending, Entry, Manager, Program, Report};
-use crate::model::{Gap, PackageSource};
+use crate::model::Gap;
 use crate::readers::{Events, Line, Next, Reader, Registration};
 
 pub const READER: Registration = Registration::starting::<Pdm>(&[
@@ -71,8 +71,8 @@ impl Pdm {
     fn operation(&mut self, line: &Line, events: &mut Events) -> Option<()> {
         let words: Vec<&str> = line.text.strip_suffix(" successful")?.split(' ').skip(1).collect();
         let entry = |name: &str, version: &str| {
-            let entry = Entry::python(name, Some(version), line.at).sourced(PackageSource::Index);
-            (is_name(name) && is_version(version)).then_some(entry)
+            (is_name(name) && is_version(version))
+                .then(|| Entry::python(name, Some(version), line.at))
         };
         let (old, new) = match words[..] {
             ["Install", name, version] => (None, Some(entry(name, version)?)),

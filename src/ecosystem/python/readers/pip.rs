@@ -2,11 +2,11 @@
 
 use super::pip_request::{Satisfied, Wanted};
 use super::pip_run::PipRun;
-use super::requirement::prefix_of_site;
+use super::requirement::{prefix_of_site, python_of_site};
 use super::{Ending, Subject};
 use crate::model::Location;
 use crate::readers::{Event, Events, Line, Next, Reader, Registration};
-use crate::text::{contains_any, pattern, shell::Invocation, starts_with_any};
+use crate::text::{base_name, contains_any, pattern, shell::Invocation, starts_with_any};
 
 pub const READER: Registration = Registration::starting::<Pip>(&[
     "Collecting ",
@@ -21,6 +21,9 @@ pub const READER: Registration = Registration::starting::<Pip>(&[
     "Processing %",
     "Defaulting to user installation",
     "Obtaining ",
+    "Looking in links: ",
+    "Downloading ",
+    "Using cached ",
     "Resolved ",
     "Installing collected packages",
     "Installing build dependencies",
@@ -55,6 +58,7 @@ pub const READER: Registration = Registration::starting::<Pip>(&[
 
 /// How deep builds within builds are followed.
 const DEEPEST: usize = 16;
+const MOST_LINKS: usize = 20;
 /// The name of a build environment whose package the log does not name.
 pub(super) const PROJECT: &str = "project";
 
@@ -68,6 +72,8 @@ struct Pip {
     other_installer: bool,
     /// Such a line with nothing of pip before it, held until the next line shows whose it is.
     doubtful: Option<PipRun>,
+    /// The last name of each folder of `--find-links`.
+    links: Vec<String>,
 }
 
 impl Reader for Pip {
@@ -109,8 +115,21 @@ impl Pip {
             // pip 23.2 says this of every package that it has just named.
             "Obtaining" if rest.starts_with("dependency information") => {}
             "Collecting" | "Processing" | "Obtaining" => {
-                let Some(wanted) = Wanted::parse(first, rest, at) else { return false };
-                self.resolving_run(line, events).want(wanted);
+                let Some(wanted) = Wanted::parse(first, rest, &self.links, at) else {
+                    return false;
+                };
+                let run = self.resolving_run(line, events);
+                run.want(wanted);
+                run.note_wheel(rest);
+            }
+            "Looking" if let Some(links) = rest.strip_prefix("in links: ") => {
+                let folders = links.split(", ").map(|link| link.trim_end_matches(['/', '\\']));
+                self.links = folders.take(MOST_LINKS).map(|it| base_name(it).to_owned()).collect();
+                return false;
+            }
+            "Downloading" | "Using" if !rest.starts_with("pip ") => {
+                self.runs.last_mut().into_iter().for_each(|run| run.note_wheel(rest));
+                return false;
             }
             "Requirement" => {
                 let Some(satisfied) = Satisfied::parse(rest, at) else { return false };
@@ -202,7 +221,9 @@ impl Pip {
         }
         if line.text.starts_with("Using") {
             let prefix = found.get(2).and_then(|path| prefix_of_site(path.as_str()));
-            self.resolving_run(line, events).locate(prefix);
+            let run = self.resolving_run(line, events);
+            run.locate(prefix);
+            run.note_python(python_of_site(line.text));
         }
         line.text.starts_with("Using")
     }

@@ -18,10 +18,12 @@ pub struct Satisfied {
     pub entry: Entry,
     pub requirement: Requirement,
     pub prefix: Option<String>,
+    pub python: Option<String>,
 }
 
 impl Wanted {
-    pub fn parse(verb: &str, text: &str, at: Location) -> Option<Wanted> {
+    /// `links` are the folders of `--find-links`.
+    pub fn parse(verb: &str, text: &str, links: &[String], at: Location) -> Option<Wanted> {
         let (what, chain) =
             text.split_once(" (from ").map_or((text, None), |(what, chain)| (what, Some(chain)));
         let (named, location) = match (verb, what.split_once(" from "), requirement::split(what)) {
@@ -64,7 +66,12 @@ impl Wanted {
         let name = named.as_ref().map(|(name, _)| python_name(name));
         let by = requirer(chain, name.as_deref());
         // A dependency that arrives as a file was found by `--find-links`, which stands in for an index.
-        let is_found = is_file && matches!(by, Requirer::Package(_));
+        let folder = location.as_deref().and_then(|path| path.rsplit(['/', '\\']).nth(1));
+        let is_linked = links.iter().any(|link| Some(link.as_str()) == folder);
+        // The project's own wheel is asked for in the command, and no requirements file lists it.
+        let is_own = location.as_deref().is_some_and(requirement::is_in_checkout)
+            && !matches!(by, Requirer::File(_));
+        let is_found = is_file && (matches!(by, Requirer::Package(_)) || (is_linked && !is_own));
         let source =
             if is_found { None } else { location.as_deref().and_then(requirement::source) };
         let specifier = named.map(|(_, specifier)| specifier).unwrap_or_default();
@@ -95,6 +102,7 @@ impl Satisfied {
             entry,
             requirement: Requirement { by, specifier, at: Some(at) },
             prefix: prefix_of_site(path),
+            python: requirement::python_of_site(path),
         })
     }
 }

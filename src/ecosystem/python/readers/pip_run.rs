@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::pip::PROJECT;
 use super::pip_request::{Satisfied, Wanted};
-use super::requirement::{archive, is_name, is_version, split_dashed};
-use super::{Demand, Ending, Entry, MOST_ENTRIES, Program, Report, Subject};
+use super::requirement::{archive, is_name, is_version, python_of_wheel, split_dashed};
+use super::{Demand, Ending, Entry, MOST_ENTRIES, Program, PythonEvent, Report, Subject};
 use crate::ecosystem::python::python_name;
 use crate::model::{Location, PackageSource, Requirer};
 use crate::readers::{Events, Line};
@@ -64,7 +64,8 @@ impl PipRun {
         }
     }
 
-    pub fn keep(&mut self, Satisfied { entry, mut requirement, prefix }: Satisfied) {
+    pub fn keep(&mut self, Satisfied { entry, mut requirement, prefix, python }: Satisfied) {
+        self.note_python(python);
         self.last_at = entry.at;
         self.locate(prefix);
         // Every pip says who required a package that is already there.
@@ -78,6 +79,17 @@ impl PipRun {
                 fetched: false,
             });
             self.report.present.push(entry);
+        }
+    }
+
+    pub fn note_python(&mut self, version: Option<String>) {
+        self.report.runtime = self.report.runtime.take().or(version);
+    }
+
+    /// A line may name a wheel that was picked for this run's Python.
+    pub fn note_wheel(&mut self, text: &str) {
+        if self.report.runtime.is_none() && text.contains("-cp") {
+            self.report.runtime = python_of_wheel(text);
         }
     }
 
@@ -105,6 +117,7 @@ impl PipRun {
         ];
         if let Some(rest) = after_any(text, &builds) {
             let name = python_name(rest.split([' ', ':']).next().unwrap_or(rest));
+            self.note_wheel(rest);
             if self.built.len() < MOST_ENTRIES {
                 self.built.insert(name);
             }
@@ -117,8 +130,12 @@ impl PipRun {
             text.strip_prefix("Resolved ").and_then(|rest| rest.split_once(" to commit "))
         {
             let named = self.current.as_ref().and_then(|name| self.sources.get_mut(name));
-            if let Some(PackageSource::Url(url)) = named.or(self.unnamed.last_mut()) {
-                *url = at_commit(url, commit);
+            match named.or(self.unnamed.last_mut()) {
+                Some(PackageSource::Url(url)) => *url = at_commit(url, commit),
+                Some(source @ (PackageSource::Local | PackageSource::Commit(_))) => {
+                    *source = PackageSource::Commit(commit.to_owned())
+                }
+                _ => {}
             }
         } else if text.starts_with("Saved ") && archive(text).is_some() {
             self.stage = Stage::Saving;
@@ -224,6 +241,13 @@ impl PipRun {
             unstated.for_each(|demand| demand.requirement.by = Requirer::CommandLine);
         }
         self.assign_sources();
+        // `pip wheel .` builds the project, for a later run to install.
+        if self.report.installed.is_empty() && self.unnamed == [PackageSource::Project] {
+            let collected: BTreeSet<&str> = self.report.fetched().collect();
+            for name in self.built.iter().filter(|name| !collected.contains(name.as_str())) {
+                events.own(self.last_at, PythonEvent::Built { name: name.clone(), version: None });
+            }
+        }
         events.report(self.last_at, self.report);
     }
 

@@ -172,6 +172,9 @@ impl Poetry {
             let source = match origin {
                 "" => PackageSource::Index,
                 path if path.contains(['/', '\\']) => requirement::source(path).unwrap_or_default(),
+                commit if pattern!("^[0-9a-f]{7,}$").is_match(commit) => {
+                    PackageSource::Commit(commit.to_owned())
+                }
                 _ => PackageSource::Local,
             };
             is_version(version).then(|| Entry::python(name, Some(version), at).sourced(source))

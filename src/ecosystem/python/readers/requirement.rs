@@ -2,7 +2,7 @@
 
 use super::Entry;
 use crate::model::{Location, PackageSource};
-use crate::text::{base_name, contains_any, starts_with_any};
+use crate::text::{base_name, contains_any, pattern, starts_with_any};
 
 const ARCHIVES: [&str; 5] = [".whl", ".tar.gz", ".zip", ".tar.bz2", ".tgz"];
 
@@ -69,7 +69,7 @@ pub fn archive(path: &str) -> Option<(&str, &str)> {
 pub fn source(location: &str) -> Option<PackageSource> {
     let path = location.replace('\\', "/");
     if path.starts_with("git+file:") {
-        return Some(PackageSource::Local);
+        return Some(PackageSource::on_disk(&path));
     }
     if path.contains("://") && !path.starts_with("file:") || path.starts_with("git+") {
         return Some(PackageSource::Url(location.to_owned()));
@@ -87,9 +87,37 @@ pub fn source(location: &str) -> Option<PackageSource> {
     if contains_any(&path, &stand_ins) || path.ends_with("/work") {
         return None;
     }
-    let is_built_here = path.split('/').any(|folder| ["dist", ".tox", ".nox"].contains(&folder));
-    let is_archive = contains_any(&path, &ARCHIVES);
-    Some(if is_archive && !is_built_here { PackageSource::Local } else { PackageSource::Project })
+    let is_others = contains_any(&path, &ARCHIVES) && !is_in_checkout(&path);
+    Some(if is_others { PackageSource::Local } else { PackageSource::Project })
+}
+
+/// Whether an archive lies where the project's build puts its own. The `dist` of any other folder
+/// is another project's.
+pub fn is_in_checkout(path: &str) -> bool {
+    let folders: Vec<&str> = path.split(['/', '\\']).collect();
+    let Some(dist) = folders.iter().position(|folder| *folder == "dist") else {
+        return folders.iter().any(|folder| [".tox", ".nox"].contains(folder));
+    };
+    match folders[..dist] {
+        [] | ["." | ".."] | ["$PWD" | "$GITHUB_WORKSPACE" | "$CI_PROJECT_DIR"] => true,
+        [.., ".tox" | ".nox"] | [.., ".tox" | ".nox", _] => true,
+        // The workspaces of GitHub's and GitLab's runners.
+        [.., "work" | "_work" | "__w" | "a", repository, checkout] => repository == checkout,
+        [.., "builds", _, _] => true,
+        _ => false,
+    }
+}
+
+/// `3.11`, of a path through `lib/python3.11/`.
+pub fn python_of_site(path: &str) -> Option<String> {
+    Some(pattern!(r"/lib(?:64)?/python([23]\.[0-9]+)t?/").captures(path)?[1].to_owned())
+}
+
+/// `3.11`, of a wheel that fits no other version. One for the stable ABI fits many.
+pub fn python_of_wheel(text: &str) -> Option<String> {
+    let tags =
+        pattern!(r"-cp([23])([0-9]{1,2})-cp[23][0-9]{1,2}[dmut]*-[^ ]*\.whl").captures(text)?;
+    Some(format!("{}.{}", &tags[1], &tags[2]))
 }
 
 /// One line of `pip freeze`.

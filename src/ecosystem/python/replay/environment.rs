@@ -25,7 +25,8 @@ pub struct Environment {
     pub sees_system: bool,
     /// Whether output has shown its folder, rather than a command or a guess.
     pub is_located: bool,
-    pub python: Option<String>,
+    /// The version of its Python, and the line that shows it.
+    python: Option<(String, Location)>,
     pub packages: Inventory,
     downgrades: Vec<Downgrade>,
 }
@@ -42,6 +43,13 @@ impl Environment {
             python: None,
             packages: Inventory::new(PYTHON_PACKAGE),
             downgrades: Vec::new(),
+        }
+    }
+
+    pub fn set_python(&mut self, version: Option<String>, at: Location) {
+        let Some(version) = version else { return };
+        if self.python.as_ref().is_none_or(|(known, _)| !version::abbreviates(&version, known)) {
+            self.python = Some((version, at));
         }
     }
 
@@ -97,8 +105,15 @@ impl Environment {
         self.created_at = self.created_at.or(other.created_at);
     }
 
-    pub fn apply(&mut self, report: Report, ledger: &mut Ledger) {
-        self.python = report.runtime.clone().or(self.python.take());
+    pub fn apply(&mut self, mut report: Report, at: Location, ledger: &mut Ledger) {
+        // pip only hints at its Python, and may download for another.
+        let is_hint = matches!(report.program, Program::Pip | Program::Listing);
+        if report.ending != Ending::Rehearsed && (!is_hint || self.python.is_none()) {
+            self.set_python(report.runtime.take(), at);
+        }
+        if report.program == Program::Listing {
+            self.keep_sources(&mut report);
+        }
         self.packages.is_created = self.is_own();
         let Inventory { facts, completeness, is_created, .. } = &mut self.packages;
         // The tests ran with a pytest that no install has shown.
@@ -113,6 +128,19 @@ impl Environment {
             self.note_downgrades(&report, ledger);
         }
         self.packages.apply(&report, ledger);
+    }
+
+    /// A listing cannot tell the project's wheel from another, nor its checkout from a dependency's.
+    fn keep_sources(&self, listing: &mut Report) {
+        for entry in &mut listing.present {
+            let known = self.packages.facts.get(&entry.name).map(|fact| &fact.package.source);
+            let is_path = |source: &mut PackageSource| {
+                matches!(source, PackageSource::Project | PackageSource::Local)
+            };
+            if known.is_some_and(|known| *known != PackageSource::Index) {
+                entry.source.take_if(is_path);
+            }
+        }
     }
 
     fn note_downgrades(&mut self, report: &Report, ledger: &mut Ledger) {
@@ -177,7 +205,7 @@ impl Environment {
             Shown::Needs | Shown::Mentions => Basis::Needs,
         };
         if let Some(section) = self.packages.record(scope, self.standing, steps, ledger) {
-            section.runtime = self.python;
+            (section.runtime, section.runtime_at) = self.python.unzip();
             if section.coverage == Coverage::Complete {
                 section.basis = basis;
             }

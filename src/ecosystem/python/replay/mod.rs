@@ -28,6 +28,8 @@ pub struct PythonReplay {
     census: Census,
     /// Each lane's script, with the machine that runs it.
     scripts: BTreeMap<LaneId, (Scope, Script)>,
+    /// The packages that the build made archives of, with the version where it is shown.
+    built: BTreeMap<String, Option<String>>,
 }
 
 impl Replay for PythonReplay {
@@ -57,10 +59,15 @@ impl Replay for PythonReplay {
                 let (machine, script) = self.running(context);
                 let id = machine.manage(&prefix, manager, (age == Age::New).then_some(context.at));
                 let environment = &mut machine.environments[id];
-                environment.python = python.or(environment.python.take());
+                environment.set_python(python, context.at);
                 environment.is_located = true;
                 if manager == Manager::Session {
                     script.session = Some(id);
+                }
+            }
+            PythonEvent::Built { name, version } => {
+                if ledger.admit_fact(name.len() + version.as_ref().map_or(0, String::len)) {
+                    self.built.insert(name, version);
                 }
             }
             PythonEvent::NoVirtualenv => self.running(context).0.project = Some(SYSTEM),
@@ -74,7 +81,7 @@ impl Replay for PythonReplay {
                     machine.manage(&prefix, Manager::User, None);
                 }
                 let environment = &mut machine.environments[id];
-                environment.python = python.or(environment.python.take());
+                environment.set_python(python, context.at);
                 if !pips.is_empty() {
                     pips.iter_mut().for_each(|entry| entry.name = python_name(&entry.name));
                     let mut report = Report::mention(Program::Other, pips);
@@ -114,11 +121,26 @@ impl PythonReplay {
         (machine.or_insert_with(|| Machine::new(&self.census)), script)
     }
 
+    /// What the build made is the project, whichever way it is then installed.
+    fn mark_built(&self, report: &mut Report) {
+        for entry in report.installed.iter_mut().chain(&mut report.present) {
+            let is_built = match self.built.get(&entry.name) {
+                Some(None) => true,
+                Some(version) => *version == entry.version,
+                None => false,
+            };
+            if is_built && !matches!(entry.source, Some(PackageSource::Url(_))) {
+                entry.source = Some(PackageSource::Project);
+            }
+        }
+    }
+
     fn report(&mut self, mut report: Report, context: &Context, ledger: &mut Ledger) {
+        self.mark_built(&mut report);
         let (machine, script) = self.running(context);
         if let Subject::BuildOf(package) = &report.subject {
             let id = machine.named(&format!("build of {package}"), Standing::Throwaway);
-            return machine.environments[id].apply(report, ledger);
+            return machine.environments[id].apply(report, context.at, ledger);
         }
         let run = script.advance_to(&report, machine);
         if !amend(&mut report, run.as_ref(), script.session.is_some()) {
@@ -137,7 +159,11 @@ impl PythonReplay {
             (&run, &report.subject, report.program)
         {
             let (host, present) = (machine.at(prefix), std::mem::take(&mut report.present));
-            machine.environments[host].apply(Report::mention(Program::Pip, present), ledger);
+            machine.environments[host].apply(
+                Report::mention(Program::Pip, present),
+                context.at,
+                ledger,
+            );
         }
         let environment = &mut machine.environments[id];
         if report.program == Program::Pip
@@ -147,7 +173,8 @@ impl PythonReplay {
             environment.empty();
         }
         follow_pips_upgrade(&report, context, ledger);
-        environment.apply(report, ledger);
+        forget_untraced_sources(&mut report);
+        environment.apply(report, context.at, ledger);
         if is_headless {
             environment.packages.completeness.hide(Gap::Clipped);
         }
@@ -173,6 +200,16 @@ fn starts_midway(report: &Report, machine: &Machine) -> bool {
     named.extend(report.installed.iter().map(|entry| &entry.name));
     report.ending == Ending::Resolved
         && report.demands.iter().any(|demand| matches!(&demand.requirement.by, Requirer::Package(parent) if !named.contains(parent)))
+}
+
+/// pip says where a package is from as it collects it, which a log may not show.
+fn forget_untraced_sources(report: &mut Report) {
+    if report.program == Program::Pip {
+        let collected: BTreeSet<String> = report.fetched().map(str::to_owned).collect();
+        for entry in report.installed.iter_mut().filter(|entry| !collected.contains(&entry.name)) {
+            entry.source.take_if(|source| *source == PackageSource::Index);
+        }
+    }
 }
 
 /// A banner of the pip that has just replaced itself no longer holds.
@@ -203,6 +240,7 @@ fn amend(report: &mut Report, run: Option<&Run>, in_session: bool) -> bool {
         _ => {}
     }
     let Some(run) = run else { return true };
+    report.runtime = report.runtime.take().or_else(|| run.python.clone());
     for demand in
         report.demands.iter_mut().filter(|demand| demand.requirement.by == Requirer::Unstated)
     {
@@ -219,6 +257,8 @@ fn amend(report: &mut Report, run: Option<&Run>, in_session: bool) -> bool {
             run.wishes.iter().any(|(name, wish)| *name == entry.name && *wish != Wish::Located);
         if run.program == Program::Pip && is_by_name {
             entry.source = None;
+        } else if run.takes_own_archives {
+            entry.source = Some(PackageSource::Project);
         }
     }
     true

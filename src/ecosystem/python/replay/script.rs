@@ -122,9 +122,10 @@ impl Script {
         self.is_first_heard &= actions == 0;
         for action in self.pending.drain(..actions) {
             match action {
-                Action::Create { prefix, sees_system } => {
+                Action::Create { prefix, sees_system, python } => {
                     let id = machine.manage(&prefix, Manager::User, Some(self.at));
                     machine.environments[id].sees_system = sees_system;
+                    machine.environments[id].set_python(python, self.at);
                 }
                 Action::Activate(target) => {
                     let id = machine.resolve(&target);

@@ -1,5 +1,6 @@
 //! One logical line of a requirements file.
 
+use crate::ecosystem::python::locks::pin::is_range;
 use crate::lockfile::is_on_disk;
 use crate::model::{Fact, PackageSource, Requirement, Requirer, Value};
 use crate::text::{base_name, pattern};
@@ -11,7 +12,9 @@ pub enum Line<'a> {
     Include(&'a str),
     /// An address that is installed under a name that the line omits.
     Unnamed,
-    /// An option, or a folder such as the project's own.
+    /// A folder or file on that machine, other than the project's own.
+    Path,
+    /// An option, or the project's folder.
     Other,
 }
 
@@ -100,7 +103,8 @@ impl Wanted<'_> {
     }
 
     pub fn fact(&self) -> Fact {
-        let mut fact = Fact::new(self.version().map_or(Value::Present, Value::is), None);
+        let range = Some(self.specifier.as_str()).filter(|range| is_range(range));
+        let mut fact = Fact::new(self.version().or(range).map_or(Value::Present, Value::is), None);
         fact.package.source = self.source.clone();
         if self.version().is_some() {
             let specifier = self.specifier.clone();
@@ -182,7 +186,8 @@ fn located(line: &str) -> Line<'_> {
             Line::Unnamed
         }
         Some([name, version]) => wanted(name, format!("=={version}"), PackageSource::Local),
-        None => Line::Other,
+        None if matches!(location.split('[').next(), Some("." | "./")) => Line::Other,
+        None => Line::Path,
     }
 }
 
@@ -190,6 +195,6 @@ pub fn source_at(location: &str) -> PackageSource {
     if location.contains("://") && !is_on_disk(location) {
         PackageSource::Url(location.to_owned())
     } else {
-        PackageSource::Local
+        PackageSource::on_disk(location)
     }
 }

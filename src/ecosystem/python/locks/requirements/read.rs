@@ -44,7 +44,7 @@ fn recognises(&Head { name, text }: &Head) -> bool {
     for logical in logical_lines(text).filter(|logical| !logical.code.is_empty()) {
         match Line::parse(&logical.code) {
             None => return is_named && pins > 0,
-            Some(Line::Package(wanted)) if wanted.version().is_some() => pins += 1,
+            Some(Line::Package(wanted)) if !wanted.specifier.is_empty() => pins += 1,
             Some(Line::Package(wanted)) if matches!(wanted.source, PackageSource::Url(_)) => {
                 pins += 1;
             }
@@ -109,6 +109,7 @@ pub fn add_line(section: &mut Section, line: &Line) {
         }
         // What these install has no name here, so a package that the file lacks may be among it.
         Line::Include(_) | Line::Unnamed => section.coverage = Coverage::Partial,
+        Line::Path => section.lists_paths = true,
         Line::Other => {}
     }
 }

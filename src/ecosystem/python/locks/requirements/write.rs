@@ -17,7 +17,11 @@ pub const TARGET: Target = Target {
 
 fn write(snapshot: &Snapshot) -> Export {
     let Some(section) = snapshot.main(PYTHON_PACKAGE) else { return Export::default() };
-    let usage = "Install with `pip install -r FILE`, or constrain with `-c FILE`.";
+    let usage = if pin::defy_resolving(snapshot, section) {
+        "Install with `pip install --no-deps -r FILE`, since pip may not resolve these pins."
+    } else {
+        "Install with `pip install -r FILE`, or constrain with `-c FILE`."
+    };
     let mut export = begin(usage, snapshot, &[section]);
     if version_in(snapshot).is_none() {
         export.comment("The input does not show its Python version. To record it, run `python --version` in the build.");
