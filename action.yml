@@ -17,6 +17,8 @@ inputs:
     description: Globs over `name` or `kind/name` to check alone, one to a line.
   scope:
     description: The environment to check, in a log that holds several.
+  job:
+    description: The name of this job, in a lock that a matrix shares.
   allow-unverified:
     description: Set to true to pass a build that does not show all that the lock holds.
     default: "false"
@@ -48,6 +50,7 @@ runs:
         DRIFT_IGNORE: ${{ inputs.ignore }}
         DRIFT_ONLY: ${{ inputs.only }}
         DRIFT_SCOPE: ${{ inputs.scope }}
+        DRIFT_JOB: ${{ inputs.job }}
         DRIFT_ALLOW_UNVERIFIED: ${{ inputs.allow-unverified }}
       run: |
         flags=(--format github)
@@ -62,5 +65,6 @@ runs:
         add --ignore "$DRIFT_IGNORE"
         add --only "$DRIFT_ONLY"
         add --scope "$DRIFT_SCOPE"
+        add --job "$DRIFT_JOB"
         if [ "$DRIFT_ALLOW_UNVERIFIED" = true ]; then flags+=(--allow-unverified); fi
         builddrift check "${flags[@]}" -- "$DRIFT_BUILD"

@@ -16,6 +16,7 @@ use crate::policy::file;
 use crate::policy::{Allowance, Pattern, Policy, Status};
 use crate::report::check::{Check, LockFile, github, json::CheckJson, junit};
 use crate::report::json;
+use crate::text::tidy_string;
 
 const EXAMPLES: &str = "Examples:
   builddrift check build.log --lock builddrift.lock
@@ -80,7 +81,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let verdict = policy.judge(lock.as_ref(), &build);
     verdict.unused.iter().for_each(output::warning);
-    let selection = args.input.selection();
+    let (argument, selection) = (tidy_string(&args.build), args.input.selection());
     let lock_file = lock.as_ref().map_or(LockFile::Other, |lock| lock_file(lock, &build));
     let check = Check {
         lock: lock.as_ref(),
@@ -88,6 +89,7 @@ pub fn run(args: Args) -> Result<Exit> {
         formats: crate::ecosystem::formats(),
         build: &build,
         verdict: &verdict,
+        argument: &argument,
         selection: &selection,
     };
     output::print(&match args.format {

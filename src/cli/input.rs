@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail};
 
-use super::output;
+use super::{job, output};
 use crate::diff::{Compared, choose_job};
 use crate::explain;
 use crate::load::{Input, Options, expanded};
-use crate::model::Snapshot;
+use crate::model::{Origin, Snapshot};
 use crate::parallel::in_parallel;
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct InputArgs {
     /// Use this environment as the main one (`show` lists them)
     #[arg(long, value_name = "NAME")]
     scope: Option<String>,
-    /// Read only this job of a run, an archive or a folder
+    /// Read only this job of a run, an archive, a folder or a lock
     #[arg(long, value_name = "NAME")]
     job: Option<String>,
     /// Refuse an input that unpacks to more than this, such as 500M or 8G
@@ -30,10 +30,30 @@ pub struct InputArgs {
 
 impl InputArgs {
     pub fn load(&self, build: &str) -> Result<Snapshot> {
-        let mut snapshot = self.options().read(build)?;
-        warn_of_cuts(&snapshot);
+        let mut snapshot = self.read(build)?;
         self.narrow([&mut snapshot])?;
         Ok(snapshot)
+    }
+
+    /// Reads a build, and leaves `--scope` to the caller.
+    pub fn read(&self, build: &str) -> Result<Snapshot> {
+        let mut snapshot = self.options().read(build)?;
+        warn_of_cuts(&snapshot);
+        self.keep_job(&mut snapshot, &Snapshot::default())?;
+        Ok(snapshot)
+    }
+
+    pub fn job(&self) -> Option<&str> {
+        self.job.as_deref()
+    }
+
+    pub fn scope(&self) -> Option<&str> {
+        self.scope.as_deref()
+    }
+
+    fn keep_job(&self, snapshot: &mut Snapshot, other: &Snapshot) -> Result<()> {
+        job::recognise(snapshot, other, self.job());
+        self.job().map_or(Ok(()), |wanted| job::keep(snapshot, wanted))
     }
 
     /// Reads two builds at once.
@@ -62,6 +82,16 @@ impl InputArgs {
     ) -> Result<()> {
         let failing_step = |build: &Snapshot| Some(explain::failure(build)?.step_at);
         let Some(job) = choose_job(build, side, other, failing_step) else { return Ok(()) };
+        let say_which = |build: &Snapshot| {
+            output::note(format_args!(
+                "comparing the job `{}` of {}; --job picks another",
+                job.name, build.name
+            ));
+        };
+        if build.origin == Origin::Saved {
+            say_which(build);
+            return job::keep(build, &job.name);
+        }
         let options = Options { job: Some(job.name.clone()), ..self.options() };
         let input = Input::named(argument, &options)?;
         if !input.is_lasting() && input.page().is_none() {
@@ -75,10 +105,7 @@ impl InputArgs {
         // A job that shows nothing of a build cannot stand for it.
         match input.load(&options) {
             Ok(alone) => {
-                output::note(format_args!(
-                    "comparing the job `{}` of {}; --job picks another",
-                    job.name, build.name
-                ));
+                say_which(build);
                 *build = Snapshot { chosen_job: Some(job), ..alone };
             }
             Err(error) => output::warning(format_args!(
@@ -126,6 +153,10 @@ impl InputArgs {
     ) -> Result<(Snapshot, Snapshot)> {
         let [mut old, mut new] = in_parallel(&builds, 2, load)?.try_into().expect("one for each");
         [&old, &new].into_iter().for_each(warn_of_cuts);
+        self.keep_job(&mut old, &new)?;
+        self.keep_job(&mut new, &old)?;
+        old.lone_job = job::of(&old, None, &new).or(old.lone_job);
+        new.lone_job = job::of(&new, None, &old).or(new.lone_job);
         self.narrow([&mut old, &mut new])?;
         Ok((old, new))
     }

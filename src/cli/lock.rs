@@ -7,13 +7,14 @@ use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::input::InputArgs;
-use super::{Exit, atomic, output, overwrite};
+use super::{Exit, atomic, output, overwrite, relock};
 use crate::ecosystem::formats;
 use crate::lockfile::{Request, Target, own};
 use crate::model::{Outcome, Role, Snapshot};
 
 const EXAMPLES: &str = "Examples:
   builddrift lock build.log -o builddrift.lock
+  builddrift lock build.log --job test-3.12 -o builddrift.lock
   builddrift lock build.log -o requirements.txt
   builddrift lock build.log -o pylock.toml --index-url https://pypi.org/simple";
 
@@ -50,7 +51,14 @@ pub fn run(args: Args) -> Result<Exit> {
             format!("{} is not the name of a lock that builddrift writes; choose another, such as builddrift.lock, or give --format", path.display())
         })?,
     };
-    let snapshot = args.input.load(&args.build)?;
+    let mut snapshot = args.input.read(&args.build)?;
+    if let Some(path) = path {
+        overwrite::refuse_input(path, &args.build, &snapshot, &args.input.options())?;
+    }
+    let whole = match path {
+        Some(path) if target.is_own() => Some(relock::updated(path, &mut snapshot, &args.input)?),
+        _ => args.input.narrow([&mut snapshot]).map(|()| None)?,
+    };
     let export = (target.write)(&Request {
         build: &snapshot,
         file_name: path.and_then(Path::file_name).map(|name| name.to_string_lossy().to_lowercase()),
@@ -77,8 +85,8 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     match path {
         Some(path) => {
-            overwrite::refuse_input(path, &args.build, &snapshot, &args.input.options())?;
-            atomic::write(path, &export.text)
+            let text = whole.map_or(export.text, |lock| own::write(&lock).text);
+            atomic::write(path, &text)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         None => output::print(&export.text)?,

@@ -10,11 +10,13 @@ mod diff;
 mod generate;
 mod history;
 mod input;
+mod job;
 
 mod lock;
 mod output;
 mod overwrite;
 mod policy;
+mod relock;
 mod show;
 
 use std::process::ExitCode;

@@ -9,7 +9,7 @@ pub enum Compared {
     New,
 }
 
-/// The new build's job that failed, and otherwise the job that is most like `other`.
+/// `other`'s namesake, or the new build's job that failed, or else the job that is most like `other`.
 pub fn choose_job(
     build: &Snapshot,
     side: Compared,
@@ -19,7 +19,8 @@ pub fn choose_job(
     let jobs = build.jobs_unknown_to(other);
     let others = jobs.len().checked_sub(1)?;
     let failed_at = failing_step(build);
-    let merit = |job: &&str| {
+    let merit = |job: &String| {
+        let is_namesake = other.lone_job.as_ref() == Some(job);
         let job = build.environment_of(job);
         let is_failed =
             |step: &Step| step.outcome == Outcome::Failure || Some(step.at) == failed_at;
@@ -32,8 +33,8 @@ pub fn choose_job(
                 values += usize::from(theirs.is_some_and(|theirs| theirs.value == fact.value));
             }
         }
-        (side == Compared::New && has_failed, names, !has_failed, values)
+        (is_namesake, side == Compared::New && has_failed, names, !has_failed, values)
     };
     let name = jobs.into_iter().rev().max_by_key(merit)?;
-    Some(ChosenJob { name: name.to_owned(), others })
+    Some(ChosenJob { name, others })
 }

@@ -40,6 +40,7 @@ impl Diff {
         let portable = |build: &Snapshot| Snapshot {
             origin: build.origin,
             sections: build.portable_sections(),
+            listed_jobs: build.jobs().names().map(str::to_owned).collect(),
             ..Snapshot::default()
         };
         let (portable_old, portable_new) = (portable(old), portable(new));

@@ -1,13 +1,17 @@
 //! Decides which scope of one build is compared with which of the other.
 
-use crate::model::{Fact, Kind, Origin, Role, Section, Snapshot, UnnamedScope};
+use std::collections::BTreeMap;
+
+use crate::model::{Fact, Jobs, Kind, Origin, Role, Section, Snapshot, UnnamedScope};
 
 pub type Pair<'a> = (Option<&'a Section>, Option<&'a Section>);
 
-/// Pairs sections by name, and failing that main with main. The rest stand alone.
+/// Pairs sections by name, and failing that main with main, or within a job that both builds have.
+/// The rest stand alone.
 pub fn pairs<'a>(kind: Kind, old: &'a Snapshot, new: &'a Snapshot) -> Vec<Pair<'a>> {
     // Another tool's lockfile has one environment with no name, and means the build's main one.
     let by_name = ![old, new].iter().any(|input| matches!(input.origin, Origin::Inventory(_)));
+    let jobs = [old, new].map(Snapshot::jobs);
     let (mut old, mut new): (Vec<_>, Vec<_>) =
         (old.sections_of(kind).collect(), new.sections_of(kind).collect());
     let mut pairs = Vec::new();
@@ -20,11 +24,15 @@ pub fn pairs<'a>(kind: Kind, old: &'a Snapshot, new: &'a Snapshot) -> Vec<Pair<'
             namesake.is_none()
         });
     }
-    if kind.unnamed_scope == UnnamedScope::IfAlone && pairs.is_empty() {
+    let share_jobs =
+        jobs.iter().all(Jobs::are_several) && jobs[0].names().any(|job| jobs[1].has(job));
+    if share_jobs {
+        pairs.extend(take_within_jobs(&mut old, &mut new, &jobs));
+    } else if kind.unnamed_scope == UnnamedScope::IfAlone && pairs.is_empty() {
         pairs.extend(take_likeliest(&mut old, &mut new));
         pairs.extend(take_likeliest(&mut new, &mut old).map(|(new, old)| (old, new)));
     }
-    let is_main = |section: &Section| section.role == Role::Main;
+    let is_main = |section: &Section| section.role == Role::Main && !share_jobs;
     let mains = (take(&mut old, is_main), take(&mut new, is_main));
     if mains != (None, None) {
         pairs.push(mains);
@@ -32,6 +40,27 @@ pub fn pairs<'a>(kind: Kind, old: &'a Snapshot, new: &'a Snapshot) -> Vec<Pair<'
     pairs.extend(old.into_iter().map(|section| (Some(section), None)));
     pairs.extend(new.into_iter().map(|section| (None, Some(section))));
     pairs
+}
+
+/// Pairs the environments of one job that have other names, where each build has one left.
+fn take_within_jobs<'a>(
+    old: &mut Vec<&'a Section>,
+    new: &mut Vec<&'a Section>,
+    jobs: &[Jobs; 2],
+) -> Vec<Pair<'a>> {
+    let mut left: BTreeMap<&str, [Vec<&Section>; 2]> = BTreeMap::new();
+    for (side, sections) in [&*old, &*new].into_iter().enumerate() {
+        for section in sections.iter().filter(|section| section.role != Role::Throwaway) {
+            if let Some(job) = jobs[side].of(&section.scope) {
+                left.entry(job).or_default()[side].push(section);
+            }
+        }
+    }
+    let pair = |[before, after]: [Vec<&Section>; 2]| {
+        let ([before], [after]) = (&before[..], &after[..]) else { return None };
+        Some((take(old, |it| it.scope == before.scope), take(new, |it| it.scope == after.scope)))
+    };
+    left.into_values().filter_map(pair).collect()
 }
 
 /// An environment whose folder a log never shows has the machine's name, and may really be a

@@ -14,6 +14,7 @@ mod inventory;
 mod lane;
 mod ledger;
 mod printed;
+mod project;
 mod recent;
 mod recorder;
 mod replay;

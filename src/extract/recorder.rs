@@ -6,12 +6,12 @@ use super::behaviour::BehaviourKeeper;
 use super::excerpts::ExcerptKeeper;
 use super::ledger::{Ledger, MOST_SECTIONS, Standing};
 use super::printed;
+use super::project;
 use super::replay::{AnyReplay, Context, OwnEvent};
 use super::steps::Steps;
 
 use crate::model::{
-    Fact, Kind, Location, LogLine, PackageSource, PrintedFile, Remark, RemarkKind, Scope, Snapshot,
-    Value,
+    Fact, Kind, Location, LogLine, PrintedFile, Remark, RemarkKind, Scope, Snapshot, Value,
 };
 use crate::readers::Event;
 
@@ -136,7 +136,7 @@ impl Recorder {
         }
         let (steps, outcome) = self.steps.finish(&mut self.ledger);
         let mut facts = self.ledger.finish();
-        self.commit.iter().for_each(|commit| own_what_is_at(&commit.text, &mut facts));
+        project::tell_by_checkouts(&mut facts.sections, self.commit.as_ref(), &steps);
         let mut remarks: Vec<Remark> =
             self.remarks.into_iter().map(|(kind, at)| Remark { kind, at }).collect();
         remarks.sort_by_key(|remark| remark.at);
@@ -153,15 +153,5 @@ impl Recorder {
             excerpts: self.excerpts.finish(),
             ..facts
         })
-    }
-}
-
-/// A package that was fetched at the very commit that the build checked out is the project.
-fn own_what_is_at(commit: &str, build: &mut Snapshot) {
-    for fact in build.sections.iter_mut().flat_map(|section| section.facts.values_mut()) {
-        let fetched = fact.package.source.commit();
-        if fetched.is_some_and(|it| it.starts_with(commit) || commit.starts_with(it)) {
-            fact.package.source = PackageSource::Project;
-        }
     }
 }

@@ -153,6 +153,7 @@ fn every_command(old: &Snapshot, new: &Snapshot) {
 fn judge(policy: &Policy, lock: &Snapshot, build: &Snapshot) {
     let verdict = policy.judge(Some(lock), build);
     let gate = check::Check {
+        argument: "build.log",
         lock: Some(lock),
         lock_file: check::LockFile::Other,
         formats: formats(),

@@ -4,7 +4,7 @@
 //! only the first package to ask for a dependency, so who required what would vary between equal
 //! builds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, de::IntoDeserializer};
 
@@ -16,10 +16,12 @@ use crate::model::{
     Coverage, Fact, Gap, Kind, Origin, Package, PackageSource, Role, Scope, Section, Snapshot,
     Value,
 };
+use crate::text::tidy_string;
 
 /// The key that marks a file as a lock, and holds its format's version.
-const VERSION_KEY: &str = "builddrift-lock";
+pub const VERSION_KEY: &str = "builddrift-lock";
 const VERSION: u32 = 1;
+const JOBS_KEY: &str = "jobs";
 
 const HEADER: &str = "\
 # The environment of one build, written by `builddrift lock` and compared by `builddrift check`.
@@ -39,6 +41,12 @@ pub const TARGET: Target = Target {
 struct Versioned {
     #[serde(rename = "builddrift-lock")]
     version: std::num::NonZeroU64,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    #[serde(default)]
+    jobs: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
@@ -100,7 +108,8 @@ pub(super) fn read(text: &str, kinds: &[Kind]) -> Result<Snapshot, ReadError> {
     // Key by key, since a flattened map would lose the line of a mistake.
     let lock = toml::de::DeTable::parse(text).map_err(mistake)?.into_inner();
     let mut sections = Vec::new();
-    for (key, scopes) in lock.into_iter().filter(|(key, _)| key.get_ref() != VERSION_KEY) {
+    let is_kind = |key: &str| key != VERSION_KEY && key != JOBS_KEY;
+    for (key, scopes) in lock.into_iter().filter(|(key, _)| is_kind(key.get_ref())) {
         let Some(&kind) = kinds.iter().find(|kind| kind.name == key.get_ref()) else {
             let known: String = kinds.iter().map(|kind| format!(", `{kind}`")).collect();
             let message = format!("unknown field `{key}`, expected one of `{VERSION_KEY}`{known}");
@@ -110,7 +119,14 @@ pub(super) fn read(text: &str, kinds: &[Kind]) -> Result<Snapshot, ReadError> {
         let scopes = scopes.map_err(mistake)?.into_iter();
         sections.extend(scopes.map(|(scope, table)| table.section(kind, scope)));
     }
-    Ok(Snapshot { origin: Origin::Saved, sections, ..Snapshot::default() })
+    let mut lock = Snapshot { origin: Origin::Saved, sections, ..Snapshot::default() };
+    let Named { jobs } = from_toml(text)?;
+    let mut jobs = jobs.iter().map(|job| tidy_string(job));
+    match jobs.len() {
+        1 => lock.lone_job = jobs.next(),
+        _ => lock.listed_jobs = jobs.collect(),
+    }
+    Ok(lock)
 }
 
 impl Table {
@@ -166,12 +182,23 @@ pub fn write(snapshot: &Snapshot) -> Export {
         (section.kind, section.role != Role::Main, section.scope.clone())
     });
     export.line(&format!("{HEADER}{VERSION_KEY} = {VERSION}"));
+    write_jobs(&mut export, snapshot);
     export.note_gaps(snapshot, &[]);
     for section in &sections {
         write_section(&mut export, section);
     }
     export.warnings.dedup();
     export
+}
+
+fn write_jobs(export: &mut Export, snapshot: &Snapshot) {
+    let jobs = snapshot.jobs();
+    if jobs.are_several() {
+        let lines: String = jobs.names().map(|job| format!("    {},\n", quoted(job))).collect();
+        export.line(&format!("{JOBS_KEY} = [\n{lines}]"));
+    } else if let Some(job) = &snapshot.lone_job {
+        export.line(&format!("{JOBS_KEY} = [{}]", quoted(job)));
+    }
 }
 
 fn write_section(export: &mut Export, section: &Section) {

@@ -48,6 +48,8 @@ struct SavedFact {
     at: Citation,
     source: Option<String>,
     #[serde(default)]
+    from_index: bool,
+    #[serde(default)]
     required_by: Vec<SavedRequirement>,
     build: Option<String>,
     channel: Option<String>,
@@ -155,11 +157,11 @@ impl Builder {
     }
 
     fn add(&mut self, value: Value, saved: SavedFact) {
-        let SavedFact { kind, name, scope, build, channel, .. } = saved;
+        let SavedFact { kind, name, scope, build, channel, from_index: is_index_shown, .. } = saved;
         let required_by =
             saved.required_by.into_iter().filter_map(|saved| self.requirement(saved)).collect();
         let source = source_named(saved.source);
-        let package = Package { source, required_by, build, channel, ..Package::default() };
+        let package = Package { source, required_by, build, channel, is_index_shown };
         let fact = Fact { package, ..Fact::new(value, self.locate(saved.at)) };
         let section = self.sections.entry((kind, scope)).or_insert_with_key(|(_, scope)| {
             let role = if scope.is_some() { Role::Other } else { Role::Main };

@@ -27,7 +27,7 @@ pub mod version;
 pub use behaviour::*;
 pub use change::{Change, ChangeKind, Side};
 pub use fact::{Fact, Package, PackageSource, Requirement, Requirer, Value};
-pub use jobs::ChosenJob;
+pub use jobs::{ChosenJob, Jobs};
 pub use key_tools::KeyTools;
 pub use kind::{Definition, Kind, Nature, Rules, UnnamedScope};
 pub use location::{Excerpts, Location, LogLine};
@@ -50,6 +50,10 @@ pub struct Snapshot {
     /// The files that [`Location::file`] counts. Empty when the input is one file.
     pub files: Vec<String>,
     pub chosen_job: Option<ChosenJob>,
+    /// The jobs that a lock holds, where it has several. Their names start their scopes' names.
+    pub listed_jobs: Vec<String>,
+    /// The name of its only job, where that is known. A lone job is no scope.
+    pub lone_job: Option<String>,
     pub outcome: Outcome,
     pub started: Option<jiff::Timestamp>,
     /// The commit of the project's source, perhaps abbreviated.
@@ -153,12 +157,15 @@ impl Snapshot {
     /// Makes `scope` the main one. Other scopes go, but for those that enclose it and for
     /// the main scope of each kind that it has nothing to say about.
     pub fn narrow_to(&mut self, scope: &Scope) {
+        let jobs = self.jobs();
         for kind in self.kinds() {
             let closeness = |section: &Section| {
                 let main = section.role == Role::Main;
                 let inside = section.scope.is_within(scope) && section.role != Role::Throwaway;
                 let around = scope.is_within(&section.scope);
-                let elsewhere = main && section.scope.is_top_level();
+                let elsewhere = main
+                    && section.scope.is_top_level()
+                    && jobs.of(&section.scope).is_none_or(|job| Some(job) == jobs.of(scope));
                 [section.scope == *scope, inside && main, inside, around, elsewhere]
             };
 
@@ -173,6 +180,7 @@ impl Snapshot {
         for section in &mut self.sections {
             section.role = Role::Main;
         }
+        self.listed_jobs.clear();
         let kept = self.with_findings().map(|section| section.scope.clone());
         self.downgrades.retain(|downgrade| Some(&downgrade.scope) == kept.as_ref());
     }

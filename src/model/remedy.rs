@@ -25,7 +25,7 @@ impl Remedy {
             return Remedy::Drop(format!("build without {name}"));
         };
         let variant = change.variants().map(|variants| format!(" ({})", variants.words()[0]));
-        let words = match old.value.text() {
+        let words = match old.value.stated() {
             Some(old) if change.new.present().is_some() => format!("use {name} {old}"),
             Some(old) => format!("install {name} {old}"),
             None => format!("install {name}"),

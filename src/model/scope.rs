@@ -49,6 +49,17 @@ impl Scope {
             || (other.0 == DEFAULT && self.is_top_level())
     }
 
+    /// The scope that `inner`, named as seen from inside this one, has from outside.
+    pub fn join(&self, inner: &Scope) -> Scope {
+        if inner.0 == DEFAULT { self.clone() } else { self.child(&inner.0) }
+    }
+
+    /// Its name, and those of the scopes around it, innermost first.
+    pub fn lineage(&self) -> impl Iterator<Item = &str> {
+        let outer = self.0.rmatch_indices(SEPARATOR).map(|(end, _)| &self.0[..end]);
+        std::iter::once(self.name()).chain(outer)
+    }
+
     /// This scope's name as seen from inside `outer`, if it is there.
     pub fn relative_to(&self, outer: &Scope) -> Option<Scope> {
         match self.0.strip_prefix(&outer.0)? {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::jobs::within;
 use super::pattern::codes;
 use super::{Allowance, Judged, Level, Pattern, Policy, Rule, Subject, Verdict, noise};
 use crate::diff::Diff;
 use crate::findings::{self, Code, Finding};
-use crate::model::{Change, ChangeKind, Kind, Role, Scope, Side, Snapshot, Value};
+use crate::model::{Change, ChangeKind, Kind, Role, Side, Snapshot, Value};
 use crate::text::tidy_string;
 
 impl Policy {
@@ -28,24 +29,7 @@ impl Policy {
         verdict
     }
 
-    /// A lock without jobs holds for every job that installs or configures what it lists.
-    fn judge_jobs(&self, verdict: &mut Verdict, lock: &Snapshot, build: &Snapshot) {
-        let is_locked =
-            |kind| kind != Kind::TOOL && kind != Kind::PLATFORM && lock.main(kind).is_some();
-        let locks_only_tools = !lock.kinds().into_iter().any(is_locked);
-        for job in build.jobs_unknown_to(lock) {
-            let environment = build.environment_of(job);
-            if environment.sections.iter().any(|it| locks_only_tools || is_locked(it.kind)) {
-                self.judge_changes(verdict, lock, &environment, Some(job));
-                verdict.jobs.push(job.to_owned());
-            }
-        }
-        if verdict.jobs.is_empty() {
-            self.judge_changes(verdict, lock, build, None);
-        }
-    }
-
-    fn judge_changes(
+    pub(super) fn judge_changes(
         &self,
         verdict: &mut Verdict,
         lock: &Snapshot,
@@ -120,7 +104,13 @@ impl Policy {
         self.record(verdict, Subject::Finding(finding), level.unwrap_or(Level::Ignore), rule);
     }
 
-    fn record(&self, verdict: &mut Verdict, subject: Subject, level: Level, rule: Option<&Rule>) {
+    pub(super) fn record(
+        &self,
+        verdict: &mut Verdict,
+        subject: Subject,
+        level: Level,
+        rule: Option<&Rule>,
+    ) {
         let allowance = self.allowance(rule).clone();
         let list = match (&subject, level) {
             (_, Level::Ignore) => return,
@@ -196,18 +186,6 @@ impl Policy {
             .map(|(what, glob)| format!("{what} `{glob}` matches nothing in the lock or the build"))
             .collect()
     }
-}
-
-/// A change of one job, named as the whole build knows it.
-fn within(job: Option<&str>, mut change: Change) -> Change {
-    let Some(job) = job.map(Scope::named) else { return change };
-    for scope in &mut change.scopes {
-        *scope = if *scope == Scope::default() { job.clone() } else { job.child(scope.name()) };
-    }
-    if change.role == Role::Main {
-        change.role = Role::Other;
-    }
-    change
 }
 
 fn names(snapshot: &Snapshot) -> BTreeSet<(Kind, String)> {

@@ -6,6 +6,7 @@
 
 mod allowance;
 pub mod file;
+mod jobs;
 mod judge;
 mod noise;
 mod pattern;

@@ -1,8 +1,8 @@
 //! Differences that are never drift, and the one that a plain diff would miss.
 
-use crate::model::version::{abbreviates, agree};
 use std::collections::BTreeSet;
 
+use crate::model::version::{abbreviates, agree};
 use crate::model::{Change, ChangeKind, Fact, Identity, Kind, Origin, Side, Snapshot, Value};
 
 /// A banner that repeats a package's version is judged once, as the package.

@@ -33,6 +33,12 @@ pub struct Verdict {
     pub skipped: Vec<Kind>,
     /// The jobs that were each held against a lock that has none.
     pub jobs: Vec<String>,
+    /// The lock's jobs that have drifted.
+    pub drifted_jobs: Vec<String>,
+    /// The lock's jobs that left no log.
+    pub missing_jobs: Vec<String>,
+    /// The build's jobs that a lock of several jobs lacks.
+    pub unlocked_jobs: Vec<String>,
     /// Whether `--only` matches no fact of the lock or the build.
     pub selects_nothing: bool,
     /// A sentence for each rule and flag that matches nothing.

@@ -57,6 +57,14 @@ pub fn select(mut parts: Vec<Part>, wanted: Option<&str>) -> Result<Vec<Part>, E
     Ok(parts)
 }
 
+/// What the job that wrote these files would be called beside others, perhaps after some folders.
+pub fn lone_job(files: &[&str]) -> Option<String> {
+    let named = parts(files).into_iter().find_map(|part| part.place.job);
+    named.or_else(|| {
+        if let [only] = files { Some(without_endings(only).replace('\\', "/")) } else { None }
+    })
+}
+
 /// The job that `wanted` means, whether either is spelt as on GitHub's pages or as in its archives.
 pub fn find_job(wanted: &str, known: Vec<String>) -> Result<String, Error> {
     let exact = known.iter().find(|job| *job == wanted);

@@ -15,5 +15,6 @@ mod sniff;
 mod unpack;
 
 pub use error::Error;
+pub use layout::{find_job, lone_job};
 pub use sniff::is_web_page;
 pub use unpack::{Log, Unpacker};

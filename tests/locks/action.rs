@@ -90,13 +90,52 @@ fn the_other_recipes_last_commands_gate_a_build() {
 #[test]
 #[ignore = "needs actionlint and git"]
 fn actionlint_accepts_the_recipe_and_its_use_of_the_action() {
-    let (file, scratch) = (".github/workflows/docs.yml", Scratch::new());
-    // actionlint checks the inputs of a local action only.
-    let local = recipe(file).replace("OWNER/builddrift@COMMIT", "./action");
-    assert_ne!(local, recipe(file));
-    scratch
-        .write(file, recipe(file))
-        .write(".github/workflows/local.yml", local)
-        .write("action/action.yml", ACTION);
+    let scratch = Scratch::new();
+    for name in ["docs", "test"] {
+        let file = &format!(".github/workflows/{name}.yml");
+        // actionlint checks the inputs of a local action only.
+        let local = recipe(file).replace("OWNER/builddrift@COMMIT", "./action");
+        assert_ne!(local, recipe(file));
+        scratch
+            .write(file, recipe(file))
+            .write(&format!(".github/workflows/local-{name}.yml"), local);
+    }
+    scratch.write("action/action.yml", ACTION);
     sh(&scratch, "git init -q; actionlint");
+}
+
+#[test]
+#[ignore = "needs pip, uv and the package index"]
+fn the_matrix_recipe_fails_the_one_job_that_drifts_until_that_is_accepted() {
+    let workflow = yaml(recipe(".github/workflows/test.yml"));
+    let by_pip = workflow["jobs"]["test"]["steps"][2]["run"].as_str().unwrap();
+    let by_uv =
+        by_pip.replace("python -m venv .venv", "uv venv").replace(".venv/bin/pip", "uv pip");
+    let scratch = Scratch::new();
+    let shell = |script: &str| bash(&scratch, &Yaml::String(format!("rm -rf .venv\n{script}")));
+    let build = |job: &str, six: &str| {
+        let extras = format!("pip = ['idna==3.7']\nuv = ['six=={six}']");
+        scratch.write("app.py", "").write(
+            "pyproject.toml",
+            format!("[project]\nname = 'app'\nversion = '{six}'\n[project.optional-dependencies]\n{extras}\n[tool.setuptools]\npy-modules = ['app']\n"),
+        );
+        let mut step = shell(if job == "pip" { by_pip } else { &by_uv });
+        let run =
+            support::finish(step.env("JOB", job).env("EXTRAS", job).env_remove("VIRTUAL_ENV"));
+        assert_eq!(run.code, 0, "{run:?}");
+    };
+    let gate = |job: &str| {
+        run_action(
+            &scratch,
+            &[("build", &format!("{job}.log")), ("job", job), ("lock", "all.lock")],
+        )
+    };
+    let jobs = ["pip", "uv"];
+    jobs.iter().for_each(|job| build(job, "1.15.0"));
+    support::finish(&mut shell("mkdir logs; mv *.log logs; builddrift lock logs -o all.lock"));
+    jobs.iter().for_each(|job| build(job, "1.16.0"));
+    assert_eq!(jobs.map(|job| gate(job).code), [0, 1]);
+    let report = gate("uv").stdout;
+    assert_eq!(support::finish(&mut shell(report.lines().last().unwrap())).code, 0, "{report}");
+    assert_eq!(jobs.map(|job| gate(job).code), [0, 0]);
 }

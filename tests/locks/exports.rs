@@ -10,7 +10,7 @@ fn export(input: impl AsRef<[u8]>, format: &str) -> Run {
 fn requirements_say_who_required_what() {
     let run = export(read_fixture("python/odd-specs/build.log"), "requirements");
     assert_has(&run.stdout, "\nidna==3.22\n    # via requests\n");
-    for name in ["visionlab", "tensorlite", "labutils", "acme-3d-io"] {
+    for name in ["visionlab", "tensorlite", "labutils"] {
         assert_has(&run.stdout, &format!("# Left out: {name}"));
         assert_has(&run.stderr, &format!("warning: left out {name}"));
         assert!(!entries(&run.stdout).iter().any(|line| line.starts_with(name)));

@@ -9,8 +9,9 @@ use crate::*;
 
 #[test]
 fn a_version_1_lock_opens_whole() {
-    let lock = read_fixture("formats/lock-1.toml");
-    assert_eq!(entries(&pair("", &lock).run(["lock", "new"]).stdout), entries(&lock));
+    for lock in ["formats/lock-1.toml", "formats/lock-1-jobs.toml"].map(read_fixture) {
+        assert_eq!(entries(&pair("", &lock).run(["lock", "new"]).stdout), entries(&lock));
+    }
 }
 
 /// Whether all of `old` is in `new`, which may have more fields.

@@ -184,7 +184,7 @@ fn a_damaged_or_newer_file_is_refused_by_line_or_by_name() {
             inventory("pylock.toml").replace("\"1.0\"", "\"2.0\""),
             "pylock.toml version 2.0",
         ),
-        ("requirements.txt", "sphinx>=7\n".to_owned(), "pins no version"),
+        ("requirements.txt", "sphinx\n".to_owned(), "pins no version"),
         (
             "pins.txt",
             (0..101).map(|n| format!("six=={n}\n")).collect(),

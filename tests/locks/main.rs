@@ -11,6 +11,7 @@ mod frozen;
 mod gate;
 mod inputs;
 mod jobs;
+mod matrix;
 mod policy;
 mod project;
 mod properties;

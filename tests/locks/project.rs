@@ -88,3 +88,15 @@ fn what_find_links_gave_is_pinned() {
     assert_eq!(entries(&export("Looking in links: /opt/wheels, wh\n")), ["kiln==1.0"]);
     assert_eq!(export(""), "");
 }
+
+#[test]
+fn what_is_cloned_beside_the_project_is_a_dependency() {
+    let clone = "+ git clone --depth 1 https://git.example/acme/kiln.git\n";
+    let kiln = by_pip("./kiln", "Processing ./kiln");
+    let app =
+        by_pip(".", "Processing /src/app").replace("kiln-VER", "app-1.0").replace("kiln", "app");
+    assert_eq!(step(&format!("{app}{clone}{kiln}")), "drift !kiln");
+    assert_eq!(step(&format!("{clone}{kiln}")), "pass");
+    assert_eq!(step(&format!("{clone}{app}{kiln}")), "pass");
+    assert_eq!(step(&format!("{app}{kiln}{clone}")), "pass");
+}

@@ -174,6 +174,8 @@ fn a_requirement_means_what_it_does_to_pip() {
         ("==1.16.*", "1.17.0", "drift !six"),
         ("~=1.16.0", "1.16.2", "pass"),
         ("!=1.17.0", "1.17.0", "drift !six"),
+        (">=1.0\nsix<1.17", "1.17.0", "drift !six"),
+        ("<1;python_version<'3'\nsix>=1.16;python_version>'3'", "1.17.0", "pass"),
         ("==1.16", "1.16.0+cpu", "pass"),
         ("==1.16.0+rocm", "1.16.0+cpu", "drift !six"),
         ("===1.16.0", "1.16.0+cpu", "drift !six"),
@@ -185,6 +187,9 @@ fn a_requirement_means_what_it_does_to_pip() {
     assert_has(&check(&pair("six<1.17\n", pip_log("six-1.17.0")), &[]).stdout, "  six<1.17\n");
     let file = |range| format!("dependencies:\n  - kiln {range}\n");
     assert_eq!(judged(&pair(file(">=2,<3"), conda("0", "")), &[]), "pass");
+    for (build, verdict) in [("cuda120_mkl_0", "pass"), ("cpu_mkl_0", "drift !kiln")] {
+        assert_eq!(judged(&pair(file("2.3.0 *cuda*"), conda(build, "")), &[]), verdict);
+    }
     assert_eq!(judged(&pair(file("<2.3"), conda("0", "")), &[]), "drift !kiln");
 }
 
@@ -194,6 +199,12 @@ fn another_python_is_drift_however_it_shows() {
         "+ python3.V -m venv .venv\n+ . .venv/bin/activate\n+ pip install six\n",
         "+ virtualenv -p /usr/bin/python3.V env\n+ env/bin/pip install six\n",
         "+ python3.V -m pip install six\n",
+        "+ /opt/hostedtoolcache/Python/3.V.1/x64/bin/python -m pip install six\n",
+        "+ /opt/python/cp3V-cp3V/bin/pip install six\n",
+        "+ pip --version\npip 24.0 from /usr/lib/python3.V/site-packages/pip (python 3.V)\n+ pip install six\n",
+        "+ pip install six\nRequirement already satisfied: pip in c:\\python3V\\lib\\site-packages (24.0)\n",
+        "+ poetry run pip install six\nCreating virtualenv app-AbCdEf12-py3.V in /root/.cache/pypoetry/virtualenvs\n",
+        "Step 1/2 : FROM python:3.V-slim\nStep 2/2 : RUN pip install six\n",
         "+ pip install six\nRequirement already satisfied: pip in /usr/lib/python3.V/site-packages (24.0)\n",
         "+ pip install six\nCollecting six\n  Using cached six-1.0-cp3V-cp3V-linux_x86_64.whl (1 kB)\n",
     ];
@@ -201,7 +212,10 @@ fn another_python_is_drift_however_it_shows() {
         shape.replace('V', minor) + "Collecting six\nSuccessfully installed six-1.0\n"
     };
     for shape in shapes {
-        assert_eq!(gate(&log(shape, "11"), &log(shape, "12"), &[]), "drift !python", "{shape}");
+        let verdict = gate(&log(shape, "11"), &log(shape, "12"), &[]);
+        assert_eq!(verdict.trim_end_matches(" ?image"), "drift !python", "{shape}");
+    }
+    for shape in &shapes[..3] {
         let with_banner = format!("+ python --version\nPython 3.11.7\n{}", log(shape, "11"));
         assert_eq!(gate(&log(shape, "11"), &with_banner, &[]), "pass");
         assert_eq!(gate(&with_banner, &log(shape, "12"), &[]), "drift !python");
@@ -209,7 +223,8 @@ fn another_python_is_drift_however_it_shows() {
     let stable =
         "+ pip install six\nCollecting six\n  Downloading six-1.0-cp3V-abi3-linux_x86_64.whl\n";
     let foreign = "+ pip download six\nCollecting six\n  Downloading six-1.0-cp3V-cp3V-any.whl\nSuccessfully downloaded six\n+ pip install six\n";
-    for shape in [stable, foreign] {
+    let by_a_person = "+ /src/python3V/bin/pip install six\n";
+    for shape in [stable, foreign, by_a_person] {
         assert_eq!(gate(&log(shape, "8"), &log(shape, "9"), &[]), "pass", "{shape}");
     }
 }

@@ -42,7 +42,7 @@ impl Rules for Packages {
         let channels = old.channel.as_deref().zip(new.channel.as_deref());
         let channels = channels.filter(|(old, new)| !channel::is_same(old, new));
         let builds = old.build.as_deref().zip(new.build.as_deref());
-        let builds = builds.filter(|(old, new)| variant(old) != variant(new));
+        let builds = builds.filter(|(old, new)| !is_same_variant(old, new));
         match (channels, builds) {
             (Some(channels), Some(builds)) => Some(
                 [(channels.0, builds.0), (channels.1, builds.1)].map(|(a, b)| format!("{a}, {b}")),
@@ -59,6 +59,7 @@ impl Rules for Packages {
         let mut requirement = match &old.package.build {
             _ if is_range(version) => format!("{name}{version}"),
             Some(build) if is_variant => format!("{name}={version}={build}"),
+            _ if version.ends_with('*') => format!("{name}={version}"),
             _ => format!("{name}=={version}"),
         };
         if is_variant && let Some(channel) = &old.package.channel {
@@ -77,6 +78,16 @@ pub(super) fn identify(change: &Change, _: &[Change]) -> Option<Identity> {
 pub(super) fn is_range(text: &str) -> bool {
     pattern!(r"^(?:[<>]|[!~]=)[0-9A-Za-z_.+!*<>=~,|]+$").is_match(text)
         && VersionSpec::from_str(text, ParseStrictness::Lenient).is_ok()
+}
+
+/// An `environment.yml` may give a pattern, such as `*cuda*`.
+fn is_same_variant(one: &str, other: &str) -> bool {
+    let fits = |pattern, build| glob::Pattern::new(pattern).is_ok_and(|it| it.matches(build));
+    match (one.contains('*'), other.contains('*')) {
+        (true, false) => fits(one, other),
+        (false, true) => fits(other, one),
+        _ => variant(one) == variant(other),
+    }
 }
 
 /// The words of a build string that say what it was built for or with. A rebuild changes only its

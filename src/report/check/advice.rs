@@ -27,7 +27,14 @@ impl Check<'_> {
             );
             say(title, Vec::new());
         }
-        if !self.verdict.selects_nothing && violations.iter().any(is_unverified) {
+        let missing = &self.verdict.missing_jobs;
+        if !missing.is_empty() {
+            let title = "To check one job alone, give its name with --job. If a job is gone for good, lock the logs of all the others again.";
+            say(title.to_owned(), Vec::new());
+        }
+        if !self.verdict.selects_nothing
+            && violations.iter().filter(|it| is_unverified(it)).count() > missing.len()
+        {
             let title = "To verify it, check a whole log of an install that is neither quiet nor cached, or the environment's folder. To pass without, add --allow-unverified.";
             say(title.to_owned(), Vec::new());
         }
@@ -47,7 +54,8 @@ impl Check<'_> {
             } else {
                 "drop from the lock what is gone for good"
             };
-            say(format!("To {when}, run this{then}:"), vec![command]);
+            let input = if self.argument == "-" { " on the same input" } else { "" };
+            say(format!("To {when}, run this{input}{then}:"), vec![command]);
         }
         steps
     }
@@ -76,7 +84,8 @@ impl Check<'_> {
             .any(|judged| matches!(judged.subject, Subject::Unverified(_)));
         let is_whole = self.build.sections.iter().all(|section| section.gap.is_none())
             && (lock.with_findings().is_none() || self.build.with_findings().is_some());
-        (self.verdict.drift().next().is_some() || (is_gone && is_whole)).then(|| {
+        let may_drop = is_gone && is_whole && self.verdict.missing_jobs.is_empty();
+        (self.verdict.drift().next().is_some() || may_drop).then(|| {
             self.rewrite(lock).unwrap_or_else(|| self.command("lock", &["-o", "builddrift.lock"]))
         })
     }
@@ -87,17 +96,22 @@ impl Check<'_> {
         let is_json = path.extension().is_some_and(|extension| extension == "json");
         match (lock.origin, self.formats.target_of(path)) {
             (Origin::Log, _) => None,
+            // One job's JSON would replace the other jobs'.
+            (Origin::Saved, _)
+                if is_json
+                    && (lock.chosen_job.is_some() || !self.verdict.missing_jobs.is_empty()) =>
+            {
+                None
+            }
             (Origin::Saved, _) if is_json => Some(format!(
                 "{} > {}",
                 self.command("show", &["--format", "json"]),
                 quoted(&lock.name)
             )),
             (Origin::Saved, Some(target)) if target.is_own() => {
-                Some(self.command("lock", &["-o", &lock.name]))
+                self.relock(lock, &["-o", &lock.name])
             }
-            (Origin::Saved, _) => {
-                Some(self.command("lock", &["--format", "toml", "-o", &lock.name]))
-            }
+            (Origin::Saved, _) => self.relock(lock, &["--format", "toml", "-o", &lock.name]),
             _ if path.ends_with("uv.lock") => self.uv_command(),
             // One build's export would drop the other platforms' packages.
             _ if lock.sections.iter().any(|section| section.coverage == Coverage::Superset) => None,
@@ -108,6 +122,18 @@ impl Check<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Where the build lacks some of the lock's jobs, each that drifted is locked alone.
+    fn relock(&self, lock: &Snapshot, flags: &[&str]) -> Option<String> {
+        let is_part = lock.jobs().are_several()
+            && !(self.build.jobs().are_several() && self.verdict.missing_jobs.is_empty());
+        if !is_part || self.verdict.drifted_jobs.is_empty() {
+            return Some(self.command("lock", flags));
+        }
+        let jobs = self.verdict.drifted_jobs.iter();
+        let commands = jobs.map(|job| self.command("lock", &[&["--job", job], flags].concat()));
+        commands.reduce(|all, command| format!("{all} && {command}"))
     }
 
     /// uv can move a locked package's version. Any other change needs an edit of the project.
@@ -124,7 +150,7 @@ impl Check<'_> {
 
     fn command(&self, command: &str, flags: &[&str]) -> String {
         let selection = self.selection.iter().map(String::as_str);
-        let words = ["builddrift", command, &self.build.name]
+        let words = ["builddrift", command, self.argument]
             .into_iter()
             .chain(selection)
             .chain(flags.iter().copied());

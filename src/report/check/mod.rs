@@ -32,6 +32,8 @@ pub struct Check<'a> {
     pub formats: &'a Formats,
     pub build: &'a Snapshot,
     pub verdict: &'a Verdict,
+    /// The build, as a command names it.
+    pub argument: &'a str,
     /// The flags that chose which part of the build was read, for a command to repeat.
     pub selection: &'a [String],
 }
@@ -121,6 +123,13 @@ impl<'a> Check<'a> {
                 "{} has no jobs, so each of these was checked against it: {}. --job picks one.",
                 lock.name,
                 clip(&self.verdict.jobs.join(", "), JOBS_WIDTH)
+            ));
+        }
+        if !self.verdict.unlocked_jobs.is_empty() {
+            notes.push(format!(
+                "Not checked, as {} lacks these jobs: {}. `builddrift lock` with --job adds one.",
+                lock.name,
+                clip(&self.verdict.unlocked_jobs.join(", "), JOBS_WIDTH)
             ));
         }
         let ending = match self.build.outcome {

@@ -40,9 +40,12 @@ struct FactJson {
     scope: Option<String>,
     #[serde(flatten)]
     at: CitationJson,
-    /// For a package that no index holds: `project`, `local`, or its URL.
+    /// For a package that no index holds: `project`, `local`, `@COMMIT`, or its URL.
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<String>,
+    /// `true` where the input shows that it came from an index.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    from_index: bool,
     /// Whether a requirement asked for exactly this version. Omitted where the log shows none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pinned: Option<bool>,
@@ -153,6 +156,7 @@ fn fact_json(snapshot: &Snapshot, section: &Section, name: &str, fact: &Fact) ->
         scope: (section.role != Role::Main).then(|| section.scope.to_string()),
         at: CitationJson::new(snapshot, fact.at),
         source: fact.package.source.spelling(),
+        from_index: fact.package.is_index_shown,
         pinned: fact.is_pinned(),
         required_by: fact
             .package

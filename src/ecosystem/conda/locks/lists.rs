@@ -1,7 +1,6 @@
 //! What `conda list` prints when it is saved alone: `--explicit`, `--export`, or the bare rows.
 
-use super::channel_name;
-use crate::ecosystem::conda::CONDA_PACKAGE;
+use crate::ecosystem::conda::{CONDA_PACKAGE, channel};
 use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::lockfile::{Format, Head, Mistake, ReadError, add_alternative, inventory, sole_section};
 use crate::model::{Coverage, Fact, Snapshot, Value};
@@ -95,7 +94,7 @@ fn read(text: &str) -> Result<Snapshot, ReadError> {
             add_alternative(&mut pip, name, fact);
         } else {
             fact.package.build = Some(build.to_owned());
-            fact.package.channel = channel.map(|channel| channel_name(channel).to_owned());
+            fact.package.channel = channel.and_then(channel::name);
             add_alternative(&mut conda, name, fact);
         }
     }

@@ -97,7 +97,7 @@ impl<'a> Spec<'a> {
             version: part(2),
             range: Some(rest.replace(' ', "")).filter(|range| is_range(range)),
             is_prefix: part(3).is_some() || (part(1) == Some("=") && part(4).is_none() && is_short),
-            build: part(4).filter(|build| !build.contains('*')),
+            build: part(4).filter(|build| *build != "*"),
         })
     }
 

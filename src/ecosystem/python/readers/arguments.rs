@@ -1,6 +1,6 @@
 //! What the arguments of each installer ask it to do.
 
-use super::commands::python_of;
+use super::interpreter::{python_named, python_of};
 use super::requirement::{self, prefix_of_program};
 use super::{Action, Effect, Program, Run, Target, Wish};
 use crate::ecosystem::python::python_name;
@@ -111,7 +111,10 @@ impl Call<'_> {
             ignores_installed,
             takes_own_archives: paths().next().is_some()
                 && paths().all(requirement::is_in_checkout),
-            python: python_of(self.command),
+            python: match option(self.words, &["--python", "-p"]) {
+                Some(chosen) if program != Program::Pytest => python_named(chosen),
+                _ => python_of(self.command),
+            },
         }))
     }
 

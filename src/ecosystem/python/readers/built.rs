@@ -9,8 +9,7 @@ pub const READER: Registration = Registration::starting::<Built>(&[
     // build and uv
     "Successfully built ",
     // setuptools
-    "creating 'dist/",
-    "creating 'dist\\",
+    "creating '",
     // Poetry
     "- Built ",
     // PDM and Flit

@@ -3,11 +3,12 @@
 //! A command states no facts. It says where the output that follows belongs, and whether to expect any.
 
 use super::arguments::{Call, conda_target, operand_positions};
+use super::interpreter::{python_named, python_of};
 use super::requirement::prefix_of_program;
 use super::{Program, PythonEvent};
 use crate::model::Location;
 use crate::readers::{Events, Reader, Registration};
-use crate::text::pattern;
+
 use crate::text::shell::{Invocation, option, program_name};
 
 pub const READER: Registration = Registration::starting::<Commands>(&[]);
@@ -49,7 +50,7 @@ pub struct Run {
     pub ignores_installed: bool,
     /// Whether every path that it names is in the project's `dist`.
     pub takes_own_archives: bool,
-    /// The version of Python in the name of its program.
+    /// The version of Python that it names.
     pub python: Option<String>,
 }
 
@@ -126,7 +127,7 @@ pub fn action(command: &Invocation) -> Option<Action> {
             prefix: call.operands().last()?.to_owned(),
             sees_system: call.has(&["--system-site-packages"]),
             python: match option(call.words, &["-p", "--python"]) {
-                Some(chosen) => version_in_name(chosen),
+                Some(chosen) => python_named(chosen),
                 None => python_of(command),
             },
         }),
@@ -140,19 +141,6 @@ pub fn action(command: &Invocation) -> Option<Action> {
         }
         _ => None,
     }
-}
-
-/// The version of Python that a command names: `python3.12`, `/usr/bin/pip3.12` or `py -3.12`.
-pub fn python_of(command: &Invocation) -> Option<String> {
-    match command.program().as_str() {
-        "py" => version_in_name(command.arguments().first()?),
-        _ => version_in_name(command.words.first()?),
-    }
-}
-
-fn version_in_name(program: &str) -> Option<String> {
-    let name = pattern!(r"(?:^-?|(?:^|[/\\])(?:python|pip))([23]\.[0-9]+)(?:t|\.exe)?$");
-    Some(name.captures(program)?[1].to_owned())
 }
 
 /// `python3` and `pip3` may be any Python 3, and so name none.

@@ -132,6 +132,7 @@ fn field(
             if let Some((entry, prefix)) = entry.take().zip(requirement::prefix_of_site(path)) {
                 let report = Report::mention(Program::Listing, vec![entry]);
                 events.listing(Report { subject: Subject::Prefix(prefix), ..report });
+                events.site(line.at, path);
             }
         }
         _ => {}

@@ -7,6 +7,7 @@ mod conflicts;
 mod easy_install;
 mod failures;
 mod freeze;
+mod interpreter;
 mod list;
 mod pdm;
 mod pip;
@@ -22,6 +23,7 @@ mod verdicts;
 mod virtualenv;
 
 pub use commands::{Action, Effect, Run, Target, Wish};
+pub use interpreter::{python_in_path, python_of_image};
 pub use traceback::DIALECT;
 pub use verdicts::VERDICTS;
 
@@ -64,6 +66,11 @@ pub enum PythonEvent {
     /// A manager installs into the machine's own Python.
     NoVirtualenv,
     Report(Report),
+    /// A path into the environment at a prefix shows its Python.
+    Hosted {
+        prefix: String,
+        python: String,
+    },
     /// The build made a wheel or source archive of this package.
     Built {
         name: String,
@@ -125,6 +132,14 @@ impl Events {
     fn listing(&mut self, report: Report) {
         if let Some(last) = report.present.last() {
             self.report(last.at, report);
+        }
+    }
+
+    /// A path into some `site-packages`.
+    fn site(&mut self, at: Location, path: &str) {
+        if let Some((prefix, python)) = requirement::prefix_of_site(path).zip(python_in_path(path))
+        {
+            self.own(at, PythonEvent::Hosted { prefix, python });
         }
     }
 

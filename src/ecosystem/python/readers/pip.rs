@@ -2,8 +2,8 @@
 
 use super::pip_request::{Satisfied, Wanted};
 use super::pip_run::PipRun;
-use super::requirement::{prefix_of_site, python_of_site};
-use super::{Ending, Subject};
+use super::requirement::prefix_of_site;
+use super::{Ending, Subject, python_in_path};
 use crate::model::Location;
 use crate::readers::{Event, Events, Line, Next, Reader, Registration};
 use crate::text::{base_name, contains_any, pattern, shell::Invocation, starts_with_any};
@@ -223,7 +223,9 @@ impl Pip {
             let prefix = found.get(2).and_then(|path| prefix_of_site(path.as_str()));
             let run = self.resolving_run(line, events);
             run.locate(prefix);
-            run.note_python(python_of_site(line.text));
+            run.note_python(python_in_path(line.text));
+        } else if let Some(path) = found.get(2) {
+            events.site(line.at, path.as_str());
         }
         line.text.starts_with("Using")
     }

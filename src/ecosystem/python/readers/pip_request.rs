@@ -102,7 +102,7 @@ impl Satisfied {
             entry,
             requirement: Requirement { by, specifier, at: Some(at) },
             prefix: prefix_of_site(path),
-            python: requirement::python_of_site(path),
+            python: super::python_in_path(path),
         })
     }
 }

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::interpreter::python_of_wheel;
 use super::pip::PROJECT;
 use super::pip_request::{Satisfied, Wanted};
-use super::requirement::{archive, is_name, is_version, python_of_wheel, split_dashed};
+use super::requirement::{archive, is_name, is_version, split_dashed};
 use super::{Demand, Ending, Entry, MOST_ENTRIES, Program, PythonEvent, Report, Subject};
 use crate::ecosystem::python::python_name;
 use crate::model::{Location, PackageSource, Requirer};

@@ -2,7 +2,7 @@
 
 use super::Entry;
 use crate::model::{Location, PackageSource};
-use crate::text::{base_name, contains_any, pattern, starts_with_any};
+use crate::text::{base_name, contains_any, starts_with_any};
 
 const ARCHIVES: [&str; 5] = [".whl", ".tar.gz", ".zip", ".tar.bz2", ".tgz"];
 
@@ -106,18 +106,6 @@ pub fn is_in_checkout(path: &str) -> bool {
         [.., "builds", _, _] => true,
         _ => false,
     }
-}
-
-/// `3.11`, of a path through `lib/python3.11/`.
-pub fn python_of_site(path: &str) -> Option<String> {
-    Some(pattern!(r"/lib(?:64)?/python([23]\.[0-9]+)t?/").captures(path)?[1].to_owned())
-}
-
-/// `3.11`, of a wheel that fits no other version. One for the stable ABI fits many.
-pub fn python_of_wheel(text: &str) -> Option<String> {
-    let tags =
-        pattern!(r"-cp([23])([0-9]{1,2})-cp[23][0-9]{1,2}[dmut]*-[^ ]*\.whl").captures(text)?;
-    Some(format!("{}.{}", &tags[1], &tags[2]))
 }
 
 /// One line of `pip freeze`.

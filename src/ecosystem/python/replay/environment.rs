@@ -53,6 +53,11 @@ impl Environment {
         }
     }
 
+    /// Takes a version that a name only suggests, unless one is known.
+    pub fn hint_python(&mut self, version: Option<String>, at: Location) {
+        self.python = self.python.take().or(version.map(|version| (version, at)));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.packages.facts.is_empty()
     }

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::address::Address;
 use super::environment::Environment;
-use crate::ecosystem::python::readers::{Manager, Target};
+use crate::ecosystem::python::readers::{Manager, Target, python_of_image};
 use crate::extract::{Ledger, Standing, Steps};
-use crate::model::{Location, Scope};
+use crate::model::{Kind, Location, Scope};
 
 /// Past these, for one machine and for all, a machine's further environments are taken as one.
 const MOST_ENVIRONMENTS: usize = 1000;
@@ -202,7 +202,12 @@ impl Machine {
         }
         // Hatch and pixi call an environment what the machine's own is called.
         let mut taken = BTreeSet::from([Scope::default().name().to_owned()]);
-        for environment in self.environments {
+        let image = ledger.get(Kind::PLATFORM, machine).and_then(|it| it.facts.get("image"));
+        let of_image = image.and_then(|it| python_of_image(it.value.text()?).zip(it.at));
+        for mut environment in self.environments {
+            if let Some((python, at)) = &of_image {
+                environment.hint_python(Some(python.clone()), *at);
+            }
             let scope = match &environment.name {
                 None => machine.clone(),
                 Some(name) => {

@@ -13,7 +13,9 @@ pub use super::readers::PythonEvent;
 pub use address::Address;
 
 use crate::ecosystem::python::python_name;
-use crate::ecosystem::python::readers::{Age, Effect, Manager, Program, Report, Run, Target, Wish};
+use crate::ecosystem::python::readers::{
+    Age, Effect, Manager, Program, Report, Run, Target, Wish, python_in_path,
+};
 use crate::extract::{Context, Ledger, OwnEvent, Replay, Standing, Steps};
 use crate::framing::LaneId;
 use crate::model::transaction::{Ending, Entry, Subject};
@@ -60,16 +62,19 @@ impl Replay for PythonReplay {
                 let id = machine.manage(&prefix, manager, (age == Age::New).then_some(context.at));
                 let environment = &mut machine.environments[id];
                 environment.set_python(python, context.at);
+                environment.hint_python(python_in_path(&prefix), context.at);
                 environment.is_located = true;
                 if manager == Manager::Session {
                     script.session = Some(id);
                 }
             }
-            PythonEvent::Built { name, version } => {
-                if ledger.admit_fact(name.len() + version.as_ref().map_or(0, String::len)) {
-                    self.built.insert(name, version);
+            PythonEvent::Hosted { prefix, python } => {
+                let (machine, address) = (self.running(context).0, Address::new(&prefix));
+                if let Some(id) = machine.find(&address).or(address.is_system().then_some(SYSTEM)) {
+                    machine.environments[id].hint_python(Some(python), context.at);
                 }
             }
+            PythonEvent::Built { name, version } => self.note_built(name, version, ledger),
             PythonEvent::NoVirtualenv => self.running(context).0.project = Some(SYSTEM),
             PythonEvent::Report(report) => self.report(report, context, ledger),
             PythonEvent::Filled { prefix, python, is_install, mut pips } => {
@@ -119,6 +124,12 @@ impl PythonReplay {
             .or_insert_with(|| (context.machine.clone(), Script::default()));
         let machine = self.machines.entry(context.machine.clone());
         (machine.or_insert_with(|| Machine::new(&self.census)), script)
+    }
+
+    fn note_built(&mut self, name: String, version: Option<String>, ledger: &mut Ledger) {
+        if ledger.admit_fact(name.len() + version.as_ref().map_or(0, String::len)) {
+            self.built.insert(name, version);
+        }
     }
 
     /// What the build made is the project, whichever way it is then installed.
@@ -172,6 +183,9 @@ impl PythonReplay {
         {
             environment.empty();
         }
+        let own = report.installed.iter().filter(|it| it.source == Some(PackageSource::Project));
+        let own: Vec<_> =
+            own.filter_map(|it| Some((it.name.clone(), it.version.clone()?))).collect();
         follow_pips_upgrade(&report, context, ledger);
         forget_untraced_sources(&mut report);
         environment.apply(report, context.at, ledger);
@@ -179,6 +193,10 @@ impl PythonReplay {
             environment.packages.completeness.hide(Gap::Clipped);
         }
         script.advance_silently(machine);
+        if run.is_some_and(|run| run.takes_own_archives) {
+            own.into_iter()
+                .for_each(|(name, version)| self.note_built(name, Some(version), ledger));
+        }
     }
 }
 

@@ -67,7 +67,9 @@ impl<'a> Line<'a> {
         let is_path =
             pattern!(r"^(?:\.\.?(?:$|[/\\\[])|[^ \t]*[/\\][^ \t]*$|file:|\$\{)").is_match(target);
         match named(line) {
-            Some(wanted) if !is_archive || target.contains('@') => Some(Line::Package(wanted)),
+            Some(wanted) if !is_archive || target.contains('@') || wanted.version().is_some() => {
+                Some(Line::Package(wanted))
+            }
             _ => (is_path || (is_archive && !target.contains(' '))).then(|| located(line)),
         }
     }

@@ -2,9 +2,12 @@
 
 use super::line::Line;
 use crate::ecosystem::python::locks::comments::read_comment;
+use crate::ecosystem::python::locks::pin::is_range;
 use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
 use crate::lockfile::{Format, Head, Mistake, ReadError, add_alternative, inventory, sole_section};
-use crate::model::{Coverage, Fact, PackageSource, Requirement, Requirer, Section, Snapshot};
+use crate::model::{
+    Coverage, Fact, PackageSource, Requirement, Requirer, Section, Snapshot, Value,
+};
 
 pub const FORMAT: Format = Format { recognises, read };
 
@@ -51,7 +54,9 @@ fn recognises(&Head { name, text }: &Head) -> bool {
             // Any word on a line of its own is a valid requirement.
             Some(Line::Package(wanted)) if wanted.specifier.is_empty() => bare_names += 1,
             // So is any path.
-            Some(Line::Other) if !logical.code.starts_with(['-', '.']) => bare_names += 1,
+            Some(Line::Other | Line::Path) if !logical.code.starts_with(['-', '.']) => {
+                bare_names += 1
+            }
             Some(_) => {}
         }
     }
@@ -105,7 +110,20 @@ pub fn add_line(section: &mut Section, line: &Line) {
             } else if wanted.is_conditional && section.coverage == Coverage::Complete {
                 section.coverage = Coverage::Superset;
             }
-            add_alternative(section, wanted.name, wanted.fact());
+            let fact = wanted.fact();
+            // pip meets every line that names a package.
+            if !wanted.is_conditional
+                && let Some(known) = section.facts.get_mut(&python_name(wanted.name))
+                && let Some((first, second)) = known.value.text().zip(fact.value.text())
+            {
+                match (is_range(first), is_range(second)) {
+                    (true, true) => return known.value = Value::Is(format!("{first},{second}")),
+                    (true, false) => return *known = fact,
+                    (false, true) => return,
+                    (false, false) => {}
+                }
+            }
+            add_alternative(section, wanted.name, fact);
         }
         // What these install has no name here, so a package that the file lacks may be among it.
         Line::Include(_) | Line::Unnamed => section.coverage = Coverage::Partial,
