@@ -7,10 +7,12 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
 use super::Exit;
+use super::baseline::{self, Baseline};
 use super::input::InputArgs;
 use super::output::{self, ScreenArgs};
 use crate::bisect::{self, Conclusion, Options, Progress};
 use crate::diff::Diff;
+use crate::model::Snapshot;
 use crate::report::bisect::{Bisection, document, json::BisectJson};
 use crate::report::json;
 use crate::{ecosystem, explain};
@@ -25,6 +27,7 @@ COMMAND's exit status is read as by `git bisect run`: 0 is good, 125 is skip, ot
 Examples:
   builddrift bisect last-green.log red.log -- pytest -x tests/test_db.py
   builddrift bisect old.log new.log --fail-on DeprecationWarning -- python -m app
+  builddrift bisect --since 2025-03-01 red.log -- pytest
 
 Exit status: 0 with a proof, 2 without.";
 
@@ -32,10 +35,14 @@ Exit status: 0 with a proof, 2 without.";
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// The build that passed: a log or a lock
+    /// The build that passed: a log or a lock. With --since, leave it out
     old: String,
     /// The build that failed
-    new: String,
+    #[arg(required_unless_present = "since", conflicts_with = "since")]
+    new: Option<String>,
+    /// Take the old packages from a day on which it worked, such as 2025-03-01. This asks the index
+    #[arg(long, value_name = "DATE", value_parser = super::day::parse)]
+    since: Option<jiff::civil::Date>,
     /// What to run in the current folder, with each environment active
     #[arg(last = true, required = true)]
     command: Vec<OsString>,
@@ -70,7 +77,7 @@ enum Format {
 
 pub fn run(args: Args) -> Result<Exit> {
     let options = args.options()?;
-    let (old, new) = args.input.load_comparable(&args.old, &args.new)?;
+    let (old, new) = args.load()?;
     let diff = Diff::between(&old, &new, &ecosystem::naming());
     let suspects = explain::explain(&old, &new, &diff, &ecosystem::experts()).suspects;
     let setup = ecosystem::plan_trials(args.rebuild, &old, &new)?;
@@ -102,6 +109,15 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 impl Args {
+    fn load(&self) -> Result<(Snapshot, Snapshot)> {
+        let Some(day) = self.since else {
+            return self.input.load_comparable(&self.old, self.new.as_deref().unwrap_or_default());
+        };
+        let new = self.input.load(&self.old)?;
+        let index = baseline::index(self.rebuild.index_url())?;
+        Ok((Baseline::inferred(&index, &new, day)?.snapshot, new))
+    }
+
     fn options(&self) -> Result<Options> {
         let (program, arguments) = self.command.split_first().context("give a command after --")?;
         Ok(Options {

@@ -6,7 +6,7 @@ use super::Exit;
 use super::input::InputArgs;
 use super::output::{self, Format, ScreenArgs};
 use crate::diff::Diff;
-use crate::ecosystem::python::index::{Index, release_dates};
+use crate::ecosystem::python::index::release_dates;
 use crate::explain;
 use crate::report::diff::{Comparison, json::DiffJson};
 
@@ -33,6 +33,9 @@ pub struct Args {
     /// Ask this package index when each changed package was released, and whether it was yanked
     #[arg(long, value_name = "URL")]
     index_url: Option<String>,
+    /// Ask the same of the index that pip or uv is set up to use
+    #[arg(long)]
+    online: bool,
     #[command(flatten)]
     screen: ScreenArgs,
     #[command(flatten)]
@@ -40,7 +43,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let index = args.index_url.as_deref().map(Index::new).transpose()?;
+    let is_online = args.online || args.index_url.is_some();
+    let index = is_online.then(|| super::baseline::index(args.index_url.as_deref())).transpose()?;
     let (old, new) = match &args.new {
         Some(new) => args.input.load_comparable(&args.old, new)?,
         None => args.input.load_with_last_green(&args.old)?,

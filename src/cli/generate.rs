@@ -41,6 +41,7 @@ pub struct SchemaOf {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Subject {
+    Explain,
     Show,
     Diff,
     Check,
@@ -74,6 +75,7 @@ pub fn man(args: Man) -> Result<Exit> {
 pub fn schema(args: SchemaOf) -> Result<Exit> {
     output::print(&json::to_string(&match args.subject {
         Subject::Show => of_output::<show::json::ShowJson>(),
+        Subject::Explain => of_output::<crate::report::explain::json::ExplainJson>(),
         Subject::Diff => of_output::<diff::json::DiffJson>(),
         Subject::Check => of_output::<check::json::CheckJson>(),
         Subject::History => of_output::<history::json::HistoryJson>(),

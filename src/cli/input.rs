@@ -30,7 +30,13 @@ pub struct InputArgs {
 
 impl InputArgs {
     pub fn load(&self, build: &str) -> Result<Snapshot> {
-        let mut snapshot = self.read(build)?;
+        self.finish(self.options().read(build)?)
+    }
+
+    /// Warns of the limits that an input passed, and applies `--job` and `--scope`.
+    pub fn finish(&self, mut snapshot: Snapshot) -> Result<Snapshot> {
+        warn_of_cuts(&snapshot);
+        self.keep_job(&mut snapshot, &Snapshot::default())?;
         self.narrow([&mut snapshot])?;
         Ok(snapshot)
     }
@@ -128,6 +134,11 @@ impl InputArgs {
         output::note(format_args!("comparing with {}, {}", found.build.page, found.reason));
         let old = Input::Remote(found.build);
         self.both([old, new], |build| build.load(&options))
+    }
+
+    /// Whether downloads may be read from the cache, and kept there.
+    pub fn uses_cache(&self) -> bool {
+        !self.no_cache
     }
 
     /// The flags that chose a part of the input, for a suggested command to repeat.

@@ -4,9 +4,12 @@
 //! hands them and the list of ecosystems to an engine, prints the report and returns an [`Exit`].
 
 mod atomic;
+mod baseline;
 mod bisect;
 mod check;
+mod day;
 mod diff;
+mod explain;
 mod generate;
 mod history;
 mod input;
@@ -32,10 +35,11 @@ struct Cli {
     command: Command,
 }
 
-const AFTER_HELP: &str = "Example:\n  builddrift diff last-green.log red.log\n\nExit status: 0 success, 1 drift, 2 error.";
+const AFTER_HELP: &str = "Examples:\n  builddrift explain red.log\n  builddrift diff last-green.log red.log\n\nExit status: 0 success, 1 drift, 2 error.";
 
 #[derive(Subcommand)]
 enum Command {
+    Explain(explain::Args),
     Show(show::Args),
     Diff(diff::Args),
     Lock(lock::Args),
@@ -58,6 +62,7 @@ enum Exit {
 
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Explain(args) => explain::run(args),
         Command::Show(args) => show::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Lock(args) => lock::run(args),

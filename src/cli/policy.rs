@@ -24,6 +24,12 @@ pub fn load(named: Option<&Path>) -> Result<PolicyFile> {
     Ok(file)
 }
 
+/// The lock that the current folder's policy file names, if it is there yet.
+pub fn lock() -> Option<String> {
+    let file = load(None).inspect_err(|error| output::warning(format_args!("{error:#}"))).ok()?;
+    Some(file.lock.filter(|lock| lock.exists())?.to_string_lossy().into_owned())
+}
+
 /// The tools that reports lead with. A mistake in the file stops only `check`.
 pub fn key_tools() -> KeyTools {
     let file = load(None).inspect_err(|error| output::warning(format_args!("{error:#}")));

@@ -41,6 +41,12 @@ pub struct RebuildArgs {
     python: python::rebuild::Settings,
 }
 
+impl RebuildArgs {
+    pub fn index_url(&self) -> Option<&str> {
+        self.python.index_url.as_deref()
+    }
+}
+
 /// Every kind of fact, in the order of reports.
 pub fn kinds() -> Vec<Kind> {
     let mut kinds = vec![Kind::TOOL, Kind::PLATFORM];

@@ -1,10 +1,11 @@
 //! The things that changed, and so may be the cause.
 
-use crate::diff::Diff;
-use crate::model::version::{self, Bump};
-use crate::model::{Change, Identity, Kind, Scope, Thing};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+
+use crate::diff::Diff;
+use crate::model::version::{self, Bump};
+use crate::model::{Change, Identity, Kind, Nature, Origin, Scope, Thing};
 
 /// An index into [`Candidates::all`].
 pub type Id = usize;
@@ -12,12 +13,14 @@ pub type Id = usize;
 pub struct Candidates<'a> {
     pub all: Vec<Thing<'a>>,
     by_thing: BTreeMap<Identity, Id>,
+    baseline: Origin,
 }
 
 impl<'a> Candidates<'a> {
     /// `aside` orders the changes to one thing by how far each is from where the error arose.
     pub fn new(
         diff: &'a Diff,
+        baseline: Origin,
         other_jobs: &[Scope],
         is_ruled_out: impl Fn(&Change) -> bool,
         aside: impl Fn(&Change) -> Vec<bool>,
@@ -38,12 +41,12 @@ impl<'a> Candidates<'a> {
             }
             all.push(thing);
         }
-        Candidates { all, by_thing }
+        Candidates { all, by_thing, baseline }
     }
 
     /// The candidate for a thing that is known to have changed.
     pub fn find(&self, thing: &Identity) -> Option<Id> {
-        self.find_any(thing).filter(|id| self.all[*id].is_known())
+        self.find_any(thing).filter(|id| self.counts(&self.all[*id]))
     }
 
     /// Also one that only one of the logs shows.
@@ -63,7 +66,15 @@ impl<'a> Candidates<'a> {
     }
 
     pub fn known(&self) -> impl Iterator<Item = (Id, &Thing<'a>)> {
-        self.all.iter().enumerate().filter(|(_, candidate)| candidate.is_known())
+        self.all.iter().enumerate().filter(|(_, candidate)| self.counts(candidate))
+    }
+
+    /// With nothing to compare, whatever has a version may have changed.
+    fn counts(&self, thing: &Thing) -> bool {
+        let change = thing.change();
+        let has_version = matches!(change.kind.nature, Nature::Package | Nature::Versioned)
+            && change.new.present().is_some();
+        thing.is_known() || (self.baseline == Origin::Nothing && has_version)
     }
 }
 
@@ -72,12 +83,12 @@ impl Thing<'_> {
         self.change().label()
     }
 
-    /// Whether it moved from below a version to that or above.
+    /// Whether it moved from below a version to that or above, or may have.
     pub fn reaches(&self, version: &str) -> bool {
         let change = self.change();
         let order =
             |text: Option<&str>| version::compare(Kind::TOOL, text?.rsplit(' ').next()?, version);
-        order(change.old.text()) == Some(Ordering::Less)
+        (change.old.fact().is_none() || order(change.old.text()) == Some(Ordering::Less))
             && order(change.new.text()).is_some_and(Ordering::is_ge)
     }
 }

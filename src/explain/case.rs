@@ -8,7 +8,8 @@ use super::failure::Breakdown;
 use super::owner::{Modules, Owner};
 use crate::diff::Diff;
 use crate::model::{
-    Change, Fact, Frame, Identity, Kind, Place, Scope, Snapshot, Step, Symptom, Thing,
+    Change, Fact, Frame, Identity, Kind, Origin, Place, ReleaseTimes, Scope, Snapshot, Step,
+    Symptom, Thing,
 };
 use crate::text::{keys_listing, lists};
 use std::collections::BTreeSet;
@@ -18,10 +19,12 @@ pub struct Case<'a> {
     pub diff: &'a Diff,
     pub contrast: &'a Contrast,
     pub breakdown: Option<&'a Breakdown<'a>>,
+    pub scene: Option<Scene<'a>>,
     /// The main ones first.
     pub clues: Vec<Clue>,
     pub candidates: Candidates<'a>,
     pub modules: Modules,
+    pub released: &'a ReleaseTimes,
     pub experts: &'a Experts,
 }
 
@@ -31,19 +34,37 @@ impl<'a> Case<'a> {
         diff: &'a Diff,
         contrast: &'a Contrast,
         breakdown: Option<&'a Breakdown<'a>>,
+        released: &'a ReleaseTimes,
         experts: &'a Experts,
     ) -> Self {
         let clues = clue::gather(builds, contrast, breakdown);
-        let failed = breakdown.map(|breakdown| &builds.new.steps[breakdown.step]);
+        let scene = breakdown
+            .map(|it| Scene { step: &builds.new.steps[it.step], error: it.chain.first().copied() });
+        let other_jobs = other_jobs(builds.new, scene.as_ref().map(|scene| scene.step));
         let frames = clues.first().map_or(&[][..], |clue| &clue.symptom.frames);
         let aside =
             |change: &Change| experts.iter().map(|it| it.is_aside(frames, change)).collect();
-        let is_ruled_out = |change: &Change| is_ruled_out(experts, breakdown, change);
-        let candidates =
-            Candidates::new(diff, &other_jobs(builds.new, failed), is_ruled_out, aside);
+        let is_ruled_out = |change: &Change| scene.iter().any(|it| it.rules_out(experts, change));
+        let candidates = Candidates::new(diff, builds.old.origin, &other_jobs, is_ruled_out, aside);
         let modules =
             Modules::new(experts.iter().flat_map(|it| it.modules([builds.old, builds.new])));
-        Case { builds, diff, contrast, breakdown, clues, candidates, modules, experts }
+        Case {
+            builds,
+            diff,
+            contrast,
+            breakdown,
+            scene,
+            clues,
+            candidates,
+            modules,
+            released,
+            experts,
+        }
+    }
+
+    /// Whether there is nothing to compare with, so that all that the build had is a candidate.
+    pub fn is_alone(&self) -> bool {
+        self.builds.old.origin == Origin::Nothing
     }
 
     pub fn candidate(&self, id: Id) -> &Thing<'a> {
@@ -126,9 +147,18 @@ pub fn package<'s>(build: &'s Snapshot, kind: Kind, name: &str) -> Option<&'s Fa
     })
 }
 
-pub fn is_ruled_out(experts: &Experts, breakdown: Option<&Breakdown>, change: &Change) -> bool {
-    let error = breakdown.and_then(|breakdown| breakdown.chain.first());
-    error.is_some_and(|error| experts.iter().any(|expert| expert.rules_out(error, change)))
+/// Where a build failed.
+pub struct Scene<'a> {
+    pub step: &'a Step,
+    /// The first real error, if one was printed in a known form.
+    pub error: Option<&'a Symptom>,
+}
+
+impl Scene<'_> {
+    pub fn rules_out(&self, experts: &Experts, change: &Change) -> bool {
+        experts.iter().any(|expert| expert.rules_out(self, change))
+            && !experts.iter().any(|expert| expert.is_being_built(self, change))
+    }
 }
 
 /// The machines of the jobs that did not fail.

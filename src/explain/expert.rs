@@ -1,14 +1,14 @@
 //! What `explain` asks of an ecosystem, and all that an ecosystem may use to answer.
 
 pub use super::candidate::Id;
-pub use super::case::{Case, package};
+pub use super::case::{Case, Scene, package};
 pub use super::clue::{Clue, Role};
 pub use super::elsewhere::Pointer;
 pub use super::evidence::{Notes, OfCase, OfClue, Rule, program};
 pub use super::mention::{Form, Word};
 pub use super::owner::Owner;
 pub use super::{Reason, lineage, mention, programs};
-use crate::model::{Change, Frame, Snapshot, Speaker, Symptom};
+use crate::model::{Change, Frame, Kind, Snapshot, Speaker, Symptom};
 
 /// Each ecosystem's [`Expert`]. Where one answer is needed, the first to give one decides.
 pub type Experts = Vec<&'static dyn Expert>;
@@ -54,9 +54,19 @@ pub trait Expert: Sync {
         false
     }
 
-    /// Whether a change can have no part in a build's first error, and so is no suspect at all.
-    fn rules_out(&self, _error: &Symptom, _change: &Change) -> bool {
+    /// Whether a change can have no part in a failure, and so is no suspect at all.
+    fn rules_out(&self, _scene: &Scene, _change: &Change) -> bool {
         false
+    }
+
+    /// Whether a failure arose while this package was being built. Then nothing rules it out.
+    fn is_being_built(&self, _scene: &Scene, _change: &Change) -> bool {
+        false
+    }
+
+    /// The package that an error asks for, if the build does not list it.
+    fn unlisted(&self, _build: &Snapshot, _error: &Symptom) -> Option<(Kind, String)> {
+        None
     }
 
     /// The changed tool whose own warning this is.

@@ -2,6 +2,7 @@
 
 use super::Reason;
 use super::case::{Case, package};
+use super::evidence::release_age;
 
 use crate::model::{Change, ChangeKind, Location, Requirement, Requirer};
 
@@ -50,6 +51,32 @@ pub fn path(case: &Case, change: &Change) -> Vec<Link> {
 }
 
 pub fn origin(case: &Case, change: &Change, path: &[Link]) -> Vec<Reason> {
+    let mut sentences = route(case, change, path);
+    if case.is_alone() {
+        sentences.extend(pinning(change));
+        sentences.extend(release_age::of(case, change).map(|age| Reason::plain(age.sentence)));
+    }
+    sentences
+}
+
+fn pinning(change: &Change) -> Option<Reason> {
+    let fact = change.new.present()?;
+    let all = &fact.package.required_by;
+    Some(match all.iter().find(|requirement| requirement.is_pin()) {
+        Some(pin) => {
+            let text = format!("it is pinned by {}, so it changed only if that did", pin.by);
+            Reason::new(text, None, pin.at)
+        }
+        None if all.is_empty() && change.kind.is_package() => {
+            Reason::plain("the log does not show whether it is pinned")
+        }
+        None => {
+            Reason::new("no requirement pins it, so it can change by itself", None, all.first()?.at)
+        }
+    })
+}
+
+fn route(case: &Case, change: &Change, path: &[Link]) -> Vec<Reason> {
     let (Some(first), Some(last)) = (path.first(), path.last()) else { return Vec::new() };
     let links = path.iter().map(|link| format!(" → {}{}", link.package, link.specifier));
     let route = format!("{}{}", first.by, links.collect::<String>());

@@ -23,12 +23,13 @@ pub mod mention;
 mod owner;
 pub mod programs;
 mod rank;
+mod unlisted;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::diff::Diff;
-use crate::model::{Change, Location, Remedy, Snapshot, Symptom};
+use crate::model::{Change, Location, Origin, ReleaseTimes, Remedy, Snapshot, Symptom};
 use case::Case;
 pub use contrast::Contrast;
 pub use evidence::{Rule, Strength};
@@ -77,8 +78,10 @@ pub struct Suspect {
     pub path: Vec<Link>,
     /// How it got there, and which other change made it move.
     pub origin: Vec<Reason>,
-    /// The pin or flag to try.
+    /// The pin or flag to try. There is none without evidence.
     pub remedy: Option<Remedy>,
+    /// What the build was compared with, and so how well the old side is known.
+    pub baseline: Origin,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -126,8 +129,21 @@ impl Suspect {
 
     /// `docutils 0.16 → 0.18`, with the kind where the name alone does not show it.
     pub fn title(&self) -> String {
-        let scope = self.change.scope().map(|scope| format!(" (in {scope})")).unwrap_or_default();
-        format!("{} {}{scope}", self.change.label(), self.change.transition())
+        let change = &self.change;
+        let scope = change.scope().map(|scope| format!(" (in {scope})")).unwrap_or_default();
+        let state = match (self.baseline, change.new.stated()) {
+            (Origin::Inferred { .. }, _) if change.old.fact().is_some() => {
+                format!("{} (inferred)", change.transition())
+            }
+            (_, Some(version)) if change.old.fact().is_none() && self.baseline != Origin::Log => {
+                version
+            }
+            (_, None) if change.old.fact().is_none() && change.new.present().is_none() => {
+                "(not listed)".to_owned()
+            }
+            _ => change.transition(),
+        };
+        format!("{} {state}{scope}", change.label())
     }
 }
 
@@ -150,13 +166,28 @@ pub fn failure(build: &Snapshot) -> Option<Failure> {
     Some(failure::Breakdown::of(&contrast::Builds::new(&nothing, build)?)?.failure)
 }
 
+/// `old` may be any input. What is no log has no behaviour, so only a failure is explained from it.
 pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff, experts: &Experts) -> Explanation {
-    let Some(builds) = contrast::Builds::new(old, new) else {
-        return Explanation { failure: failure(new), ..Explanation::default() };
-    };
-    let contrast = Contrast::of(&builds);
+    explain_with(old, new, diff, &ReleaseTimes::new(), experts)
+}
+
+/// As [`explain`], knowing when the new build's packages were released.
+pub fn explain_with(
+    old: &Snapshot,
+    new: &Snapshot,
+    diff: &Diff,
+    released: &ReleaseTimes,
+    experts: &Experts,
+) -> Explanation {
+    let Some(builds) = contrast::Builds::new(old, new) else { return Explanation::default() };
     let breakdown = failure::Breakdown::of(&builds);
-    let case = Case::new(&builds, diff, &contrast, breakdown.as_ref(), experts);
+    let contrast = match (old.origin, &breakdown) {
+        (Origin::Log, _) => Contrast::of(&builds),
+        (_, Some(_)) => Contrast::default(),
+        (_, None) => return Explanation::default(),
+    };
+    let widened = unlisted::widen(diff, &builds, breakdown.as_ref(), experts);
+    let case = Case::new(&builds, &widened, &contrast, breakdown.as_ref(), released, experts);
     let (conclusion, summary, suspects) = rank::conclude(&case);
     let failure = breakdown.map(|breakdown| breakdown.failure);
     Explanation { failure, conclusion, summary, suspects, contrast }

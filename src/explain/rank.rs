@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidate::Id;
-use super::case::{Case, is_ruled_out};
-use super::contrast::TotalsChange;
+use super::case::Case;
+use super::contrast::{OutputChange, TotalsChange};
 use super::evidence::{self, Evidence, LEAD, LEAD_OVER_STRONG, Rule, Strength};
 use super::{Conclusion, Confidence, Reason, Suspect, elsewhere, lineage};
-
-use crate::model::{Change, ChangeKind, Outcome};
+use crate::model::{Change, ChangeKind, Origin, Outcome, Remedy};
 
 /// With no better answer, this many are listed even if only their step sets them apart.
 const FEWEST_SUSPECTS: usize = 3;
@@ -40,7 +39,16 @@ pub fn conclude(case: &Case) -> (Conclusion, Option<Reason>, Vec<Suspect>) {
     if let Some((conclusion, text)) = nothing_to_explain(case) {
         return (conclusion, Some(Reason::plain(text)), Vec::new());
     }
-    let tallies = tallies(evidence::gather(case));
+    let mut tallies = tallies(evidence::gather(case));
+    if case.is_alone() {
+        // An interpreter or a tool is part of every error, and seldom what moved.
+        let is_package = |tally: &Tally| case.candidate(tally.id).change().kind.is_package();
+        tallies.retain(|it| it.is_strong() || (is_package(it) && it.has(Strength::Weak)));
+    }
+    if only_output_differs(case) && !tallies.iter().any(|it| it.has(Strength::Medium)) {
+        let text = "Nothing got worse, and the output that differs names no change";
+        return (Conclusion::NothingNew, Some(Reason::plain(text)), Vec::new());
+    }
     let is_strong = tallies.iter().any(Tally::is_strong);
     let pointer = elsewhere::pointer(case).filter(|pointer| pointer.is_decisive || !is_strong);
     let doubt = doubt(case, &tallies);
@@ -70,14 +78,7 @@ fn nothing_to_explain(case: &Case) -> Option<(Conclusion, &'static str)> {
     if case.breakdown.is_some_and(|breakdown| breakdown.is_old) {
         return Some((Conclusion::NothingNew, "Both builds fail with the same error"));
     }
-    let lost_library = |change: &Change| change.kind.is_sought && change.how == ChangeKind::Removed;
-    let differs = new.outcome == Outcome::Failure
-        || !case.clues.is_empty()
-        || !contrast.features.is_empty()
-        || !contrast.output.is_empty()
-        || contrast.totals.iter().any(TotalsChange::is_loss)
-        || contrast.steps.iter().any(|step| step.slowdown().is_some())
-        || case.diff.known().any(lost_library);
+    let differs = is_worse(case) || !case.clues.is_empty() || !contrast.output.is_empty();
     let is_weighty = case.breakdown.is_some() || case.main_clues().next().is_some();
     Some(match (old.outcome, new.outcome) {
         (Outcome::Cancelled, _) if !is_weighty => (
@@ -103,6 +104,22 @@ fn nothing_to_explain(case: &Case) -> Option<(Conclusion, &'static str)> {
     })
 }
 
+fn is_worse(case: &Case) -> bool {
+    let lost_library = |change: &Change| change.kind.is_sought && change.how == ChangeKind::Removed;
+    case.breakdown.is_some()
+        || case.builds.new.outcome == Outcome::Failure
+        || case.main_clues().next().is_some()
+        || !case.contrast.features.is_empty()
+        || case.contrast.totals.iter().any(TotalsChange::is_loss)
+        || case.contrast.steps.iter().any(|step| step.slowdown().is_some())
+        || case.diff.known().any(lost_library)
+}
+
+/// Lines come and go in any two runs. One that says the same with another value is a changed result.
+fn only_output_differs(case: &Case) -> bool {
+    !is_worse(case) && !case.contrast.output.iter().any(OutputChange::alters_a_line)
+}
+
 fn tallies(mut all: Vec<Evidence>) -> Vec<Tally> {
     all.sort_by_key(|evidence| Reverse(evidence.worth()));
     let mut counted = BTreeSet::new();
@@ -120,8 +137,25 @@ fn tallies(mut all: Vec<Evidence>) -> Vec<Tally> {
 
 /// Why the first suspect is not `likely`, if it is not.
 fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
+    if case.is_alone() {
+        return Some(match tallies.first() {
+            Some(first) if first.has(Strength::Medium) => {
+                "With nothing to compare, no change is known. The error points at these"
+            }
+            _ => "With nothing to compare, no change is known, and the error names no package",
+        });
+    }
     let Some(first) = tallies.first() else {
-        if case.diff.known().any(|change| is_ruled_out(case.experts, case.breakdown, change)) {
+        if case.builds.old.is_inferred() {
+            return Some(
+                "That day would have given the same packages: try an earlier one, or look at the source",
+            );
+        }
+        if case
+            .diff
+            .known()
+            .any(|change| case.scene.iter().any(|it| it.rules_out(case.experts, change)))
+        {
             return Some(
                 "No change that the logs show bears on this error: look at the source, or at what they omit",
             );
@@ -158,7 +192,7 @@ fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
         !forward.is_comparable(breakdown.step)
             && !forward.twin_id(breakdown.step).is_some_and(is_noisy)
     });
-    is_untried.then_some(
+    (is_untried && case.builds.old.origin == Origin::Log).then_some(
         "The old build did not get through the step that failed, so it may never have worked",
     )
 }
@@ -178,12 +212,28 @@ fn suspect(case: &Case, tally: &Tally) -> Suspect {
     });
     let reasons = shown.take(MOST_REASONS).map(Evidence::reason).collect();
     let path = lineage::path(case, candidate.change());
+    let mut origin = lineage::origin(case, candidate.change(), &path);
+    origin.retain(|sentence| !said.contains(&sentence.text));
     Suspect {
         change: candidate.change().clone(),
         confidence: Confidence::Possible,
         reasons,
-        origin: lineage::origin(case, candidate.change(), &path),
+        origin,
         path,
-        remedy: case.diff.remedy(candidate),
+        remedy: remedy(case, tally),
+        baseline: case.builds.old.origin,
     }
+}
+
+/// The size of a step is no reason to pin, and with no baseline only a strong reason is.
+fn remedy(case: &Case, tally: &Tally) -> Option<Remedy> {
+    let candidate = case.candidate(tally.id);
+    if !case.is_alone() {
+        let least =
+            if case.builds.old.origin == Origin::Log { Strength::Weak } else { Strength::Medium };
+        return tally.has(least).then(|| case.diff.remedy(candidate))?;
+    }
+    let change = candidate.change();
+    let fact = change.new.present().filter(|fact| fact.is_pinned() != Some(true))?;
+    tally.is_strong().then(|| change.kind.rules.hold_back(&change.name, fact.value.text()?))?
 }

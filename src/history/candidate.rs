@@ -132,6 +132,7 @@ impl Candidate<'_> {
                 confidence,
                 reasons: Vec::new(),
                 remedy: self.remedy.clone(),
+                baseline: crate::model::Origin::Log,
             },
         };
         suspect.reasons.insert(0, Reason::plain(self.pattern(history)));

@@ -61,8 +61,17 @@ impl Input {
                 "{argument} is one build; name the others too, or give a build's link to have them found"
             );
         }
-        let (build, series) = locate(argument, options)?;
-        let series = series.with_context(|| format!("cannot find builds before {}", build.page))?;
+        let (build, series) = Input::with_any_series(argument, options)?;
+        Ok((build, series?))
+    }
+
+    /// As [`Input::with_series`], for a link whose service may not list its builds.
+    pub fn with_any_series(
+        link: &str,
+        options: &Options,
+    ) -> Result<(Input, Result<Box<dyn Series>>)> {
+        let (build, series) = locate(link, options)?;
+        let series = series.with_context(|| format!("cannot find builds before {}", build.page));
         Ok((Input::Remote(build), series))
     }
 

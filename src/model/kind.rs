@@ -141,6 +141,11 @@ pub trait Rules: Sync {
         false
     }
 
+    /// How to ask for an earlier release than this, when the one that worked is not known.
+    fn hold_back(&self, _name: &str, _version: &str) -> Option<Remedy> {
+        None
+    }
+
     /// How to undo a change, where there is a better way than [`Remedy::in_words`].
     fn undo(&self, _change: &Change) -> Option<Remedy> {
         None

@@ -32,7 +32,7 @@ pub use key_tools::KeyTools;
 pub use kind::{Definition, Kind, Nature, Rules, UnnamedScope};
 pub use location::{Excerpts, Location, LogLine};
 pub use paths::{Root, RootKind, Roots};
-pub use releases::{Cutoff, DatedChange, DatedVersion, ReleaseDates};
+pub use releases::{Cutoff, DatedChange, DatedVersion, ReleaseDates, ReleaseTimes};
 pub use remark::{Downgrade, Remark, RemarkKind};
 pub use remedy::Remedy;
 pub use scope::{Place, Scope};
@@ -80,6 +80,10 @@ pub enum Origin {
     Saved,
     /// Another tool's lockfile or an environment's folder, which knows only these kinds.
     Inventory(&'static [Kind]),
+    /// What an index would have given on a day, for these kinds. No build is known to have had it.
+    Inferred { day: jiff::civil::Date, kinds: &'static [Kind] },
+    /// It stands where there is no earlier build.
+    Nothing,
 }
 
 /// Whether two logs name one commit. Either may abbreviate it.
@@ -90,9 +94,13 @@ pub fn is_same_commit(one: &LogLine, other: &LogLine) -> bool {
 impl Snapshot {
     pub fn can_know(&self, kind: Kind) -> bool {
         match self.origin {
-            Origin::Log | Origin::Saved => true,
-            Origin::Inventory(kinds) => kinds.contains(&kind),
+            Origin::Log | Origin::Saved | Origin::Nothing => true,
+            Origin::Inventory(kinds) | Origin::Inferred { kinds, .. } => kinds.contains(&kind),
         }
+    }
+
+    pub fn is_inferred(&self) -> bool {
+        matches!(self.origin, Origin::Inferred { .. })
     }
 
     pub fn sections_of(&self, kind: Kind) -> impl Iterator<Item = &Section> {

@@ -45,3 +45,6 @@ impl DatedChange {
         self.old.iter().chain(&self.new)
     }
 }
+
+/// When packages were released, by kind, name and version.
+pub type ReleaseTimes = std::collections::BTreeMap<(super::Kind, String, String), Timestamp>;

@@ -99,6 +99,9 @@ pub struct ChangeJson {
     step: Option<Bump>,
     /// Whether this is the project's own package, whose version is never drift.
     project: bool,
+    /// Present if the old side comes from a date, and no build is known to have had it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    inferred: bool,
     old_at: CitationJson,
     new_at: CitationJson,
 }
@@ -116,6 +119,7 @@ impl ChangeJson {
             change: change.how,
             step: change.bump(),
             project: change.is_own_package(),
+            inferred: old.is_inferred(),
             old_at: CitationJson::new(old, change.old.at()),
             new_at: CitationJson::new(new, change.new.at()),
         }

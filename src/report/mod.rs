@@ -19,6 +19,7 @@ pub mod bisect;
 pub mod check;
 pub mod diff;
 mod document;
+pub mod explain;
 mod explanation;
 pub mod history;
 mod html;

@@ -5,11 +5,12 @@
 //! to the builds before it. Every request is an [`http::Get`].
 
 mod bundle;
+pub mod cache;
 mod error;
 pub mod http;
 mod layout;
 mod limits;
-mod progress;
+pub mod progress;
 pub mod remote;
 mod sniff;
 mod unpack;

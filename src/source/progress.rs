@@ -67,6 +67,11 @@ pub fn wait(time: Duration) {
     std::thread::sleep(time);
 }
 
+/// Counts requests. It draws only on a terminal, and goes when it is dropped.
+pub fn counter(label: &str, total: usize) -> ProgressBar {
+    bar("{msg} {wide_bar} {pos}/{len}", label, Some(total as u64))
+}
+
 fn bar(template: &str, label: &str, total: Option<u64>) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("a literal template is valid");
     let bar = ProgressBar::with_draw_target(total, indicatif::ProgressDrawTarget::hidden())

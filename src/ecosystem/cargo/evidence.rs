@@ -7,7 +7,7 @@ use super::CARGO_PACKAGE;
 use super::failures::PANIC;
 use super::kind::{only_in, series, versions};
 use crate::explain::expert::{
-    Case, Clue, Expert, Id, Notes, OfClue, Owner, Reason, Rule, Vocabulary,
+    Case, Clue, Expert, Id, Notes, OfClue, Owner, Reason, Rule, Scene, Vocabulary,
 };
 use crate::model::{Change, Frame, Identity, Speaker, Symptom};
 use crate::text::pattern;
@@ -26,10 +26,10 @@ impl Expert for Cargo {
     }
 
     /// rustc sees only crates, and what their build scripts make of an interpreter.
-    fn rules_out(&self, error: &Symptom, change: &Change) -> bool {
+    fn rules_out(&self, scene: &Scene, change: &Change) -> bool {
         let is_toolchain = pattern!(r"^(?:rust|rustc|rustup|cargo)(?:$|-)").is_match(&change.name);
         let is_seen = change.kind == CARGO_PACKAGE || matches!(change.thing, Identity::Runtime(_));
-        is_from_rustc(error) && !is_seen && !is_toolchain
+        scene.error.is_some_and(is_from_rustc) && !is_seen && !is_toolchain
     }
 
     fn clue_rules(&self) -> &'static [OfClue] {

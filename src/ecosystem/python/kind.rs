@@ -81,6 +81,16 @@ impl Rules for Packages {
         fact.package.channel.is_some()
     }
 
+    fn hold_back(&self, name: &str, version: &str) -> Option<Remedy> {
+        let version: pep440_rs::Version = version.parse().ok()?;
+        let series = match version.release() {
+            [major] | [major, 0, ..] if *major > 0 => major.to_string(),
+            [major, minor, ..] if (*major, *minor) != (0, 0) => format!("{major}.{minor}"),
+            _ => version.to_string(),
+        };
+        Some(Remedy::Pin { installer: None, requirement: format!("{name}<{series}") })
+    }
+
     fn undo(&self, change: &Change) -> Option<Remedy> {
         if let Some(range) = change.old.text().filter(|text| is_range(text)) {
             return Some(Remedy::Pin {

@@ -26,9 +26,9 @@ pub struct View<'a> {
 }
 
 impl<'a> Builds<'a> {
-    /// `None` unless both are logs: nothing else shows behaviour.
+    /// `None` unless the new one is a log: nothing else shows behaviour.
     pub fn new(old: &'a Snapshot, new: &'a Snapshot) -> Option<Self> {
-        if old.origin != Origin::Log || new.origin != Origin::Log {
+        if new.origin != Origin::Log {
             return None;
         }
         let in_old = pair(&new.steps, &old.steps);
@@ -75,7 +75,9 @@ impl<'a> View<'a> {
     }
 
     pub fn was_compared(&self, symptom: &Symptom) -> bool {
-        symptom.steps.iter().any(|step| self.is_comparable(*step))
+        // A lock or a date stands for a build that had nothing to complain of.
+        self.other.origin != Origin::Log
+            || symptom.steps.iter().any(|step| self.is_comparable(*step))
     }
 }
 

@@ -10,7 +10,7 @@ use super::mask;
 use crate::explain::programs;
 use crate::extract::TAIL_LINES;
 use crate::model::{Location, LogLine, Outcome, Snapshot, Step, StepId};
-use crate::text::{base_name, pattern};
+use crate::text::{base_name, clip, pattern};
 
 /// After this, a text diff settles for a longer but still correct answer.
 const DIFF_TIME: Duration = Duration::from_millis(200);
@@ -21,6 +21,22 @@ pub struct OutputChange {
     pub step: String,
     pub gone: Vec<LogLine>,
     pub new: Vec<LogLine>,
+}
+
+impl OutputChange {
+    /// Whether a new line is much like one that is gone, and differs in more than names of this run.
+    pub fn alters_a_line(&self) -> bool {
+        const MOST_LINES: usize = 20;
+        let of_run = pattern!("[a-z]+://[^ ]+|[0-9a-fA-F-]{12,}");
+        let plain = |lines: &[LogLine]| -> Vec<String> {
+            let lines = lines.iter().take(MOST_LINES);
+            lines.map(|line| of_run.replace_all(&clip(&line.text, 200), "").into_owned()).collect()
+        };
+        let (gone, new) = (plain(&self.gone), plain(&self.new));
+        let is_altered =
+            |old: &String, new: &String| old != new && TextDiff::from_chars(old, new).ratio() > 0.5;
+        gone.iter().any(|old| new.iter().any(|new| is_altered(old, new)))
+    }
 }
 
 /// A file that both builds print, with other contents.

@@ -6,6 +6,7 @@ mod deprecation;
 mod frames;
 mod named;
 pub mod program;
+pub mod release_age;
 mod source_line;
 mod step_size;
 mod table;
@@ -24,7 +25,7 @@ pub type OfClue = fn(&Case, &Clue, &mut Notes);
 pub type OfCase = fn(&Case, &mut Notes);
 
 const OF_CLUE: &[OfClue] = &[named::weigh, source_line::weigh, deprecation::weigh, frames::weigh];
-const OF_CASE: &[OfCase] = &[conflict::weigh, program::weigh, step_size::weigh];
+const OF_CASE: &[OfCase] = &[conflict::weigh, program::weigh, release_age::weigh, step_size::weigh];
 
 /// One reason to suspect one change.
 #[derive(Debug, Clone)]

@@ -15,7 +15,7 @@ const LATE_MAJOR: u64 = 10;
 const YEAR: u64 = 2000;
 
 pub fn weigh(case: &Case, notes: &mut Notes) {
-    for (id, candidate) in case.candidates.known() {
+    for (id, candidate) in case.candidates.known().filter(|(_, it)| it.is_known()) {
         let change = candidate.change();
         let (share, text) = size(change);
         let mut runners = case.vocabularies().flat_map(|it| it.test_runners.split_whitespace());

@@ -68,6 +68,7 @@ table! {
         OptionSetsWarnings: "The option, and no other change, decides which warnings count.",
         DependsOnGpu: "The error depends on which GPU the code is for.",
     }
+    Strong 70 { RequirementMoved: "Nothing meets a requirement that its old version did not meet either.", }
     Strong 70 { NeedsMissing: "Its code asks for something that the environment lacks.", }
     Strong 70 { DoesNotCompile: "The same compiler refuses its new source.", }
     Strong 70 { CalledInSource: "The message is about a call to it on the failing line.", }
@@ -93,6 +94,7 @@ table! {
         ClassInterface: "Its class lacks a member, or refuses a call.",
     }
     Strong 60 { IssuedDeprecation: "The deprecation was issued by its code.", }
+    Medium 60 { UnlistedModule: "A module is missing, and a package of this name usually supplies it.", }
     Medium 55 { PartlyNamed: "Its name is part of a longer name in the message.", }
     Medium 55 { Strictness: "The option decides which warnings count, beside a new compiler.", }
     Medium 36 {
@@ -111,6 +113,7 @@ table! {
         CompilerSymbols: "The linker's complaint is about symbols that the compiler decides on.",
         BuildCommand: "The build system does not know a command.",
         ToolkitName: "The error names a GPU toolkit's interface.",
+        Unsatisfiable: "No release of it meets the requirement.",
         NoRelease: "No release of a package could be found for this interpreter.",
         BuildBackend: "The message is about a built package, and it builds packages.",
     }
@@ -142,6 +145,7 @@ table! {
         Dependency: "The package that crashed requires it.",
         PluginHost: "The package that crashed extends it.",
     }
+    Weak 14 { BeingBuilt: "The error arose while it was being built.", }
     Weak 12 { ExceptionClass: "The class of the exception or warning is its own.", }
     Weak 12 {
         InstallsForRuntime: "An install failed, and what can be installed depends on it.",
@@ -152,6 +156,7 @@ table! {
         CallingFrame: "It called the code in which the error arose.",
     }
     Weak 9 { Messenger: "It is the tool that met the error, and no more is known.", }
+    Weak 8 { JustReleased: "It was released in the two weeks before the build.", }
     Weak 6 {
         ProgramPart: "The step's program relies on it.",
         GeneratesCode: "It compiles the code that behaves differently.",

@@ -19,6 +19,9 @@ pub struct SuspectJson {
     old: Option<String>,
     new: Option<String>,
     change: ChangeKind,
+    /// Present if the old side comes from a date, and no build is known to have had it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    inferred: bool,
     /// Only the first suspect can be `likely`.
     confidence: Confidence,
     /// Strongest first.
@@ -27,7 +30,7 @@ pub struct SuspectJson {
     origin: Vec<SentenceJson>,
     /// The requirements that lead from what the project asked for to the package.
     path: Vec<LinkJson>,
-    /// The pin or flag to try.
+    /// The pin or flag to try. `null` without evidence.
     remedy: Option<String>,
 }
 
@@ -77,6 +80,7 @@ impl SuspectJson {
             old: change.old.stated(),
             new: change.new.stated(),
             change: change.how,
+            inferred: old.is_inferred(),
             confidence: suspect.confidence,
             reasons: reasons
                 .map(|reason| ReasonJson {

@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 use url::Url;
 
 use super::api::{Api, Error};
-use super::cache::Cache;
+use crate::source::cache::Cache;
 use crate::source::progress::Progress;
 use crate::source::{self, http, sniff};
 
@@ -39,7 +39,7 @@ impl Downloads {
         approve: impl Fn(&[u8]) -> Result<(), Error>,
     ) -> Result<File> {
         let key = if self.use_cache { request.key.as_deref() } else { None };
-        let cache = key.and_then(|key| Some((Cache::open()?, key)));
+        let cache = key.and_then(|key| Some((Cache::open("downloaded-logs")?, key)));
         if let Some(file) = cache.as_ref().and_then(|(cache, key)| cache.get(key)) {
             return Ok(file);
         }

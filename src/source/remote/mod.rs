@@ -1,7 +1,7 @@
 //! Builds on a CI service: from a pasted link to its log, and to the builds before it.
 
 mod api;
-mod cache;
+
 mod download;
 mod github;
 mod gitlab;

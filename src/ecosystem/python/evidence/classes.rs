@@ -1,6 +1,6 @@
 //! A class that lacks a member, or refuses a call, belongs to a package that changed.
 
-use super::vocabulary::{CLASSES, EVERYDAY_CLASSES, plugin_host};
+use super::vocabulary::{CLASSES, EVERYDAY_CLASSES, VERSIONED_ASSERTIONS, plugin_host};
 use crate::ecosystem::python::python_name;
 use crate::explain::expert::{Case, Clue, Id, Notes, Owner, Rule};
 use crate::model::Speaker;
@@ -37,8 +37,8 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
 /// A test class inherits its assertions from the standard library.
 fn weigh_test_case(case: &Case, clue: &Clue, notes: &mut Notes) {
     let Some(id) = case.candidates.runtime() else { return };
-    if let Some(found) =
-        pattern!("has no attribute '(assert[A-Z_][A-Za-z]*)'").captures(&clue.symptom.message)
+    if let Some(found) = pattern!("has no attribute '([A-Za-z_]+)'").captures(&clue.symptom.message)
+        && lists(VERSIONED_ASSERTIONS, &found[1])
     {
         notes.cite(
             id,

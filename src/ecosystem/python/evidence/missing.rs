@@ -1,10 +1,10 @@
 //! A missing module or name belongs to something that changed.
 
-use super::modules::{is_standard, removed_in};
-use crate::ecosystem::python::PYTHON_PACKAGE;
+use super::modules::{is_standard, removed_in, supplied, usual_supplier};
+use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
 use crate::explain::expert::{Case, Clue, Id, Notes, Owner, Rule, package};
-use crate::model::Identity;
 use crate::model::version::Bump;
+use crate::model::{Identity, Snapshot, Symptom};
 use crate::text::pattern;
 
 /// What Python says that it lacks.
@@ -59,6 +59,15 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         (is_whole && case.candidate(id).change().new.present().is_none()).then_some(id)
     };
     let supplier = case.supplier(&lack.module).or_else(unlisted);
+    let guess = || case.candidates.find_any(&Identity::Named(usual_supplier(&lack.module)));
+    if supplier.is_none()
+        && is_whole
+        && let Some(id) = guess()
+        && case.candidate(id).change().new.present().is_none()
+    {
+        let text = format!("{missing} is missing, and no package that the log lists supplies it");
+        notes.cite(id, Rule::UnlistedModule, clue, text);
+    }
     if let Some(id) = supplier {
         let candidate = case.candidate(id);
         let state = if candidate.change().new.present().is_some() { "" } else { ", which is gone" };
@@ -81,6 +90,15 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         let text = format!("its own code asks for {missing}, which the environment lacks");
         notes.cite(id, Rule::NeedsMissing, clue, text);
     }
+}
+
+/// The package that would supply a module which is missing as a whole, if the build has none.
+pub fn unlisted(build: &Snapshot, error: &Symptom) -> Option<String> {
+    let Lack { module, symbol: None } = Lack::in_text(&error.message)? else { return None };
+    let name = python_name(&module);
+    let is_supplied = supplied([build, build]).iter().any(|(it, _)| *it == name);
+    let is_listed = is_supplied || package(build, PYTHON_PACKAGE, &name).is_some();
+    (!module.contains('.') && !is_standard(&module) && !is_listed).then(|| usual_supplier(&module))
 }
 
 fn by_python(case: &Case, lack: &Lack) -> Option<(Id, String)> {

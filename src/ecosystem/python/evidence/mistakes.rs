@@ -41,7 +41,9 @@ fn is_broken_document(symptom: &Symptom) -> bool {
 /// A module that no package of either build supplies is the project's, or was never installed.
 fn own_module(case: &Case, clue: &Clue) -> Option<Pointer> {
     let lack = Lack::in_text(&clue.text())?;
-    let lists_all = case.builds.old.main(PYTHON_PACKAGE)?.coverage != Coverage::Partial;
+    // A date tells nothing of a package that the project had and no longer requires.
+    let lists_all = case.builds.old.main(PYTHON_PACKAGE)?.coverage != Coverage::Partial
+        && !case.builds.old.is_inferred();
     let is_foreign = is_standard(&lack.module) || !case.modules.suppliers(&lack.module).is_empty();
     let raised_in = case.raising_frame(&clue.symptom);
     let top = lack.module.split('.').next()?;

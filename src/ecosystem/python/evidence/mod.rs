@@ -2,6 +2,8 @@
 
 mod classes;
 mod dependencies;
+mod foreign;
+mod installing;
 mod interpreter;
 mod missing;
 mod mistakes;
@@ -9,10 +11,11 @@ mod modules;
 mod packaging;
 mod vocabulary;
 
+use super::PYTHON_PACKAGE;
 use crate::explain::expert::{
-    Case, Clue, Expert, Form, Id, OfCase, OfClue, Owner, Pointer, Vocabulary, Word,
+    Case, Clue, Expert, Form, Id, OfCase, OfClue, Owner, Pointer, Scene, Vocabulary, Word,
 };
-use crate::model::{Change, Frame, Role, Snapshot};
+use crate::model::{Change, Frame, Identity, Kind, Role, Snapshot, Symptom};
 
 pub struct Python;
 
@@ -41,6 +44,21 @@ impl Expert for Python {
         modules::is_standard(name)
     }
 
+    fn rules_out(&self, scene: &Scene, change: &Change) -> bool {
+        let is_pythons =
+            change.kind == PYTHON_PACKAGE || change.thing == Identity::Runtime("python");
+        is_pythons && foreign::is_foreign(scene)
+    }
+
+    fn is_being_built(&self, scene: &Scene, change: &Change) -> bool {
+        change.kind == PYTHON_PACKAGE && installing::unbuilt(scene).any(|name| name == change.name)
+    }
+
+    fn unlisted(&self, build: &Snapshot, error: &Symptom) -> Option<(Kind, String)> {
+        let unmet = installing::unmet(&error.message).map(|(name, _)| name);
+        Some((PYTHON_PACKAGE, unmet.or_else(|| missing::unlisted(build, error))?))
+    }
+
     /// pip and uv build each package in an environment of its own.
     fn is_aside(&self, frames: &[Frame], change: &Change) -> bool {
         let is_isolated =
@@ -56,6 +74,7 @@ impl Expert for Python {
         &[
             missing::weigh,
             classes::weigh,
+            installing::weigh,
             interpreter::weigh,
             packaging::weigh_complaint,
             dependencies::weigh,

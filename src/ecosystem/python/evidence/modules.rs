@@ -3,7 +3,7 @@
 use super::vocabulary::{
     CLASSES, EVERYDAY_NAMES, IMPORT_NAMES, REMOVED_MODULES, STANDARD_MODULES, VOCABULARY,
 };
-use crate::ecosystem::python::python_name;
+use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
 use crate::explain::expert::{Case, Form, Id, Owner, Word};
 use crate::model::{Frame, PackageSource, Snapshot};
 use crate::text::{keys_listing, lists, pattern, words_under};
@@ -41,11 +41,29 @@ pub fn owner(case: &Case, frame: &Frame) -> Option<Owner> {
     );
     match module {
         Some(module) if installed.is_some() => {
-            Some(Owner::Package(python_name(module.split('.').next().unwrap_or_default())))
+            let top = python_name(module.split('.').next().unwrap_or_default());
+            Some(Owner::Package(named_after(case, &top).unwrap_or(top)))
         }
         _ if standard.is_match(&path) => Some(Owner::StandardLibrary),
         _ => foreign.is_match(&path).then_some(Owner::Unknown),
     }
+}
+
+/// The one package that has a module's name as a word of its own: `python-telegram-bot`.
+fn named_after(case: &Case, module: &str) -> Option<String> {
+    let sections = case.builds.new.sections_of(PYTHON_PACKAGE);
+    let names: BTreeSet<&str> =
+        sections.flat_map(|it| it.present()).map(|(name, _)| name).collect();
+    let mut named = names.into_iter().filter(|name| name.split('-').any(|word| word == module));
+    let (only, None) = (named.next()?, named.next()) else { return None };
+    // A plugin is named after its host, and the host's own files are not the plugin's.
+    (!only.starts_with(module)).then(|| only.to_owned())
+}
+
+/// The package that a module most often comes from.
+pub fn usual_supplier(module: &str) -> String {
+    let module = python_name(module);
+    keys_listing(IMPORT_NAMES, &module).last().map_or(module.clone(), str::to_owned)
 }
 
 /// `python-dateutil` is `dateutil`, `pyyaml` is `yaml`, and `markdown-it-py` is `markdown-it`.

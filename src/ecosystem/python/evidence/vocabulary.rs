@@ -154,6 +154,14 @@ pub const REMOVED_MODULES: &[(&str, &str)] = &[
     ),
 ];
 
+/// The methods of `unittest.TestCase` that only some versions of Python 3 have.
+pub const VERSIONED_ASSERTIONS: &str = "assert_ assertEquals assertNotEquals assertAlmostEquals \
+    assertNotAlmostEquals assertRegexpMatches assertNotRegexpMatches assertRaisesRegexp \
+    assertDictContainsSubset failIf failUnless failIfEqual failUnlessEqual failUnlessRaises \
+    failIfAlmostEqual failUnlessAlmostEqual assertNoLogs enterContext assertHasAttr \
+    assertNotHasAttr assertStartsWith assertNotStartsWith assertEndsWith assertNotEndsWith \
+    assertIsSubclass assertNotIsSubclass";
+
 pub const STANDARD_MODULES: &str = "abc argparse array ast asyncio base64 builtins bz2 calendar \
     cmath codecs collections concurrent configparser contextlib contextvars copy csv ctypes \
     dataclasses datetime decimal difflib dis doctest email enum fnmatch fractions functools gc \

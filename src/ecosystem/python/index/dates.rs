@@ -6,8 +6,8 @@ use crate::diff::Diff;
 use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::ecosystem::python::index::{self, Index, Release};
 use crate::model::{
-    Change, ChangeKind, Cutoff, DatedChange, DatedVersion, Fact, PackageSource, ReleaseDates, Side,
-    Snapshot,
+    Change, ChangeKind, Cutoff, DatedChange, DatedVersion, Fact, PackageSource, ReleaseDates,
+    ReleaseTimes, Side, Snapshot,
 };
 
 /// A release's files arrive one by one. Those that come later than this are for later Pythons.
@@ -41,6 +41,22 @@ pub fn release_dates(index: &Index, old: &Snapshot, diff: &Diff) -> ReleaseDates
     let cutoff = newest.and_then(|newest| cutoff(old.started, newest, upgrades));
     let changes = changes.into_iter().filter(|it| it.versions().any(|it| it.is_listed)).collect();
     ReleaseDates { index: index.to_string(), changes, cutoff, warnings }
+}
+
+/// When each of a build's packages was released. It fails only if the index answers for none.
+pub fn release_times(index: &Index, build: &Snapshot) -> Result<ReleaseTimes, index::Error> {
+    let facts = build.sections_of(PYTHON_PACKAGE).flat_map(|section| section.present());
+    let held: Vec<_> = facts.filter_map(|(name, fact)| Some((name, indexed(fact)?))).collect();
+    let projects = index.projects(held.iter().map(|(name, _)| *name));
+    let time = |(name, version): &(&str, &str)| {
+        let time = projects.get(*name)?.as_ref().ok()?.release(version)?.released()?;
+        Some(((PYTHON_PACKAGE, name.to_string(), version.to_string()), time))
+    };
+    let times: ReleaseTimes = held.iter().filter_map(time).collect();
+    match projects.into_values().find_map(Result::err) {
+        Some(fault) if times.is_empty() => Err(fault),
+        _ => Ok(times),
+    }
 }
 
 fn dated_change<'a>(

@@ -1,32 +1,42 @@
 //! The package index client: PyPA's simple repository API, in JSON and in HTML.
 
+mod config;
 mod dates;
+mod fetch;
 mod html;
+mod inference;
 mod json;
+mod metadata;
 mod project;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
-use std::io::Read;
+
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use url::Url;
 
-pub use dates::release_dates;
+pub use dates::{release_dates, release_times};
+pub use inference::infer;
 pub use project::{File, Project, Release};
 
 use crate::ecosystem::python::python_name;
 use crate::parallel::in_parallel;
-use crate::source::http::{self, Get};
+use crate::source::{http, progress};
+use fetch::{Fault, Page};
 
-const ACCEPT: &str = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01";
-const LARGEST_PAGE_MIB: u64 = 64;
+const CREDENTIALS: &str = "give its credentials as https://USER:TOKEN@HOST/…, or in .netrc";
+/// How long a project's page is taken from the cache, as PyPI itself allows.
+const PAGE_LIFE: Duration = Duration::from_secs(600);
 const PARALLEL_REQUESTS: usize = 16;
 
 /// A package index. A user and password in its URL are sent to it, and never shown.
 #[derive(Clone)]
 pub struct Index {
     url: Url,
+    /// Whether answers are read from the cache, and kept there.
+    is_cached: bool,
 }
 
 /// No message holds a credential.
@@ -36,6 +46,10 @@ pub enum Error {
     MalformedUrl,
     #[error("the index {index} has no project named {name}")]
     NoProject { index: String, name: String },
+    #[error(
+        "cannot read the page of {name} on the index {index}: the server answered 403 Forbidden; if the index is private, {CREDENTIALS}"
+    )]
+    Forbidden { index: String, name: String },
     /// A fault that every other request would meet too.
     #[error("cannot use the index {index}: {cause}")]
     Unusable { index: String, cause: String },
@@ -48,7 +62,12 @@ impl Index {
     pub fn new(url: &str) -> Result<Index, Error> {
         let url =
             Url::parse(url.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        url.map(|url| Index { url }).ok_or(Error::MalformedUrl)
+        let url = config::with_netrc(url.ok_or(Error::MalformedUrl)?);
+        Ok(Index { url, is_cached: false })
+    }
+
+    pub fn cached(self) -> Index {
+        Index { is_cached: true, ..self }
     }
 
     pub fn project(&self, name: &str) -> Result<Project, Error> {
@@ -57,12 +76,8 @@ impl Index {
         let mut path = url.path_segments_mut().map_err(|()| Error::MalformedUrl)?;
         path.pop_if_empty().extend([name.as_str(), ""]);
         drop(path);
-        let response =
-            Get::new(url).accept(ACCEPT).send().map_err(|error| self.refusal(&name, &error))?;
-        match read_files(response) {
-            Ok(files) => Ok(Project::new(&name, files)),
-            Err(cause) => Err(Error::Page { index: self.to_string(), name, cause }),
-        }
+        let read = |page: &Page| read_files(page).map(|files| Project::new(&name, files));
+        self.fetch(url, PAGE_LIFE, read).map_err(|fault| self.refusal(&name, fault))
     }
 
     /// Fetches many projects at once. The result has an entry for each name, as it was given.
@@ -71,29 +86,48 @@ impl Index {
         names: impl IntoIterator<Item = &'a str>,
     ) -> BTreeMap<String, Result<Project, Error>> {
         let names: Vec<&str> = names.into_iter().collect::<BTreeSet<_>>().into_iter().collect();
-        let unusable = OnceLock::<Error>::new();
-        let Ok(projects) = in_parallel(&names, PARALLEL_REQUESTS, |name| {
-            let result = unusable.get().cloned().map_or_else(|| self.project(name), Err);
-            if let Err(error @ Error::Unusable { .. }) = &result {
-                unusable.get_or_init(|| error.clone());
+        let mut projects = self.each(&names, |name| self.project(name));
+        // An index that is served from a bucket forbids a project that it lacks.
+        if projects.iter().any(Result::is_ok) {
+            for project in &mut projects {
+                if let Err(Error::Forbidden { index, name }) = project {
+                    *project = Err(Error::NoProject { index: index.clone(), name: name.clone() });
+                }
             }
-            Ok::<_, Infallible>(((*name).to_owned(), result))
-        });
-        projects.into_iter().collect()
+        }
+        names.into_iter().map(str::to_owned).zip(projects).collect()
     }
 
-    fn refusal(&self, name: &str, error: &http::Error) -> Error {
-        let (index, name, cause) = (self.to_string(), name.to_owned(), error.to_string());
-        let credentials = "give its credentials as https://USER:TOKEN@HOST/…";
+    /// Asks about many things at once, and no more once the index proves unusable.
+    fn each<T: Sync, R: Send>(
+        &self,
+        things: &[T],
+        ask: impl Fn(&T) -> Result<R, Error> + Sync,
+    ) -> Vec<Result<R, Error>> {
+        let unusable = OnceLock::<Error>::new();
+        let bar = progress::counter("asking the index", things.len());
+        let Ok(answers) = in_parallel(things, PARALLEL_REQUESTS, |thing| {
+            let answer = unusable.get().cloned().map_or_else(|| ask(thing), Err);
+            if let Err(error @ Error::Unusable { .. }) = &answer {
+                unusable.get_or_init(|| error.clone());
+            }
+            bar.inc(1);
+            Ok::<_, Infallible>(answer)
+        });
+        answers
+    }
+
+    fn refusal(&self, name: &str, fault: Fault) -> Error {
+        let (index, name) = (self.to_string(), name.to_owned());
+        let error = match fault {
+            Fault::Content(cause) => return Error::Page { index, name, cause },
+            Fault::Request(error) => error,
+        };
+        let cause = error.to_string();
         match error.status() {
             Some(404 | 410) => Error::NoProject { index, name },
-            Some(401) => Error::Unusable { index, cause: format!("{cause}; {credentials}") },
-            // Indexes that are served from a bucket say this of a project that they lack.
-            Some(403) => Error::Page {
-                index,
-                name,
-                cause: format!("{cause}; if the index is private, {credentials}"),
-            },
+            Some(401) => Error::Unusable { index, cause: format!("{cause}; {CREDENTIALS}") },
+            Some(403) => Error::Forbidden { index, name },
             Some(_) => Error::Page { index, name, cause },
             None => Error::Unusable { index, cause },
         }
@@ -107,19 +141,12 @@ impl std::fmt::Display for Index {
     }
 }
 
-fn read_files(response: http::Response) -> Result<Vec<File>, String> {
-    let (page_url, media_type) = (response.url().clone(), response.media_type());
-    let mut page = Vec::new();
-    let largest = LARGEST_PAGE_MIB << 20;
-    let size = response.take(largest + 1).read_to_end(&mut page).map_err(|e| e.to_string())?;
-    if size as u64 > largest {
-        return Err(format!("it is larger than {LARGEST_PAGE_MIB} MiB"));
-    }
+fn read_files(Page { url, media_type, text }: &Page) -> Result<Vec<File>, String> {
     if media_type.ends_with("json") {
-        json::files(&page, &page_url)
+        json::files(text.as_bytes(), url)
             .map_err(|error| format!("it is not the simple API's JSON (column {})", error.column()))
     } else if media_type.ends_with("html") {
-        Ok(html::files(&String::from_utf8_lossy(&page), &page_url))
+        Ok(html::files(text, url))
     } else {
         Err("it is neither JSON nor HTML; an index's URL usually ends in /simple".to_owned())
     }

@@ -47,6 +47,11 @@ impl Project {
         Project { releases }
     }
 
+    /// Whether the index gives upload times for it.
+    pub fn is_dated(&self) -> bool {
+        self.releases.values().any(|release| release.released().is_some())
+    }
+
     /// `1.0` finds `1.0.0`, and not `1.0+cpu`.
     pub fn release(&self, version: &str) -> Option<&Release> {
         self.releases.get(&version.parse().ok()?)

@@ -66,13 +66,9 @@ fn write(request: &Request) -> Result<Export> {
 }
 
 fn index_of(request: &Request) -> Result<Index> {
-    let variables = ["PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"];
-    let from_variable =
-        || variables.into_iter().flat_map(std::env::var).find(|url| !url.is_empty());
-    let url = request.index_url.map(str::to_owned).or_else(from_variable).context(
+    Ok(request.index_url.map(Index::new).or_else(Index::in_variables).context(
         "pylock.toml needs each file's URL and hash from an index; give --index-url (or set PIP_INDEX_URL or UV_DEFAULT_INDEX), or use --format requirements, which needs none",
-    )?;
-    Ok(Index::new(&url)?)
+    )??)
 }
 
 /// `None` for a file without a SHA-256 hash.

@@ -1,4 +1,4 @@
-//! Finished logs, kept in the user's cache folder for that user alone.
+//! Downloads, kept in the user's cache folder for that user alone.
 
 use std::cmp::Reverse;
 use std::fs::{self, DirBuilder, File};
@@ -14,12 +14,12 @@ const LONGEST_KEPT: Duration = Duration::from_secs(90 * 24 * 60 * 60);
 pub struct Cache(PathBuf);
 
 impl Cache {
-    pub fn open() -> Option<Cache> {
+    pub fn open(folder: &str) -> Option<Cache> {
         let chosen = std::env::var_os("BUILDDRIFT_CACHE_DIR").filter(|folder| !folder.is_empty());
         let root =
             chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("builddrift")))?;
         // A folder of its own, since whatever is in it may be deleted.
-        let folder = root.join("downloaded-logs");
+        let folder = root.join(folder);
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -37,7 +37,7 @@ impl Cache {
     }
 
     pub fn keep(&self, key: &str, draft: NamedTempFile) -> File {
-        // After a crash, a name must not stand for a log that is only partly on disk.
+        // After a crash, a name must not stand for a download that is only partly on disk.
         if draft.as_file().sync_data().is_err() {
             return draft.into_file();
         }

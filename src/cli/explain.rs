@@ -1,0 +1,131 @@
+//! `builddrift explain`.
+
+use anyhow::Result;
+use jiff::civil::Date;
+
+use super::baseline::{self, Baseline, LastGreen};
+use super::input::InputArgs;
+use super::output::{self, Format, ScreenArgs};
+use super::{Exit, day, policy};
+use crate::diff::Diff;
+use crate::ecosystem::{self, python::index};
+use crate::explain;
+use crate::model::{Origin, ReleaseTimes, Snapshot};
+use crate::report::diff::Comparison;
+use crate::report::explain::{Answer, json::ExplainJson, next_step};
+use crate::source::remote;
+
+const AFTER_HELP: &str = "\
+It compares with the best that there is: --baseline, --since, the last build that passed before a \
+link's, the lock that builddrift.toml names, or nothing. Only a link, --since, --online and \
+--index-url contact anything.
+
+Examples:
+  builddrift explain red.log
+  builddrift explain red.log --since '3 weeks ago'
+  builddrift explain red.log --baseline requirements.lock
+  builddrift explain https://github.com/OWNER/REPO/actions/runs/123/job/456
+
+Exit status: 0 with any answer, 2 for an input that cannot be read.";
+
+/// Say why a build is red: the error, the suspects, and what to try
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// The build that failed: a log, archive, folder, link or pasted text, or `-` for standard input
+    build: String,
+    /// What it had when it worked: a log, a lock, a freeze or an environment
+    #[arg(long, value_name = "INPUT", conflicts_with = "since")]
+    baseline: Option<String>,
+    /// A day on which it worked, such as 2025-03-01 or '3 weeks ago'. This asks the index
+    #[arg(long, value_name = "DATE", value_parser = day::parse)]
+    since: Option<Date>,
+    /// Ask the index that pip or uv is set up to use when the packages were released
+    #[arg(long)]
+    online: bool,
+    /// Ask this index instead
+    #[arg(long, value_name = "URL")]
+    index_url: Option<String>,
+    /// How to write the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    screen: ScreenArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    args.index_url.as_deref().map(index::Index::new).transpose()?;
+    let (baseline, build) = args.load()?;
+    let old = &baseline.snapshot;
+    let diff = Diff::between(old, &build, &ecosystem::naming());
+    let released = if old.origin == Origin::Nothing { args.release_times(&build) } else { None };
+    let explanation = explain::explain_with(
+        old,
+        &build,
+        &diff,
+        &released.unwrap_or_default(),
+        &ecosystem::experts(),
+    );
+    let comparison =
+        Comparison { old, new: &build, diff: &diff, explanation: &explanation, dates: None };
+    let mut inputs = vec![args.build.clone()];
+    inputs.extend(args.input.selection());
+    let next = next_step(&comparison, &baseline.arguments, &inputs);
+    let answer = Answer { comparison, next };
+    args.screen.print(args.format, || answer.document(), || ExplainJson::new(&answer))?;
+    Ok(Exit::Success)
+}
+
+impl Args {
+    fn load(&self) -> Result<(Baseline, Snapshot)> {
+        if let Some(baseline) = &self.baseline {
+            return Baseline::named(baseline, &self.build, &self.input);
+        }
+        let (green, build) = match self.since {
+            Some(day) => (LastGreen::Day(day), self.input.load(&self.build)?),
+            None if remote::is_url(&self.build) => {
+                baseline::with_last_green(&self.build, &self.input)?
+            }
+            None => match policy::lock() {
+                Some(lock) => return Baseline::named(&lock, &self.build, &self.input),
+                None => (LastGreen::Unknown, self.input.load(&self.build)?),
+            },
+        };
+        let baseline = match green {
+            LastGreen::Log(baseline) => Some(*baseline),
+            // A build that shows no failure has nothing that the index could explain.
+            LastGreen::Day(day) if explain::failure(&build).is_some() => {
+                or_offline(self.index().and_then(|index| Baseline::inferred(&index, &build, day)))
+            }
+            LastGreen::Day(_) | LastGreen::Unknown => None,
+        };
+        let locked = || {
+            let lock = policy::lock()?;
+            let snapshot =
+                self.input.load(&lock).inspect_err(|it| output::warning(format_args!("{it:#}")));
+            Some(Baseline { snapshot: snapshot.ok()?, arguments: vec![lock] })
+        };
+        Ok((baseline.or_else(locked).unwrap_or_else(Baseline::nothing), build))
+    }
+
+    fn index(&self) -> Result<index::Index> {
+        let index = baseline::index(self.index_url.as_deref())?;
+        Ok(if self.input.uses_cache() { index.cached() } else { index })
+    }
+
+    /// With `--since`, an index that could not give the day is not asked again.
+    fn release_times(&self, build: &Snapshot) -> Option<ReleaseTimes> {
+        let is_asked_for = (self.online || self.index_url.is_some()) && self.since.is_none();
+        let ask = || Ok(index::release_times(&self.index()?, build)?);
+        is_asked_for.then(|| or_offline(ask()))?
+    }
+}
+
+fn or_offline<T>(answer: Result<T>) -> Option<T> {
+    let warn = |error: &anyhow::Error| {
+        output::warning(format_args!("{error:#}. This answer does without the index"))
+    };
+    answer.inspect_err(warn).ok()
+}
