@@ -79,6 +79,8 @@ pub enum Figure<'a> {
     /// Two builds' durations, side by side.
     Steps(&'a [StepChange]),
     Timeline(&'a History),
+    /// Those that a screen has no room for.
+    Suspects(Vec<Card<'a>>),
 }
 
 #[derive(Serialize)]

@@ -85,9 +85,13 @@ fn conclusion<'a>(document: &mut Document<'a>, logs: Logs<'a>, explanation: &Exp
     }
     let others = others.iter().map(|suspect| {
         let is_worth_trying = is_open && suspect.has(Strength::Medium);
-        Card { brief: (!is_worth_trying).then(|| brief(logs, suspect)), ..card(logs, suspect) }
+        if is_worth_trying { card(logs, suspect) } else { brief_card(logs, suspect) }
     });
     document.push(Block::Suspects(others.collect()));
+}
+
+pub fn brief_card<'a>(logs: Logs<'a>, suspect: &Suspect) -> Card<'a> {
+    Card { brief: Some(brief(logs, suspect)), ..card(logs, suspect) }
 }
 
 fn card<'a>(logs: Logs<'a>, suspect: &Suspect) -> Card<'a> {

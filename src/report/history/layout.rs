@@ -1,7 +1,7 @@
 //! What `history` says: the answer first, then the timeline.
 
 use super::timeline;
-use crate::explain::{Conclusion, Confidence, Strength};
+use crate::explain::{Conclusion, Confidence, Strength, Suspect};
 use crate::history::{Accusation, Breakage, Cause, History, SameEnvironment};
 use crate::model::Outcome;
 use crate::report::document::{Block, Document, Figure, Form, List, Logs, Phrase, Tone};
@@ -72,11 +72,15 @@ fn verdict<'a>(document: &mut Document<'a>, case: &'a Accusation) {
     }
     shown.suspects.truncate(MOST_SUSPECTS);
     document.push(Block::Space);
-    explanation::verdict(document, Logs::two(&case.old, &case.new), &shown);
-    let others = case.explanation.suspects.len() - shown.suspects.len();
-    if others > 0 {
-        let others = count(others, "weaker suspect");
-        document.say(Tone::Muted.of(format!("  The timeline marks {others}.")));
+    let logs = Logs::two(&case.old, &case.new);
+    explanation::verdict(document, logs, &shown);
+    let is_left = |it: &&Suspect| shown.suspects.iter().all(|shown| shown.change != it.change);
+    let others = case.explanation.suspects.iter().filter(is_left);
+    let others: Vec<_> = others.map(|suspect| explanation::brief_card(logs, suspect)).collect();
+    if !others.is_empty() {
+        let sentence = format!("  The timeline marks {}.", count(others.len(), "weaker suspect"));
+        let words = vec![Block::Sentence(Tone::Muted.of(sentence).into())];
+        document.push(Block::Figure { figure: Figure::Suspects(others), words });
     }
 }
 

@@ -15,6 +15,7 @@ impl Serialize for Figure<'_> {
             Figure::Path(links) => json!({ "path": path(links) }),
             Figure::Steps(steps) => json!({ "steps": bars(steps) }),
             Figure::Timeline(history) => timeline(history),
+            Figure::Suspects(cards) => json!({ "suspects": cards }),
         };
         figure.serialize(serializer)
     }
