@@ -30,7 +30,8 @@ fn read(text: &str, today: Date) -> Option<Date> {
     let words: Vec<&str> = words.collect();
     let named = |text: String| {
         let forms = ["%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y", "%Y/%m/%d", "%d %Y-%m"];
-        forms.iter().find_map(|form| Date::strptime(form, &text).ok())
+        // `Feb 2021` is not the 20th of February in the year 21.
+        forms.iter().flat_map(|form| Date::strptime(form, &text)).find(|day| day.year() > 1990)
     };
     let plain = words.strip_prefix(&["last"]).unwrap_or(&words).join(" ");
     let with_year = |year: i16| {
@@ -40,7 +41,7 @@ fn read(text: &str, today: Date) -> Option<Date> {
     let whole = || named(plain.clone()).or_else(|| named(format!("1 {plain}")));
     exact
         .or_else(|| relative(&words, today))
-        .or_else(|| whole().filter(|day| day.year() > 1990))
+        .or_else(whole)
         .or_else(|| with_year(today.year()).or_else(|| with_year(today.year() - 1)))
 }
 
@@ -85,6 +86,7 @@ mod tests {
             ("2025-03", "2025-03-01"),
             ("March 2nd, 2024", "2024-03-02"),
             ("2 Mar 2024", "2024-03-02"),
+            ("Feb 2021", "2021-02-01"),
             ("March 2024", "2024-03-01"),
             ("in March", "2025-03-01"),
             ("March 5", "2025-03-05"),

@@ -8,7 +8,7 @@ use super::output::{self, Format, ScreenArgs};
 use crate::diff::Diff;
 use crate::ecosystem::python::index::release_dates;
 use crate::explain;
-use crate::report::diff::{Comparison, json::DiffJson};
+use crate::report::diff::{Comparison, NextStep, json::DiffJson};
 
 const EXAMPLES: &str = "Examples:
   builddrift diff last-green.log red.log
@@ -54,8 +54,18 @@ pub fn run(args: Args) -> Result<Exit> {
     let dates = index.map(|index| release_dates(&index, &old, &diff));
     dates.iter().flat_map(|dates| &dates.warnings).for_each(output::warning);
     let dates = dates.as_ref();
-    let comparison =
-        Comparison { old: &old, new: &new, diff: &diff, explanation: &explanation, dates };
+    let comparison = Comparison {
+        old: &old,
+        new: &new,
+        diff: &diff,
+        explanation: &explanation,
+        dates,
+        next: None,
+    };
+    let next = args.new.as_ref().and_then(|new| {
+        NextStep::after(&comparison, std::slice::from_ref(&args.old), &args.input.naming(new))
+    });
+    let comparison = Comparison { next: next.as_ref(), ..comparison };
     let key_tools = super::policy::key_tools();
     let document = || comparison.document(&key_tools);
     args.screen.print(args.format, document, || DiffJson::new(&comparison))?;

@@ -11,8 +11,8 @@ use crate::diff::Diff;
 use crate::ecosystem::{self, python::index};
 use crate::explain;
 use crate::model::{Origin, ReleaseTimes, Snapshot};
-use crate::report::diff::Comparison;
-use crate::report::explain::{Answer, json::ExplainJson, next_step};
+use crate::report::diff::{Comparison, NextStep};
+use crate::report::explain::{Answer, json::ExplainJson};
 use crate::source::remote;
 
 const AFTER_HELP: &str = "\
@@ -68,12 +68,16 @@ pub fn run(args: Args) -> Result<Exit> {
         &released.unwrap_or_default(),
         &ecosystem::experts(),
     );
-    let comparison =
-        Comparison { old, new: &build, diff: &diff, explanation: &explanation, dates: None };
-    let mut inputs = vec![args.build.clone()];
-    inputs.extend(args.input.selection());
-    let next = next_step(&comparison, &baseline.arguments, &inputs);
-    let answer = Answer { comparison, next };
+    let comparison = Comparison {
+        old,
+        new: &build,
+        diff: &diff,
+        explanation: &explanation,
+        dates: None,
+        next: None,
+    };
+    let next = NextStep::after(&comparison, &baseline.arguments, &args.input.naming(&args.build));
+    let answer = Answer(Comparison { next: next.as_ref(), ..comparison });
     args.screen.print(args.format, || answer.document(), || ExplainJson::new(&answer))?;
     Ok(Exit::Success)
 }

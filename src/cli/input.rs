@@ -136,6 +136,11 @@ impl InputArgs {
         self.both([old, new], |build| build.load(&options))
     }
 
+    /// The arguments that name the same part of a build to another command.
+    pub fn naming(&self, build: &str) -> Vec<String> {
+        [build.to_owned()].into_iter().chain(self.selection()).collect()
+    }
+
     /// Whether downloads may be read from the cache, and kept there.
     pub fn uses_cache(&self) -> bool {
         !self.no_cache

@@ -64,8 +64,8 @@ pub trait Expert: Sync {
         false
     }
 
-    /// The package that an error asks for, if the build does not list it.
-    fn unlisted(&self, _build: &Snapshot, _error: &Symptom) -> Option<(Kind, String)> {
+    /// A package that an error points at, and that the new build does not list.
+    fn unlisted(&self, _builds: [&Snapshot; 2], _error: &Symptom) -> Option<(Kind, String)> {
         None
     }
 

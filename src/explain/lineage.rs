@@ -62,14 +62,13 @@ pub fn origin(case: &Case, change: &Change, path: &[Link]) -> Vec<Reason> {
 fn pinning(change: &Change) -> Option<Reason> {
     let fact = change.new.present()?;
     let all = &fact.package.required_by;
+    // uv prints no requirements, and then nothing is said.
     Some(match all.iter().find(|requirement| requirement.is_pin()) {
         Some(pin) => {
             let text = format!("it is pinned by {}, so it changed only if that did", pin.by);
             Reason::new(text, None, pin.at)
         }
-        None if all.is_empty() && change.kind.is_package() => {
-            Reason::plain("the log does not show whether it is pinned")
-        }
+
         None => {
             Reason::new("no requirement pins it, so it can change by itself", None, all.first()?.at)
         }

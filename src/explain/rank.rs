@@ -225,15 +225,16 @@ fn suspect(case: &Case, tally: &Tally) -> Suspect {
     }
 }
 
-/// The size of a step is no reason to pin, and with no baseline only a strong reason is.
+/// Weak evidence is no reason to pin. With no baseline, the evidence must be strong, and must say
+/// that this release has too little rather than that it wants too much.
 fn remedy(case: &Case, tally: &Tally) -> Option<Remedy> {
     let candidate = case.candidate(tally.id);
     if !case.is_alone() {
-        let least =
-            if case.builds.old.origin == Origin::Log { Strength::Weak } else { Strength::Medium };
-        return tally.has(least).then(|| case.diff.remedy(candidate))?;
+        return tally.has(Strength::Medium).then(|| case.diff.remedy(candidate))?;
     }
     let change = candidate.change();
     let fact = change.new.present().filter(|fact| fact.is_pinned() != Some(true))?;
-    tally.is_strong().then(|| change.kind.rules.hold_back(&change.name, fact.value.text()?))?
+    let blames = |it: &Evidence| it.strength() == Strength::Strong && it.rule != Rule::NeedsMissing;
+    let hold_back = || change.kind.rules.hold_back(&change.name, fact.value.text()?);
+    tally.evidence.iter().any(blames).then(hold_back)?
 }

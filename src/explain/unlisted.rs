@@ -1,4 +1,4 @@
-//! An error may ask for a package that neither input lists. With no earlier log, that is a suspect too.
+//! An error may point at a package that neither input lists. That is a suspect, though no known change.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use super::contrast::Builds;
 use super::expert::Experts;
 use super::failure::Breakdown;
 use crate::diff::Diff;
-use crate::model::{Change, ChangeKind, Identity, Origin, Role, Scope, Side};
+use crate::model::{Change, ChangeKind, Identity, Role, Scope, Side};
 
 pub fn widen<'a>(
     diff: &'a Diff,
@@ -15,10 +15,9 @@ pub fn widen<'a>(
     experts: &Experts,
 ) -> Cow<'a, Diff> {
     let mut widened = Cow::Borrowed(diff);
-    let shows_no_build = matches!(builds.old.origin, Origin::Nothing | Origin::Inferred { .. });
-    if shows_no_build
-        && let Some(error) = breakdown.and_then(|breakdown| breakdown.chain.first())
-        && let Some((kind, name)) = experts.iter().find_map(|it| it.unlisted(builds.new, error))
+    if let Some(error) = breakdown.and_then(|breakdown| breakdown.chain.first())
+        && let Some((kind, name)) =
+            experts.iter().find_map(|it| it.unlisted([builds.old, builds.new], error))
         && diff.of(kind, &name).next().is_none()
     {
         let changes = &mut widened.to_mut().changes;

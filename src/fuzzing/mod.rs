@@ -120,8 +120,14 @@ fn every_command(old: &Snapshot, new: &Snapshot) {
     assert_eq!(between(new, new).known().next(), None, "a build differs from itself");
     assert_eq!(moves(&diff, |how| how), moves(&between(new, old), opposite), "no mirror");
     let explanation = explain::explain(old, new, &diff, &crate::ecosystem::experts());
-    let comparison =
-        report::diff::Comparison { old, new, diff: &diff, explanation: &explanation, dates: None };
+    let comparison = report::diff::Comparison {
+        old,
+        new,
+        diff: &diff,
+        explanation: &explanation,
+        dates: None,
+        next: None,
+    };
     let (shown, compared) = (show::document(new, &key_tools), comparison.document(&key_tools));
     // No index has this address, so nothing is fetched.
     let request = Request { build: new, file_name: None, index_url: Some("") };

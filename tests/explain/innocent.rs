@@ -72,3 +72,56 @@ fn builds_that_behave_alike_have_no_suspects() {
     let report = compare(&build(OLD), &build(NEW));
     assert_eq!((report.conclusion(), report.first().as_str()), ("nothing-new", ""));
 }
+
+#[test]
+fn python_packages_are_no_suspects_for_another_runtimes_error_unless_python_has_a_part() {
+    let suspects = |command: &str, output: &str| {
+        let build = |packages, output| install("3.11.4", packages) + &step(command, output);
+        let report =
+            compare(&passed(&build("quill-1.4", "")), &failed(&build("quill-2.0", output)));
+        report.first()
+    };
+    let node = "TypeError: render is not a function\n    at main (/src/site/build.js:2:13)";
+    assert_eq!(suspects("make site", node), "");
+    assert_eq!(suspects("go test ./...", "--- FAIL: TestSum\nFAIL"), "");
+    let bundled = node.replace("/src/site", "/venv/lib/python3.11/site-packages/quill");
+    assert_eq!(suspects("make site", &bundled), "possible quill");
+}
+
+#[test]
+fn a_package_stays_a_suspect_for_an_error_of_rustc_that_arose_while_building_it() {
+    let error = "error[E0432]: unresolved import `nib::old`\n --> src/lib.rs:1:5\n";
+    let first = |ending: &str| {
+        let old = passed(&install("3.11.4", "quill-1.4"));
+        let output =
+            format!("Collecting quill\n  Downloading quill-2.0.tar.gz (1 kB)\n{error}{ending}");
+        compare(&old, &failed(&step("pip install -r requirements.txt", &output))).first()
+    };
+    assert_eq!(first("  ERROR: Failed building wheel for quill"), "possible quill");
+    assert_eq!(first("  ERROR: Failed building wheel for other"), "");
+}
+
+#[test]
+fn two_passing_builds_have_suspects_only_if_a_result_changed() {
+    let first = |old: &str, new: &str| {
+        let build = |packages, output| {
+            passed(&(install("3.11.4", packages) + &step("python report.py", output)))
+        };
+        compare(&build("quill-1.4", old), &build("quill-2.0", new)).first()
+    };
+    assert_eq!(first("sending\nwaiting for a slot\nsent", "sending\nsent"), "");
+    assert_eq!(first("sent to https://host.example/a", "sent to https://host.example/b"), "");
+    assert_eq!(first("mean of all rows: 0.25", "mean of all rows: 0.5"), "possible quill");
+}
+
+#[test]
+fn only_a_method_that_unittest_had_is_blamed_on_python() {
+    let first = |method: &str| {
+        let exception = format!("AttributeError: 'T' object has no attribute '{method}'");
+        let error = traceback(&[("/src/t.py", "self.check()")], &exception);
+        let build = |python, output| install(python, "quill-1.4") + &step("python t.py", output);
+        compare(&passed(&build("3.11.4", "")), &failed(&build("3.12.1", &error))).first()
+    };
+    assert_eq!(first("assertEquals"), "likely python");
+    assert_eq!(first("assertValidOrder"), "possible python");
+}

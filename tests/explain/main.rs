@@ -1,8 +1,9 @@
-//! How `diff` explains a change in behaviour.
+//! How `diff` and `explain` explain a change in behaviour.
 
 #[path = "../support/mod.rs"]
 mod support;
 
+mod baselines;
 mod behaviour;
 mod errors;
 mod innocent;

@@ -234,3 +234,25 @@ fn each_reason_has_its_rules_code_and_a_missing_module_silences_other_names() {
         ["quill missing-module"]
     );
 }
+
+#[test]
+fn a_frame_belongs_to_the_one_package_that_has_its_module_in_its_name() {
+    let error = traceback(&[("@/slate/poll.py", "self.done = None")], "RuntimeError: no");
+    let rule = |old: &str, new: &str| {
+        let report = broken(old, new, &error);
+        strings(&report.0["suspects"][0]["reasons"], "rule")[0].to_owned()
+    };
+    assert_eq!(rule("python-slate-bot-1.0", "python-slate-bot-1.1"), "raising-frame");
+    assert_eq!(rule("slate-plugin-1.0", "slate-plugin-1.1"), "step-size");
+}
+
+#[test]
+fn a_requirement_that_nothing_meets_is_the_cause_only_if_it_moved() {
+    let first = |specifier: &str| {
+        let error = format!("ERROR: No matching distribution found for quill{specifier}");
+        let new = failed(&step("pip install -r requirements.txt", &error));
+        compare(&passed(&install("3.11.4", OLD)), &new).first()
+    };
+    assert_eq!(first("==6.1"), "likely quill");
+    assert_eq!(first("==1.4"), "possible quill");
+}

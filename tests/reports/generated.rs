@@ -2,8 +2,18 @@
 
 use crate::support::{Scratch, fixture, run};
 
-const COMMANDS: [&str; 9] =
-    ["show", "diff", "lock", "check", "history", "bisect", "completions", "man", "schema"];
+const COMMANDS: [&str; 10] = [
+    "explain",
+    "show",
+    "diff",
+    "lock",
+    "check",
+    "history",
+    "bisect",
+    "completions",
+    "man",
+    "schema",
+];
 
 #[test]
 fn every_command_has_an_example_in_its_help() {
@@ -33,7 +43,7 @@ fn there_is_a_man_page_for_every_command() {
 
 #[test]
 fn the_published_schemas_are_those_of_the_types() {
-    for subject in ["show", "diff", "check", "history", "bisect", "policy"] {
+    for subject in ["explain", "show", "diff", "check", "history", "bisect", "policy"] {
         let file = format!("docs/schemas/{subject}.json");
         let published = std::fs::read_to_string(fixture("..").join(&file)).unwrap();
         assert!(

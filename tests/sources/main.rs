@@ -5,6 +5,7 @@ mod support;
 
 mod archives;
 mod bad_input;
+mod dates;
 mod github;
 mod gitlab;
 mod history;

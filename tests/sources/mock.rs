@@ -17,11 +17,18 @@ pub struct Reply {
     body: Vec<u8>,
     /// How many more bytes are promised than sent.
     missing: usize,
+    delay: std::time::Duration,
 }
 
 impl Reply {
     pub fn ok(body: impl AsRef<[u8]>) -> Self {
-        Reply { status: 200, headers: String::new(), body: body.as_ref().to_vec(), missing: 0 }
+        Reply {
+            status: 200,
+            headers: String::new(),
+            body: body.as_ref().to_vec(),
+            missing: 0,
+            delay: std::time::Duration::ZERO,
+        }
     }
 
     pub fn json(value: Value) -> Self {
@@ -42,6 +49,10 @@ impl Reply {
 
     pub fn next_page(self, url: &str) -> Self {
         self.header("Link", &format!("<{url}>; rel=\"next\", <{url}0>; rel=\"last\""))
+    }
+
+    pub fn late(self) -> Self {
+        Reply { delay: std::time::Duration::from_millis(1200), ..self }
     }
 
     pub fn cut(self) -> Self {
@@ -98,12 +109,13 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
         let (own_path, own_query) = split(route);
         own_path == path && own_query.iter().all(|parameter| query.contains(parameter))
     });
-    let Reply { status, headers, body, missing } = match route {
+    let Reply { status, headers, body, missing, delay } = match route {
         Some((_, replies)) if replies.len() > 1 => replies.remove(0),
         Some((_, replies)) => replies[0].clone(),
         None => Reply::status(404),
     };
     state.requests.push(request);
+    std::thread::sleep(delay);
     let length = body.len() + missing;
     let head = format!(
         "HTTP/1.1 {status} X\r\nConnection: close\r\nContent-Length: {length}\r\n{headers}\r\n"

@@ -118,6 +118,7 @@ table! {
         BuildBackend: "The message is about a built package, and it builds packages.",
     }
     Medium 30 {
+        UnlistedBuilder: "The error arose in its code, in a build environment that is not listed.",
         RaisingFrame: "The error arose in its code.",
         DeclaringHeader: "The error is about what its headers or source declare.",
         RaisedInRuntime: "The error arose in the standard library.",
@@ -156,6 +157,7 @@ table! {
         CallingFrame: "It called the code in which the error arose.",
     }
     Weak 9 { Messenger: "It is the tool that met the error, and no more is known.", }
+    Weak 9 { ProjectNamesake: "The project is named after it, as an extension is.", }
     Weak 8 { JustReleased: "It was released in the two weeks before the build.", }
     Weak 6 {
         ProgramPart: "The step's program relies on it.",

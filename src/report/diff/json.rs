@@ -20,16 +20,18 @@ pub struct DiffJson {
     changes: Vec<ChangeJson>,
     /// Best first.
     suspects: Vec<SuspectJson>,
+    /// The command that would find the cause, where the evidence does not settle it.
+    next_command: Option<String>,
     behaviour: BehaviourJson,
     /// Kinds that one of the inputs cannot know.
     skipped: Vec<Kind>,
-    /// Only with `--index-url`.
+    /// Only with `--online` or `--index-url`.
     #[serde(skip_serializing_if = "Option::is_none")]
     releases: Option<ReleasesJson>,
 }
 
 impl DiffJson {
-    pub fn new(&Comparison { old, new, diff, explanation, dates, .. }: &Comparison) -> Self {
+    pub fn new(&Comparison { old, new, diff, explanation, dates, next }: &Comparison) -> Self {
         let changes = diff.changes.iter().chain(&diff.own_versions);
         DiffJson {
             schema: SCHEMA,
@@ -42,6 +44,7 @@ impl DiffJson {
                 .iter()
                 .map(|suspect| SuspectJson::new(suspect, old, new))
                 .collect(),
+            next_command: next.map(|next| next.command.clone()),
             behaviour: BehaviourJson::new(explanation, old, new),
             skipped: diff.skipped.clone(),
             releases: dates.map(ReleasesJson::new),

@@ -2,6 +2,9 @@
 
 mod changes;
 pub mod json;
+mod next;
+
+pub use next::NextStep;
 
 use super::document::{Block, Document, Figure, Logs};
 use super::{explanation, explanation::behaviour, releases};
@@ -16,6 +19,7 @@ pub struct Comparison<'a> {
     pub diff: &'a Diff,
     pub explanation: &'a Explanation,
     pub dates: Option<&'a ReleaseDates>,
+    pub next: Option<&'a NextStep>,
 }
 
 impl<'a> Comparison<'a> {
@@ -25,6 +29,7 @@ impl<'a> Comparison<'a> {
         let subject = format!("{} → {}", old.name, new.name);
         let mut document = Document::new("diff", &subject, &explanation::headline(explanation));
         explanation::verdict(&mut document, self.logs(), explanation);
+        self.next.iter().for_each(|next| next.lay_out(&mut document));
         let path = explanation.suspects.first().map(|suspect| Figure::Path(&suspect.path));
         for figure in path.into_iter().chain([Figure::Steps(&explanation.contrast.steps)]) {
             document.push(Block::Figure { figure, words: Vec::new() });

@@ -14,8 +14,6 @@ pub struct ExplainJson {
     #[serde(flatten)]
     diff: DiffJson,
     baseline: BaselineJson,
-    /// The command that would find out more. `null` where there is none, or no need.
-    next_command: Option<String>,
 }
 
 /// What the build was compared with.
@@ -33,7 +31,7 @@ enum BaselineJson {
 }
 
 impl ExplainJson {
-    pub fn new(Answer { comparison, next }: &Answer) -> Self {
+    pub fn new(Answer(comparison): &Answer) -> Self {
         let no_changes = Diff::default();
         let (baseline, diff) = match comparison.old.origin {
             Origin::Log => (BaselineJson::Log, comparison.diff),
@@ -43,10 +41,6 @@ impl ExplainJson {
             }
             Origin::Nothing => (BaselineJson::None, &no_changes),
         };
-        ExplainJson {
-            diff: DiffJson::new(&Comparison { diff, ..*comparison }),
-            baseline,
-            next_command: next.as_ref().map(|next| next.command.clone()),
-        }
+        ExplainJson { diff: DiffJson::new(&Comparison { diff, ..*comparison }), baseline }
     }
 }

@@ -1,9 +1,10 @@
 //! The change is a dependency of the package that crashed.
 
 use super::vocabulary::{VOCABULARY, plugin_host};
+use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::explain::expert::lineage::{path, requirements};
 use crate::explain::expert::{Case, Clue, Notes, Owner, Reason, Role, Rule};
-use crate::model::Requirer;
+use crate::model::{PackageSource, Requirement, Requirer};
 use crate::text::lists;
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
@@ -42,20 +43,34 @@ fn weigh_dependencies(case: &Case, clue: &Clue, crashed: &str, notes: &mut Notes
 
 /// The project's own code calls what the project asked for, rather than what that brought along.
 fn weigh_requested(case: &Case, notes: &mut Notes) {
+    let installed =
+        case.builds.new.sections_of(PYTHON_PACKAGE).flat_map(|section| section.present());
+    let own = installed.filter(|(_, fact)| fact.package.source == PackageSource::Project);
+    let own: Vec<&str> = own.map(|(name, _)| name).collect();
+    let is_projects = |requirement: &&Requirement| match &requirement.by {
+        Requirer::Package(name) => own.contains(&name.as_str()),
+        by => matches!(by, Requirer::File(_) | Requirer::CommandLine),
+    };
     for (id, candidate) in case.candidates.known() {
         let change = candidate.change();
-        let asked = requirements(change)
-            .iter()
-            .find(|r| matches!(r.by, Requirer::File(_) | Requirer::CommandLine));
         let is_tool = lists(VOCABULARY.plumbing, &change.name)
             || change.name.starts_with("pytest")
-            || change.name == "setuptools";
-        if let Some(asked) = asked
-            && !is_tool
-            && change.new.present().is_some()
-        {
+            || lists("setuptools coverage", &change.name);
+        if is_tool || change.kind != PYTHON_PACKAGE || change.new.present().is_none() {
+            continue;
+        }
+        let was_a_root = change.old.present().is_some_and(|it| it.package.required_by.is_empty());
+        if let Some(asked) = requirements(change).iter().find(is_projects) {
             let text = "the project asks for it by name, so its own code may call it";
             notes.add(id, Rule::Requested, Reason::new(text, None, asked.at));
+        } else if case.builds.old.is_inferred() && was_a_root && requirements(change).is_empty() {
+            let text = "no other package required it on that day, so the project may call it";
+            notes.add(id, Rule::Requested, Reason::plain(text));
+        }
+        if let Some(project) = own.iter().find(|own| own.split('-').any(|word| word == change.name))
+        {
+            let text = format!("the project, {project}, is named after it");
+            notes.add(id, Rule::ProjectNamesake, Reason::plain(text));
         }
     }
 }

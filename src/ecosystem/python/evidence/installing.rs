@@ -1,8 +1,9 @@
 //! A package that cannot be found, or cannot be built.
 
+use super::modules::usual_supplier;
 use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
 use crate::explain::expert::{Case, Clue, Notes, Role, Rule, Scene};
-use crate::model::{Identity, Speaker};
+use crate::model::{Frame, Identity, Side, Speaker, Symptom};
 use crate::text::pattern;
 
 /// The name and specifier of the requirement that no release meets.
@@ -22,6 +23,18 @@ pub fn unbuilt<'a>(scene: &Scene<'a>) -> impl Iterator<Item = String> + 'a {
         r"([A-Za-z0-9][A-Za-z0-9._-]*)",
     ));
     scene.step.tail.iter().filter_map(|line| Some(python_name(&failed.captures(&line.text)?[1])))
+}
+
+/// Whether a frame is in an environment that was made to build one package.
+pub fn is_isolated(frame: &Frame) -> bool {
+    ["build-env-", "builds-v"].iter().any(|folder| frame.path.contains(folder))
+}
+
+/// The package that raised an error in such an environment.
+pub fn builder(error: &Symptom) -> Option<String> {
+    let place = error.place().filter(|place| is_isolated(place))?;
+    let module = pattern!(r"site-packages[/\\]_?([A-Za-z0-9_]+)").captures(&place.path)?;
+    Some(usual_supplier(&module[1]))
 }
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
@@ -44,6 +57,15 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
             }
             None => {}
         }
+    }
+    if let Some(id) = builder(&clue.symptom).and_then(find)
+        && let Side::Unknown(_) = case.candidate(id).change().new
+    {
+        let text = format!(
+            "{} arose in its code, in a build environment. That takes the newest release and is not listed; `pip install -v` lists it",
+            clue.noun()
+        );
+        notes.cite(id, Rule::UnlistedBuilder, clue, text);
     }
     if clue.role == Role::Main && clue.symptom.speaker == Speaker::Compiler {
         for id in case.scene.iter().flat_map(unbuilt).filter_map(find) {

@@ -15,7 +15,7 @@ use super::PYTHON_PACKAGE;
 use crate::explain::expert::{
     Case, Clue, Expert, Form, Id, OfCase, OfClue, Owner, Pointer, Scene, Vocabulary, Word,
 };
-use crate::model::{Change, Frame, Identity, Kind, Role, Snapshot, Symptom};
+use crate::model::{Change, Frame, Identity, Kind, Origin, Role, Snapshot, Symptom};
 
 pub struct Python;
 
@@ -54,16 +54,17 @@ impl Expert for Python {
         change.kind == PYTHON_PACKAGE && installing::unbuilt(scene).any(|name| name == change.name)
     }
 
-    fn unlisted(&self, build: &Snapshot, error: &Symptom) -> Option<(Kind, String)> {
-        let unmet = installing::unmet(&error.message).map(|(name, _)| name);
-        Some((PYTHON_PACKAGE, unmet.or_else(|| missing::unlisted(build, error))?))
+    fn unlisted(&self, [old, new]: [&Snapshot; 2], error: &Symptom) -> Option<(Kind, String)> {
+        // An input that a build really had shows whether a package was ever there.
+        let shows_no_build = matches!(old.origin, Origin::Nothing | Origin::Inferred { .. });
+        let unmet = || installing::unmet(&error.message).map(|(name, _)| name);
+        let wanted = shows_no_build.then(|| unmet().or_else(|| missing::unlisted(new, error)));
+        Some((PYTHON_PACKAGE, wanted.flatten().or_else(|| installing::builder(error))?))
     }
 
     /// pip and uv build each package in an environment of its own.
     fn is_aside(&self, frames: &[Frame], change: &Change) -> bool {
-        let is_isolated =
-            |frame: &Frame| ["build-env-", "builds-v"].iter().any(|f| frame.path.contains(f));
-        (change.role == Role::Throwaway) != frames.iter().any(is_isolated)
+        (change.role == Role::Throwaway) != frames.iter().any(installing::is_isolated)
     }
 
     fn mistake(&self, case: &Case, clue: &Clue) -> Option<Pointer> {

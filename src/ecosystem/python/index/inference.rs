@@ -51,7 +51,8 @@ pub fn infer(index: &Index, build: &Snapshot, day: Date) -> Result<Inference> {
         warnings.push(format!("nothing is inferred for {}: {fault}", names.join(", ")));
     }
     let unread = past.required.values().filter(|it| it.is_none()).count();
-    if unread > 0 {
+    // A few releases have no wheel, and so no metadata to serve.
+    if 2 * unread > past.required.len() {
         let releases = count(unread, "release");
         warnings.push(format!("the index does not say what {releases} of that day required"));
     }
