@@ -124,14 +124,19 @@ impl Candidate<'_> {
 
     pub fn suspect(&self, history: &History, confidence: Confidence) -> Suspect {
         let mut suspect = match self.evidence {
-            Some((_, suspect)) => Suspect { confidence, ..suspect.clone() },
+            Some((_, suspect)) => {
+                // The series is evidence enough for a pin that the two logs alone do not earn.
+                let remedy =
+                    if confidence == Confidence::Likely { &self.remedy } else { &suspect.remedy };
+                Suspect { confidence, remedy: remedy.clone(), ..suspect.clone() }
+            }
             None => Suspect {
                 path: Vec::new(),
                 origin: Vec::new(),
                 change: self.change.clone(),
                 confidence,
                 reasons: Vec::new(),
-                remedy: self.remedy.clone(),
+                remedy: if confidence == Confidence::Likely { self.remedy.clone() } else { None },
                 baseline: crate::model::Origin::Log,
             },
         };

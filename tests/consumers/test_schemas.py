@@ -34,11 +34,13 @@ def test_show(check_output, fixtures):
         check_output("show", log)
 
 
-def test_diff_and_check(check_output, fixtures):
+def test_diff_explain_and_check(check_output, fixtures):
     pairs = list(fixtures.glob("pairs/*/"))
     assert pairs
     for pair in pairs:
         check_output("diff", pair / "old.log", pair / "new.log")
+        check_output("explain", pair / "new.log")
+        check_output("explain", pair / "new.log", "--baseline", pair / "old.log")
         check_output("check", pair / "new.log", "--lock", pair / "old.log")
 
 

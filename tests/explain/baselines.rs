@@ -43,7 +43,17 @@ fn the_policy_file_names_the_lock() {
     let scratch = project(&red("go()", MISSING));
     scratch.write("builddrift.toml", "lock = \"green.lock\"\n");
     let run = scratch.run(["explain", "red.log"]);
-    insta::assert_snapshot!(run.stdout, @"");
+    insta::assert_snapshot!(run.stdout, @r"
+    red.log: failed in `python app.py`  line 16
+      ImportError: cannot import name 'Nib' from 'quill.parts'  line 23
+
+    Likely cause
+      quill 1.4 → 2.1.3  line 15
+        `quill.parts.Nib` is missing, and belongs to quill  line 23
+        try: quill==1.4
+
+    Compared with green.lock: 2 changes, which `builddrift diff` lists.
+    ");
 }
 
 #[test]
@@ -52,7 +62,23 @@ fn with_nothing_to_compare_the_owner_is_possible_and_never_likely() {
     let report = explain(&scratch, &[]);
     assert_eq!(report.first(), "possible quill");
     assert_eq!(report.0["changes"], serde_json::json!([]));
-    insta::assert_snapshot!(scratch.run(["explain", "red.log"]).stdout, @"");
+    insta::assert_snapshot!(scratch.run(["explain", "red.log"]).stdout, @r"
+    red.log: failed in `python app.py`  line 16
+      ImportError: cannot import name 'Nib' from 'quill.parts'  line 23
+
+    No clear cause
+      With nothing to compare, no change is known. The error points at these
+
+    Possible causes
+      quill 2.1.3  line 15
+        `quill.parts.Nib` is missing, and belongs to quill  line 23
+        try: quill<2.1
+
+    Compared with nothing.
+
+    To see what changed, name a day on which it worked
+      builddrift explain red.log --since '2 weeks ago'
+    ");
 }
 
 #[test]

@@ -18,7 +18,8 @@ fn run(id: u64, conclusion: &str) -> Value {
 }
 
 fn job(id: u64, name: &str, conclusion: &str) -> Value {
-    json!({ "id": id, "run_id": id / 10, "name": name, "status": "completed", "conclusion": conclusion })
+    json!({ "id": id, "run_id": id / 10, "name": name, "status": "completed", "conclusion": conclusion,
+        "started_at": "2026-03-01T00:00:00Z" })
 }
 
 fn with(mut value: Value, key: &str, field: Value) -> Value {

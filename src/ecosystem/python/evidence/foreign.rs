@@ -5,8 +5,8 @@ use crate::model::LogLine;
 use crate::text::{contains_any, lists, pattern};
 
 const OTHER_RUNTIMES: &str = "node npm npx yarn pnpm bun deno tsc eslint jest go mvn mvnw gradle \
-    gradlew java javac sbt ruby bundle rake rspec php composer dotnet perl cargo rustc";
-/// node-gyp and the build scripts of crates run Python, and a package may bring a Node program.
+    gradlew java javac sbt ruby bundle rake rspec php composer dotnet perl";
+/// node-gyp runs Python, and a package may bring a Node program.
 const SIGNS_OF_PYTHON: [&str; 6] =
     ["Traceback (most recent", "site-packages", "dist-packages", "ython", ".py\"", ".py:"];
 /// A stack trace that ends a step starts within this many lines of its end.
