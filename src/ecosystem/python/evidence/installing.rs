@@ -3,7 +3,7 @@
 use super::modules::usual_supplier;
 use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
 use crate::explain::expert::{Case, Clue, Notes, Role, Rule, Scene};
-use crate::model::{Frame, Identity, Side, Speaker, Symptom};
+use crate::model::{Frame, Identity, Side, Symptom};
 use crate::text::pattern;
 
 /// The name and specifier of the requirement that no release meets.
@@ -67,7 +67,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         );
         notes.cite(id, Rule::UnlistedBuilder, clue, text);
     }
-    if clue.role == Role::Main && clue.symptom.speaker == Speaker::Compiler {
+    if clue.role == Role::Main && !clue.symptom.speaker.is_runtime() {
         for id in case.scene.iter().flat_map(unbuilt).filter_map(find) {
             notes.cite(id, Rule::BeingBuilt, clue, "the error arose while it was being built");
         }
