@@ -38,8 +38,8 @@ impl<'a> Case<'a> {
         experts: &'a Experts,
     ) -> Self {
         let clues = clue::gather(builds, contrast, breakdown);
-        let scene = breakdown
-            .map(|it| Scene { step: &builds.new.steps[it.step], error: it.chain.first().copied() });
+        let scene =
+            breakdown.map(|it| Scene { step: &builds.new.steps[it.step], error: it.chain.first() });
         let other_jobs = other_jobs(builds.new, scene.as_ref().map(|scene| scene.step));
         let frames = clues.first().map_or(&[][..], |clue| &clue.symptom.frames);
         let aside =

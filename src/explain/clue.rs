@@ -64,16 +64,22 @@ impl Clues {
     fn of_failure(&mut self, builds: &Builds, breakdown: &Breakdown) {
         let warnings = || builds.forward.only_here().filter(|symptom| !symptom.is_error());
         let Some((first, wrappers)) = breakdown.chain.split_first() else {
-            let at = breakdown.failure.error.as_ref().map(|error| error.at);
+            let error = breakdown.failure.error.as_ref();
+            let at = error.map(|error| error.at);
             let failed_on_warnings = builds.forward.unshared.iter().any(|s| Some(s.at) == at);
             let (here, elsewhere): (Vec<_>, Vec<_>) =
                 warnings().partition(|s| failed_on_warnings && s.steps.contains(&breakdown.step));
             self.add(Role::Main, here);
-            self.add_lines(new_lines(builds, breakdown.step).into_iter().rev());
+            let others = new_lines(builds, breakdown.step)
+                .into_iter()
+                .rev()
+                .filter(|line| Some(line.at) != at);
+            self.add_lines(error.filter(|_| !failed_on_warnings).into_iter().chain(others));
+            self.add(Role::Further, breakdown.further.iter().copied());
             return self.add(Role::Aside, elsewhere);
         };
-        self.add(Role::Main, [*first]);
-        self.add(Role::Wrapper, wrappers.iter().copied());
+        self.add(Role::Main, [first]);
+        self.add(Role::Wrapper, wrappers);
         // One mistake makes a compiler misread all that follows.
         let role = if first.speaker == Speaker::Compiler { Role::Aside } else { Role::Further };
         self.add(role, breakdown.further.iter().copied());
@@ -84,6 +90,11 @@ impl Clues {
         };
         let (related, unrelated): (Vec<_>, Vec<_>) = warnings().partition(leads_up);
         self.add(Role::Further, related);
+        // No reader knows which lines belong to this error.
+        if !builds.new.behaviour.symptoms.iter().any(|symptom| symptom.at == first.at) {
+            let lines = new_lines(builds, breakdown.step).into_iter().rev();
+            self.add_lines(lines.filter(|line| line.at != first.at));
+        }
         self.add(Role::Aside, unrelated);
     }
 

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
 
 use super::replay::Context;
-use crate::model::{Behaviour, FailedTest, Frame, StepId, Symptom, TestRun};
+use crate::model::{
+    Behaviour, Complaint, FailedTest, Frame, LogLine, Prominence, StepId, Symptom, TestRun,
+};
 use crate::readers::behaviour::{BehaviourEvent, MOST_SYMPTOMS};
 
 /// For how many warnings, and as many errors, the lines around them are kept.
@@ -59,6 +61,19 @@ impl BehaviourKeeper {
         let (at, step) = (context.at, context.step.unwrap_or_default());
         match event {
             BehaviourEvent::Symptom(symptom) => return self.symptom(*symptom, step),
+            BehaviourEvent::Complaint(text, prominence) => {
+                let complaints = &mut self.behaviour.complaints;
+                if complaints.len() < MOST_SYMPTOMS
+                    || (prominence == Prominence::Reason && complaints.len() < 2 * MOST_SYMPTOMS)
+                {
+                    complaints.push(Complaint { line: LogLine { at, text }, step, prominence });
+                }
+                return complaints.len() <= MOST_WITH_EXCERPTS;
+            }
+            BehaviourEvent::TestTime(seconds) => {
+                *self.behaviour.test_seconds.entry(step).or_default() += seconds;
+                return false;
+            }
             BehaviourEvent::TestFailed(name) if self.failed.contains(&name) => return false,
             BehaviourEvent::TestFailed(name) if self.failed.len() < MOST_SYMPTOMS => {
                 self.failed.insert(name.clone());
@@ -85,9 +100,12 @@ impl BehaviourKeeper {
         let detail = if symptom.message.ends_with(':') { symptom.detail.first() } else { None };
         let key = self.kept.hasher().hash_one((&symptom.label, &symptom.message, detail, place));
         if let Some(&index) = self.kept.get(&key) {
-            let steps = &mut self.behaviour.symptoms[index].steps;
+            let Symptom { steps, at, .. } = &mut self.behaviour.symptoms[index];
             if steps.len() < MOST_REPEATS && !steps.contains(&step) {
                 steps.push(step);
+                if symptom.is_error() {
+                    self.behaviour.repeats.insert((step, *at), symptom.at);
+                }
             }
             return false;
         }

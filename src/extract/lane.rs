@@ -5,7 +5,8 @@ use super::recorder::Recorder;
 use super::replay::Context;
 use super::{Setup, printed};
 use crate::framing::{LaneId, Signal};
-use crate::model::{Excerpts, Kind, Location, Outcome, Place, PrintedFile, Scope, StepId};
+use crate::model::{Excerpts, FENCE, Kind, Location, Outcome, Place, PrintedFile, Scope, StepId};
+use crate::readers::behaviour::BehaviourEvent;
 use crate::readers::{Event, Events, Readers};
 use crate::text::literals::Searched;
 use crate::text::shell::{self, Invocation};
@@ -113,7 +114,11 @@ impl Lane {
         // Prose and lists hold lines that look like prompts, so a command alone proves nothing.
         recorder.recognised |= !matches!(
             signal,
-            Signal::Command(_) | Signal::Started(_) | Signal::Cut(_) | Signal::Gap(_)
+            Signal::Command(_)
+                | Signal::Started(_)
+                | Signal::Cut(_)
+                | Signal::Gap(_)
+                | Signal::Fence
         );
         match signal {
             Signal::StepStarted(name) => {
@@ -147,7 +152,16 @@ impl Lane {
             }
             Signal::BuiltFrom(parent) => recorder.inherit(&self.machine, parent.machine()),
             Signal::Cut(sentence) => recorder.ledger.note_cut(sentence),
-            Signal::Recognised => {}
+            Signal::Complaint(text, prominence) => {
+                self.open_step(at, recorder);
+                self.events.emit(at, Event::Behaviour(BehaviourEvent::Complaint(text, prominence)));
+            }
+            // To a reader it is an empty line, which ends a message.
+            Signal::Fence if !recorder.recognised => {
+                self.recent.push(at, FENCE.as_bytes());
+                self.readers.output(b"", &Searched::default(), at, &mut self.events);
+            }
+            Signal::Recognised | Signal::Fence => {}
             Signal::Verdict(outcome) => recorder.steps.service_verdict(&self.place, outcome),
             Signal::Gap(gap) => recorder.ledger.missing_output(&self.machine, gap),
             Signal::Platform { name, value } => self.events.fact(at, Kind::PLATFORM, &name, &value),

@@ -73,6 +73,8 @@ impl Recorder {
             Event::Verdict(outcome) => self.steps.own_verdict(context.step, outcome),
             Event::Behaviour(event) => return self.behaviour.apply(event, context),
             Event::Cited => {}
+            Event::Pasted(_) if self.recognised => return false,
+            Event::Pasted(event) => return self.apply(Event::Own(event), context),
             Event::Own(event) if self.follows(context.machine) => self.replay(event, context),
             Event::Own(_) => self.ledger.cut(MOST_SECTIONS, "scopes"),
         }
@@ -141,7 +143,9 @@ impl Recorder {
             self.remarks.into_iter().map(|(kind, at)| Remark { kind, at }).collect();
         remarks.sort_by_key(|remark| remark.at);
         let has_verdict = steps.iter().any(|step| step.outcome != Default::default());
-        let recognised = self.recognised || has_verdict || !facts.sections.is_empty();
+        let behaviour = self.behaviour.finish();
+        let has_error = behaviour.symptoms.iter().any(|it| it.is_error() && it.place().is_some());
+        let recognised = self.recognised || has_verdict || has_error || !facts.sections.is_empty();
         recognised.then(|| Snapshot {
             outcome,
             started: self.started,
@@ -149,7 +153,7 @@ impl Recorder {
             remarks,
             steps,
             printed_files: self.printed_files,
-            behaviour: self.behaviour.finish(),
+            behaviour,
             excerpts: self.excerpts.finish(),
             ..facts
         })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Gap, Outcome, Place};
+use crate::model::{Gap, Outcome, Place, Prominence};
 use crate::text::literals::{Literals, Searched};
 
 /// One stream of output. Jobs, BuildKit steps and subprojects interleave, so each has its own.
@@ -48,6 +48,10 @@ pub enum Signal {
     JobExited(Option<i32>),
     /// The CI service's verdict on a job.
     Verdict(Outcome),
+    /// The service marks this line as an error, or gives it as its reason to stop.
+    Complaint(String, Prominence),
+    /// A Markdown fence, between pasted output and prose.
+    Fence,
     /// Output is missing here.
     Gap(Gap),
     /// A `platform` fact.

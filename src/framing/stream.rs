@@ -6,7 +6,7 @@ use super::containers::{Containers, buildkit, summary};
 use super::out::{MOST_LANES, Out};
 use super::scan::after_shape;
 use super::script::Script;
-use super::services::{Job, azure, github_groups, readthedocs, therock};
+use super::services::{Job, azure, github_groups, readthedocs, therock, travis};
 use super::signal::{LaneId, Signal};
 use super::stamps::{self, Stamps};
 use super::{command, labels, markers, prompt, terminal};
@@ -22,6 +22,8 @@ pub enum Block {
     AzureScript(Script),
     ReadTheDocs(readthedocs::Block),
     BuildKit(summary::Summary),
+    /// For how many more lines Travis may be quoting a command.
+    TravisCommand(usize),
 }
 
 /// What a nested stream's lines start with.
@@ -107,6 +109,7 @@ impl Stream {
             Some(Block::GitHub(block)) => block.line(self, out, text),
             Some(Block::AzureScript(script)) => azure::script_line(script, self, out, text),
             Some(Block::ReadTheDocs(block)) => block.line(self, out, text),
+            Some(Block::TravisCommand(more)) => travis::command_line(more, self, out, text),
             Some(Block::BuildKit(summary)) => summary.line(self, out, text),
             None => false,
         }
@@ -212,7 +215,7 @@ impl Stream {
             Some(Block::Continued(command)) => command.finish(self, out),
             Some(Block::GitHub(block)) => block.finish(self, out),
             Some(Block::AzureScript(script)) => script.send(self, out),
-            Some(Block::ReadTheDocs(_) | Block::BuildKit(_)) | None => {}
+            Some(Block::ReadTheDocs(_) | Block::BuildKit(_) | Block::TravisCommand(_)) | None => {}
         }
     }
 

@@ -1,6 +1,6 @@
 //! How a build behaved, as opposed to what it was built with.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -13,8 +13,13 @@ use crate::text::base_name;
 pub struct Behaviour {
     /// In the order of the log, each once however often it was printed.
     pub symptoms: Vec<Symptom>,
+    /// Where a later step printed a symptom again, by that step and the symptom's first place.
+    pub repeats: BTreeMap<(StepId, Location), Location>,
+    pub complaints: Vec<Complaint>,
     pub failed_tests: Vec<FailedTest>,
     pub test_runs: Vec<TestRun>,
+    /// How long each step's tests took, as their runners say.
+    pub test_seconds: BTreeMap<StepId, f64>,
     /// How many warnings, errors and test results came after the limits were reached.
     pub left_out: u64,
     /// The steps that printed those. What is not kept may still have been there.
@@ -113,6 +118,32 @@ pub struct Totals {
     /// Tests that could not be collected or set up.
     pub errors: u64,
     pub skipped: u64,
+}
+
+/// A line that may say why a step failed. Unlike a symptom, it is never counted as new or gone.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Complaint {
+    pub line: LogLine,
+    pub step: StepId,
+    pub prominence: Prominence,
+}
+
+/// What the service makes of a complaint.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Prominence {
+    /// Nothing.
+    Output,
+    /// It marks the line as an error.
+    Annotation,
+    /// The line is its own reason for stopping the build.
+    Reason,
+}
+
+impl Behaviour {
+    /// Where one of a symptom's steps printed it.
+    pub fn printed_at(&self, symptom: &Symptom, step: StepId) -> Location {
+        self.repeats.get(&(step, symptom.at)).copied().unwrap_or(symptom.at)
+    }
 }
 
 impl Symptom {

@@ -37,7 +37,7 @@ pub use remark::{Downgrade, Remark, RemarkKind};
 pub use remedy::Remedy;
 pub use scope::{Place, Scope};
 pub use section::{Basis, Coverage, Gap, Role, Section};
-pub use step::{Outcome, PrintedFile, Step, StepId};
+pub use step::{FENCE, Outcome, PrintedFile, Step, StepId};
 pub use thing::{Identity, Thing};
 pub use variant::Variants;
 

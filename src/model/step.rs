@@ -41,6 +41,9 @@ impl Outcome {
     }
 }
 
+/// How a Markdown fence stands among a step's last lines.
+pub const FENCE: &str = "```";
+
 /// An index into `Snapshot::steps`.
 pub type StepId = usize;
 

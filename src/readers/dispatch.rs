@@ -43,7 +43,7 @@ impl Catalogue {
     ) -> Self {
         registrations.extend(platform::READERS.iter().chain(behaviour::READERS));
         verdicts.extend(platform::VERDICTS);
-        let registered = registrations.iter().map(|it| (it.starts.to_vec(), it.contains));
+        let registered = registrations.iter().map(|it| (it.starts.to_vec(), it.contains.to_vec()));
         let shared = [Verdicts::literals(&verdicts), Symptoms::literals(&dialects)];
         let (mut starts, mut openings) = ([const { Vec::new() }; 256], [0; 1 << 10]);
         let mut contains = Vec::new();
@@ -74,7 +74,9 @@ impl Catalogue {
         readers.push(Box::new(Verdicts::new(&self.verdicts)));
         readers.push(Box::new(Symptoms::new(&self.dialects)));
         debug_assert!(readers.len() <= ReaderSet::BITS as usize, "too many readers");
-        Readers { catalogue: self, readers, holding: 0, repeats: Vec::new() }
+        let eager = readers.iter().enumerate().filter(|(_, it)| it.after_script() == Next::Line);
+        let holding = eager.map(|(index, _)| 1 << index).sum();
+        Readers { catalogue: self, readers, holding, repeats: Vec::new() }
     }
 
     #[inline]

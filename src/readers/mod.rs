@@ -48,7 +48,7 @@ pub trait Reader: Send {
     /// An echoed script, which is about to run. `at` is its first line.
     fn script(&mut self, _commands: &[Invocation], _at: Location, _events: &mut Events) {}
 
-    /// Which lines it wants once a script has started.
+    /// Which lines it wants at first, and once a script has started.
     fn after_script(&self) -> Next {
         Next::Triggered
     }
@@ -106,6 +106,8 @@ pub enum Event {
     Cited,
     /// For the replay that takes events of this type.
     Own(Box<dyn Any + Send>),
+    /// As [`Event::Own`], but it holds only for text that a person put together, and in no service's log.
+    Pasted(Box<dyn Any + Send>),
 }
 
 /// The events that readers have emitted, each with the line that says it.

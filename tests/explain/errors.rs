@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::logs::{SITE, broken, compare, failed, install, passed, step, traceback};
-use crate::support::Scratch;
+use crate::support::{Scratch, show};
 
 fn error_of(output: &str) -> String {
     broken("quill-1.0", "quill-1.0", output).error().to_owned()
@@ -129,4 +129,101 @@ fn the_error_leads_every_report_whatever_the_old_input_is() {
     }
     let mended = scratch.run(["diff", "red.log", "green.log", "--format", "json"]).json();
     assert_eq!(mended.get("error"), Some(&Value::Null));
+}
+
+#[test]
+fn the_error_of_a_tool_with_no_reader_is_found_by_its_shape() {
+    for case in include_str!("shapes.txt").split("\n@@@ ").skip(1) {
+        let (command, output) = case.split_once('\n').unwrap();
+        let log = failed(&step(command, output));
+        let error = &show(log.replace('»', ""))["error"];
+        let line = log.lines().nth(error["line"].as_u64().unwrap() as usize - 1).unwrap();
+        assert!(line.starts_with('»'), "{command}: {error}");
+    }
+}
+
+#[test]
+fn names_quotations_and_closing_lines_give_way_to_the_error() {
+    for (output, error) in [
+        (
+            "t2-errors.sh ... ok\nevent 7 does not match the schema",
+            "event 7 does not match the schema",
+        ),
+        (
+            "would reformat a.py\n@@ -3,2 +3,2 @@\n-  log( 'error: failure' )\n+  log('error: failure')",
+            "would reformat a.py",
+        ),
+        (
+            "ImportError: Failed to import test module: t\n  File \"t.py\", line 1, in <module>\nImportError: no ink",
+            "ImportError: no ink",
+        ),
+        (
+            "___ test_a ___\nE   subprocess.CalledProcessError: Command 'ink' returned non-zero exit status 1.\n\nt.py:9: CalledProcessError\n= 1 failed in 0.1s =",
+            "subprocess.CalledProcessError: Command 'ink' returned non-zero exit status 1.",
+        ),
+        (
+            "CMake Error at a.cmake:1 (message):\n    Command failed: ink\n\nCall Stack (most recent call first):\n  b.cmake:2 (run)\n\nerror: building ink failed with: BUILD_FAILED",
+            "a.cmake:1: CMake Error: Command failed: ink",
+        ),
+        (
+            "CMake Warning (author) at a.cmake:1 (message):\n  hm\nCMake Deprecation Error at a.cmake:2 (message):\n  old",
+            "a.cmake:2: CMake Deprecation Error: old",
+        ),
+        (
+            "CMake Error (deprecated) at a.cmake:2 (message):\n  old",
+            "a.cmake:2: CMake Deprecation Error: old",
+        ),
+        (
+            "error: No solution found when resolving dependencies\n  cause: Because ink<1 is gone",
+            "error: Because ink<1 is gone",
+        ),
+        (
+            "  × No solution found when resolving dependencies:\n  ╰─▶ Because ink<1 is gone",
+            "error: Because ink<1 is gone",
+        ),
+    ] {
+        assert_eq!(error_of(output), error);
+    }
+}
+
+#[test]
+fn an_error_is_cited_in_the_step_that_failed_of_it() {
+    let log = failed(&(step("./prepare", "E: no mirror") + &step("./build", "E: no mirror")));
+    assert_eq!(show(log)["error"]["line"], 10);
+}
+
+#[test]
+fn a_failed_test_is_found_long_before_the_end() {
+    let output = "not ok 3 totals\n  Error: wanted 4\n".to_owned() + &"ok 4 other\n".repeat(900);
+    assert_eq!(error_of(&output), "Error: wanted 4");
+}
+
+#[test]
+fn a_traceback_behind_a_prefix_gives_its_frames() {
+    let plain =
+        traceback(&[("app.py", "run()"), ("@/quill/pen.py", "raise OSError")], "OSError: dry");
+    let prefixes = [
+        "INTERNALERROR> ",
+        "E   ",
+        "[rank0]: ",
+        "web-1  | ",
+        "(Worker pid=71) ",
+        "ERROR 10:00:0# [a.py:9] ",
+    ];
+    for (title, prefix) in prefixes
+        .map(|it| ("", it))
+        .into_iter()
+        .chain([("___ test_a ___\nE       RuntimeError: the worker said:\n", "E       ")])
+    {
+        let lines = plain.lines().zip(0..);
+        let lines =
+            lines.map(|(line, n)| format!("{}{line}\n", prefix.replace('#', &n.to_string())));
+        let output = title.to_owned() + &lines.collect::<String>();
+        let report = broken("quill-1.0 blotter-1.0", "quill-1.1 blotter-2.0", &output);
+        assert_eq!(
+            (report.error(), report.first().as_str()),
+            ("OSError: dry", "possible quill"),
+            "{output}"
+        );
+    }
 }

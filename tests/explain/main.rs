@@ -5,10 +5,12 @@ mod support;
 
 mod baselines;
 mod behaviour;
+mod endings;
 mod errors;
 mod innocent;
 mod limits;
 mod logs;
 mod native;
+mod pasted;
 mod python;
 mod recorded;

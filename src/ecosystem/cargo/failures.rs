@@ -20,6 +20,7 @@ pub const VERDICTS: &[Verdict] = &[
 pub const DIALECT: Dialect = Dialect {
     starts: &["thread '"],
     open,
+    contains: &[],
     routine: &["build failed, waiting for other jobs", "test failed, to rerun "],
 };
 

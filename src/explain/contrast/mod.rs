@@ -1,7 +1,7 @@
 //! How two builds behaved differently.
 
 mod builds;
-mod mask;
+pub(super) mod mask;
 mod output;
 mod results;
 mod steps;

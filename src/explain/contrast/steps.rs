@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::builds::{Builds, View};
 use super::mask;
 use crate::explain::programs;
-use crate::model::{Location, Outcome, Snapshot, Step};
+use crate::model::{Location, Outcome, Snapshot, Step, StepId};
 use crate::text::shell;
 
 /// A step is much slower when it takes this many times as long, and this many seconds more.
@@ -63,8 +63,15 @@ impl StepChange {
 
 /// The new build's steps in order, then those that only the old one has.
 pub fn changes(builds: &Builds) -> Vec<StepChange> {
-    let run = |step: &Step| StepRun { at: step.at, outcome: step.outcome, seconds: step.seconds };
-    let change = |step: &Step, status, old: Option<&Step>, new: Option<&Step>| {
+    let change = |step: &Step, status, old_id: Option<StepId>, new_id: Option<StepId>| {
+        let (old, new) =
+            (old_id.map(|id| &builds.old.steps[id]), new_id.map(|id| &builds.new.steps[id]));
+        let is_timed = old.into_iter().chain(new).any(|step| step.seconds.is_some());
+        let run = |build: &Snapshot, id: StepId| {
+            let Step { at, outcome, seconds, .. } = build.steps[id];
+            let of_tests = build.behaviour.test_seconds.get(&id).copied();
+            StepRun { at, outcome, seconds: if is_timed { seconds } else { of_tests } }
+        };
         let words = old.zip(new).map(|(old, new)| (words(builds.old, old), words(builds.new, new)));
         let program = programs::signature(step);
         // These name another commit or cache key on every run.
@@ -80,28 +87,33 @@ pub fn changes(builds: &Builds) -> Vec<StepChange> {
         });
         StepChange {
             changed_program,
-            name: step.name.clone(),
+            name: if step.name.is_empty() { "tests".to_owned() } else { step.name.clone() },
             program,
             status,
-            old: old.map(run),
-            new: new.map(run),
+            old: old_id.map(|id| run(builds.old, id)),
+            new: new_id.map(|id| run(builds.new, id)),
             removed_arguments: shown(&removed),
             added_arguments: shown(&added),
         }
     };
     let new = statuses(&builds.forward, StepStatus::Added)
-        .map(|(step, twin, status)| change(step, status, twin, Some(step)));
+        .map(|(id, twin, status)| change(&builds.new.steps[id], status, twin, Some(id)));
     let old = statuses(&builds.backward, StepStatus::Removed)
         .filter(|(_, twin, _)| twin.is_none())
-        .map(|(step, _, status)| change(step, status, Some(step), None));
-    new.chain(old).collect()
+        .map(|(id, _, status)| change(&builds.old.steps[id], status, Some(id), None));
+    // Output under no command is a step only in that its tests may have become slower.
+    let unnamed = builds.new.steps.iter().enumerate().filter(|(_, step)| step.name.is_empty());
+    let slower = unnamed
+        .map(|(id, step)| change(step, StepStatus::Both, builds.forward.twin_id(id), Some(id)))
+        .filter(|change| change.slowdown().is_some());
+    new.chain(slower).chain(old).collect()
 }
 
 /// Each named step with its twin. One that has none is `alone`, if the other build got that far.
-fn statuses<'a>(
-    view: &View<'a>,
+fn statuses(
+    view: &View,
     alone: StepStatus,
-) -> impl Iterator<Item = (&'a Step, Option<&'a Step>, StepStatus)> {
+) -> impl Iterator<Item = (StepId, Option<StepId>, StepStatus)> {
     let steps = &view.this.steps;
     let stopped = view.other.steps.iter().position(|step| step.outcome == Outcome::Failure);
     let stopped = stopped.filter(|_| view.other.outcome == Outcome::Failure).unwrap_or(usize::MAX);
@@ -111,14 +123,14 @@ fn statuses<'a>(
     let is_framed = view.other.steps.iter().any(|step| !step.name.is_empty());
     let named =
         steps.iter().enumerate().filter(move |(_, step)| is_framed && !step.name.is_empty());
-    named.map(move |(id, step)| {
+    named.map(move |(id, _)| {
         let reached = view.other.outcome == Outcome::Success || Some(id) < furthest;
         let status = match view.twin(id) {
             Some(_) => StepStatus::Both,
             None if reached => alone,
             None => StepStatus::NotReached,
         };
-        (step, view.twin(id), status)
+        (id, view.twin_id(id), status)
     })
 }
 

@@ -76,7 +76,9 @@ fn status(stream: &mut Stream, out: &mut Out, vertex: u32, text: &[u8]) -> bool 
         }
     } else if text.trim_ascii_end() == b"CACHED" {
         stream.end_child_with_gap(out, &key, Gap::Cached, Signal::ended(Outcome::Success));
-    } else if text.trim_ascii_end() == b"CANCELED" {
+    } else if text.trim_ascii_end() == b"CANCELED"
+        || (text.starts_with(b"ERROR") && outcome_of_error(text) == Outcome::Cancelled)
+    {
         stream.end_child(out, &key, Signal::ended(Outcome::Cancelled));
     } else if text.starts_with(b"ERROR") {
         stream.end_child(out, &key, Signal::failed(number_after(text, "exit code: ")));
@@ -94,6 +96,13 @@ fn status(stream: &mut Stream, out: &mut Out, vertex: u32, text: &[u8]) -> bool 
         return stream.containers.buildkit.has_steps;
     }
     true
+}
+
+/// BuildKit reports an interruption as an error too.
+pub fn outcome_of_error(message: &[u8]) -> Outcome {
+    let is_interrupted = message.trim_ascii_end().ends_with(b"context canceled")
+        || contains(message, ": Canceled: ");
+    if is_interrupted { Outcome::Cancelled } else { Outcome::Failure }
 }
 
 fn is_export(text: &[u8]) -> bool {

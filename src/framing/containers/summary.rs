@@ -1,6 +1,6 @@
 //! What BuildKit prints without step numbers: its display on a terminal, and a failure's summary.
 
-use super::buildkit::{Instruction, numbered, start_instruction};
+use super::buildkit::{Instruction, numbered, outcome_of_error, start_instruction};
 use super::conclude;
 use crate::framing::markers::Marker;
 use crate::framing::out::Out;
@@ -18,6 +18,7 @@ pub const MARKERS: &[Marker] = &[
     ("ERROR: failed to solve", failed),
     ("ERROR: failed to build: failed to solve", failed),
     ("failed to solve", failed),
+    ("ERROR: Canceled", failed),
     ("executor failed running [", failed),
 ];
 
@@ -52,9 +53,9 @@ fn terminal_line(stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {
     true
 }
 
-fn failed(stream: &mut Stream, out: &mut Out, _: &[u8]) -> bool {
+fn failed(stream: &mut Stream, out: &mut Out, why: &[u8]) -> bool {
     stream.surface(out);
-    conclude(stream, out, Outcome::Failure);
+    conclude(stream, out, outcome_of_error(why));
     false
 }
 

@@ -1,7 +1,7 @@
 //! GitHub Actions: the raw log, and text copied from the page. Azure shares its `##[tags]`.
 
 use super::github_groups::Block;
-use super::{Service, clipped, conclude};
+use super::{Service, clipped, conclude, give_reason};
 use crate::framing::containers::buildkit;
 use crate::framing::markers::Marker;
 use crate::framing::out::Out;
@@ -9,7 +9,7 @@ use crate::framing::scan::{self, contains, number_after, starts_with_any};
 use crate::framing::script::Script;
 use crate::framing::signal::Signal;
 use crate::framing::stream::{self, Stream};
-use crate::model::Outcome;
+use crate::model::{Outcome, Prominence};
 
 pub const MARKERS: &[Marker] = &[
     ("##[group]", group),
@@ -34,6 +34,10 @@ pub const MARKERS: &[Marker] = &[
         fail(stream, out, Signal::failed(scan::number(code)), Outcome::Failure)
     }),
     ("Error: The operation was canceled.", |stream, out, _| cancel(stream, out)),
+    ("Successfully ", |stream, _, _| {
+        go_on(stream);
+        false
+    }),
     ("This step has been truncated due to its large size", clipped),
     ("Run ", |stream, _, title| {
         stream.block =
@@ -49,6 +53,10 @@ pub enum StepKind {
     Script,
     /// An action fails by reporting an error.
     Action,
+    /// An action that has reported one.
+    Complained,
+    /// An action that went on with its work after one. It has passed if the job goes on too.
+    Recovered,
 }
 
 pub fn start(stream: &mut Stream, out: &mut Out, name: &str) -> bool {
@@ -57,6 +65,9 @@ pub fn start(stream: &mut Stream, out: &mut Out, name: &str) -> bool {
 }
 
 pub fn start_at(stream: &mut Stream, out: &mut Out, line: u64, name: String, step: StepKind) {
+    if stream.job.step == Some(StepKind::Recovered) && name.starts_with("Run ") {
+        stream.job.step = Some(StepKind::Action);
+    }
     end_step(stream, out);
     stream.job.step = Some(step);
     out.signal_at(stream.lane, line, Signal::StepStarted(name));
@@ -65,8 +76,20 @@ pub fn start_at(stream: &mut Stream, out: &mut Out, line: u64, name: String, ste
 /// A step that ends with no error has passed.
 pub fn end_step(stream: &mut Stream, out: &mut Out) {
     stream.surface(out);
-    if stream.job.step.take().is_some() {
-        stream.signal(out, Signal::ended(Outcome::Success));
+    match stream.job.step.take() {
+        Some(StepKind::Script | StepKind::Action) => {
+            stream.signal(out, Signal::ended(Outcome::Success))
+        }
+        Some(StepKind::Complained | StepKind::Recovered) => {
+            fail(stream, out, Signal::failed(None), Outcome::Failure);
+        }
+        None => {}
+    }
+}
+
+fn go_on(stream: &mut Stream) {
+    if stream.job.step == Some(StepKind::Complained) {
+        stream.job.step = Some(StepKind::Recovered);
     }
 }
 
@@ -87,8 +110,18 @@ fn error(stream: &mut Stream, out: &mut Out, message: &[u8]) -> bool {
         "The runner has received a shutdown signal",
         "The run was canceled",
     ];
-    const STOPPED: &[&str] =
-        &["The action ", "The job ", "The task has timed out", "Script failed with"];
+    const STOPPED: &[&str] = &["The action ", "The job ", "The task has timed out"];
+    /// Some actions pass on as an error whatever a program writes to standard error.
+    const HARMLESS: &[&str] = &[
+        "[notice]",
+        "WARNING",
+        "Warning:",
+        "warning:",
+        "DEPRECATION",
+        "npm warn",
+        "npm WARN",
+        "npm notice",
+    ];
     if starts_with_any(message, CANCELLED) {
         return cancel(stream, out);
     }
@@ -100,13 +133,29 @@ fn error(stream: &mut Stream, out: &mut Out, message: &[u8]) -> bool {
         return fail(stream, out, Signal::failed(exit_code), Outcome::Failure);
     }
     annotation(stream, out, message);
-    // In an excerpt, the step's start is missing.
-    let is_fatal = stream.job.step.map_or(!stream.job.has_verdict, |step| step == StepKind::Action);
-    if is_fatal || starts_with_any(message, STOPPED) {
-        // More of the message may follow, so the step stays open.
-        stream.job.step = None;
-        stream.outer_signal(out, Signal::Result(Outcome::Failure));
-        stream.verdict(out, Outcome::Failure);
+    let is_stopped = starts_with_any(message, STOPPED);
+    if is_stopped {
+        give_reason(stream, out, "", message);
+    } else if starts_with_any(message.trim_ascii_start(), HARMLESS) {
+        return true;
+    } else {
+        stream.signal(out, Signal::Complaint(scan::name(message), Prominence::Annotation));
+    }
+    let is_fatal = is_stopped || message.starts_with(b"Script failed with");
+    // More of the message may follow, so the step stays open.
+    match stream.job.step {
+        Some(StepKind::Script) if !is_fatal => {}
+        None if stream.job.has_verdict && !is_fatal => {}
+        Some(_) if !is_fatal => {
+            stream.job.step = Some(StepKind::Complained);
+            stream.outer_signal(out, Signal::Result(Outcome::Failure));
+        }
+        // In an excerpt, the step's start is missing.
+        _ => {
+            stream.job.step = None;
+            stream.outer_signal(out, Signal::Result(Outcome::Failure));
+            stream.verdict(out, Outcome::Failure);
+        }
     }
     true
 }
@@ -124,6 +173,7 @@ fn command(stream: &mut Stream, out: &mut Out, command: &[u8]) -> bool {
     // Azure runs each script from a temporary file, after showing what is in it.
     let is_wrapper = contains(command, "_temp") && stream.job.service == Service::Azure;
     if !is_wrapper {
+        go_on(stream);
         stream.surface(out);
         Script::of(out, command).send(stream, out);
     }

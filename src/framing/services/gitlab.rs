@@ -1,6 +1,6 @@
 //! GitLab CI. Sections are known by their titles, which text copied from the page has too.
 
-use super::{Service, announce, clipped, conclude};
+use super::{Service, announce, clipped, conclude, give_reason};
 use crate::framing::markers::Marker;
 use crate::framing::out::Out;
 use crate::framing::scan::{self, after_digits, after_shape, contains, number_after};
@@ -67,6 +67,9 @@ fn failed(stream: &mut Stream, out: &mut Out, reason: &[u8]) -> bool {
         return conclude(stream, out, Outcome::Cancelled);
     }
     let code = number_after(reason, "exit code ").or_else(|| number_after(reason, "exit status "));
+    if code.is_none() {
+        give_reason(stream, out, "ERROR: Job failed", reason);
+    }
     stream.outer_signal(out, Signal::JobExited(code));
     conclude(stream, out, Outcome::Failure)
 }

@@ -13,9 +13,10 @@ pub mod travis;
 
 use super::markers::Handler;
 use super::out::Out;
+use super::scan;
 use super::signal::Signal;
 use super::stream::Stream;
-use crate::model::{Gap, Outcome};
+use crate::model::{Gap, Outcome, Prominence};
 
 /// The services with markers that other text has too, which count only once the service is known.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -27,6 +28,7 @@ pub enum Service {
     GitLab,
     Jenkins,
     TheRock,
+    Travis,
 }
 
 /// What a stream remembers of the service that runs it.
@@ -54,6 +56,12 @@ fn announce(stream: &mut Stream, out: &mut Out, service: Service) -> bool {
 fn conclude(stream: &mut Stream, out: &mut Out, outcome: Outcome) -> bool {
     stream.verdict(out, outcome);
     true
+}
+
+/// The service stopped the build itself, and says why.
+fn give_reason(stream: &mut Stream, out: &mut Out, start: &str, rest: &[u8]) {
+    let reason = scan::name(&[start.as_bytes(), rest].concat());
+    stream.outer_signal(out, Signal::Complaint(reason, Prominence::Reason));
 }
 
 /// Markers that are a verdict, whatever follows them.

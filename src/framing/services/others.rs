@@ -43,11 +43,15 @@ pub const MARKERS: &[Marker] = &[
     (" │ ", boxed),
 ];
 
-fn fence(_: &mut Stream, _: &mut Out, language: &[u8]) -> bool {
-    language
+fn fence(stream: &mut Stream, out: &mut Out, language: &[u8]) -> bool {
+    let is_fence = language
         .trim_ascii_end()
         .iter()
-        .all(|byte| byte.is_ascii_alphanumeric() || b"`-".contains(byte))
+        .all(|byte| byte.is_ascii_alphanumeric() || b"`-".contains(byte));
+    if is_fence {
+        stream.signal(out, Signal::Fence);
+    }
+    is_fence
 }
 
 fn exited(stream: &mut Stream, out: &mut Out, code: &[u8]) -> bool {

@@ -41,6 +41,11 @@ fn leading(line: &Line) -> Option<Symptom> {
     {
         return other_error("error", message, line);
     }
+    if let Some(cause) =
+        text.strip_prefix("cause: ").filter(|it| it.starts_with(char::is_uppercase))
+    {
+        return other_error("error", cause, line);
+    }
     if text.starts_with("error in ") && text.contains(" command: ") {
         return other_error("", text, line);
     }

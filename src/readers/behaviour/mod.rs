@@ -3,22 +3,24 @@
 //! One reader takes every kind of symptom, because their blocks nest and must exclude each other:
 //! a source line that a traceback quotes is no diagnostic, whatever it holds.
 
+pub mod complaints;
 pub mod diagnostic;
 pub mod draft;
 mod message;
 pub mod results;
+pub mod shape;
 
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 use super::{Event, Events, Line, Next, Reader, Registration};
-use crate::model::{Chain, Symptom, Totals};
+use crate::model::{Chain, Prominence, Symptom, Totals};
 use message::Message;
 
 /// How many distinct warnings are kept, and as many errors, failed tests and test runs.
 pub const MOST_SYMPTOMS: usize = 5000;
 
-pub const READERS: &[Registration] = &[results::READER];
+pub const READERS: &[Registration] = &[results::READER, complaints::READER];
 
 /// What every run of some tool prints.
 const ROUTINE: &[&str] = &[
@@ -47,6 +49,7 @@ const STARTS: &[&str] = &[
     "terminate called",
     "×",
     "╰─▶",
+    "cause: ",
 ];
 const CONTAINS: &[&str] = &[
     "error:",
@@ -72,7 +75,10 @@ pub enum BehaviourEvent {
     Symptom(Box<Symptom>),
     /// A warning past the limit, which was not read.
     LeftOut,
+    Complaint(String, Prominence),
     TestFailed(String),
+    /// How many seconds a test runner took.
+    TestTime(f64),
     /// A test runner's name and its totals.
     Totals(&'static str, Totals),
 }
@@ -81,6 +87,8 @@ pub enum BehaviourEvent {
 pub struct Dialect {
     /// How the lines that `open` must see begin.
     pub starts: &'static [&'static str],
+    /// What they hold anywhere. These count among the literals that all readers share.
+    pub contains: &'static [&'static str],
     pub open: fn(&Line) -> Option<Opening>,
     /// How the messages begin that every run prints, or that another reader reports.
     pub routine: &'static [&'static str],
@@ -143,8 +151,10 @@ impl Symptoms {
     }
 
     /// How the lines that wake it start, and what they contain.
-    pub fn literals(dialects: &[&Dialect]) -> (Vec<&'static str>, &'static [&'static str]) {
-        (dialects.iter().flat_map(|it| it.starts).chain(STARTS).copied().collect(), CONTAINS)
+    pub fn literals(dialects: &[&Dialect]) -> (Vec<&'static str>, Vec<&'static str>) {
+        let starts = dialects.iter().flat_map(|it| it.starts).chain(STARTS);
+        let contains = dialects.iter().flat_map(|it| it.contains).chain(CONTAINS);
+        (starts.copied().collect(), contains.copied().collect())
     }
 
     fn outside_a_block(&mut self, line: &Line, events: &mut Events) {

@@ -6,7 +6,15 @@ use crate::readers::{Event, Events, Line, Next, Reader, Registration, fresh};
 use crate::text::pattern;
 
 pub const READER: Registration = Registration {
-    starts: &["FAILED ", "ERROR ", "ERROR: ", "FAIL: ", "Ran ", "The following tests FAILED"],
+    starts: &[
+        "FAILED ",
+        "ERROR ",
+        "ERROR: ",
+        "FAIL: ",
+        "Ran ",
+        "The following tests FAILED",
+        "Total Test time",
+    ],
     contains: &[" passed", " failed", " error in ", " errors in "],
     new: fresh::<Results>,
 };
@@ -25,6 +33,9 @@ impl Reader for Results {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
         if let Some(event) = self.read(line.text) {
             events.emit(line.at, Event::Behaviour(event));
+        }
+        if let Some(seconds) = seconds(line.text) {
+            events.emit(line.at, Event::Behaviour(BehaviourEvent::TestTime(seconds)));
         }
         Next::line_if(!matches!(self, Results::Anywhere))
     }
@@ -97,6 +108,15 @@ fn pytest_totals(text: &str) -> Option<BehaviourEvent> {
         }
     }
     (is_time && totals != Totals::default()).then_some(BehaviourEvent::Totals("pytest", totals))
+}
+
+/// How long the tests took, from the summary of pytest, unittest, CTest or libtest.
+fn seconds(text: &str) -> Option<f64> {
+    let summary = pattern!(concat!(
+        r"^(?:=* ?[0-9]+ (?:passed|failed)[a-z0-9, ]* in|Ran [0-9]+ tests? in|Total Test time \(real\) =",
+        r"|test result: .* finished in) +([0-9]{1,9}(?:\.[0-9]+)?) ?s",
+    ));
+    summary.captures(text)?[1].parse().ok()
 }
 
 /// `50% tests passed, 1 tests failed out of 2`.

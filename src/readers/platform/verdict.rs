@@ -99,9 +99,9 @@ impl Verdicts {
     }
 
     /// How the lines that wake it start, and what they contain.
-    pub fn literals(rules: &[Verdict]) -> (Vec<&'static str>, &'static [&'static str]) {
+    pub fn literals(rules: &[Verdict]) -> (Vec<&'static str>, Vec<&'static str>) {
         let starts: Vec<_> = rules.iter().map(|(start, _)| *start).collect();
-        ([&starts, SURVIVED, &[TRACEBACK, "Ran "]].concat(), CONTAINS)
+        ([&starts, SURVIVED, &[TRACEBACK, "Ran "]].concat(), CONTAINS.to_vec())
     }
 
     fn state(&mut self, outcome: Outcome, at: Location, events: &mut Events) {

@@ -17,6 +17,7 @@ pub const GOES_ON: Test = |_| Some(Unknown);
 /// Those of test runners, `make` and packaging tools. Each ecosystem adds its own.
 pub const VERDICTS: &[Verdict] = &[
     ("==", pytest),
+    ("= ", pytest),
     ("100% tests passed", PASSES),
     ("The following tests FAILED:", FAILS),
     ("Errors while running CTest", FAILS),

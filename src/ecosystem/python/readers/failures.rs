@@ -8,6 +8,9 @@ use crate::readers::{Events, Line};
 /// A report is given up after this many lines that are neither frames nor errors.
 const MOST_OTHER_LINES: usize = 1000;
 
+/// As many, where no title showed that a report began.
+const MOST_OTHER_LINES_IN_PART: usize = 3;
+
 /// The report on one test. The long style prints `> source`, the `E` lines and then the place;
 /// the short style prints the place, the source and then the `E` lines.
 #[derive(Default)]
@@ -18,6 +21,17 @@ pub struct Failure {
     error: Option<Symptom>,
     chain: Option<Chain>,
     other_lines: usize,
+    is_part: bool,
+    /// A traceback that the error's message holds, as of a program that the test ran.
+    quoted: Option<Quoted>,
+}
+
+#[derive(Default)]
+struct Quoted {
+    /// The indentation of its heading.
+    indent: usize,
+    frames: Vec<Frame>,
+    is_raised: bool,
 }
 
 pub fn opens(text: &str) -> bool {
@@ -30,14 +44,17 @@ impl Block for Failure {
     fn take(&mut self, line: &Line, events: &mut Events) -> bool {
         let text = line.text;
         if let Some(rest) = text.strip_prefix("E ").or((text == "E").then_some("")) {
-            self.error_line(rest.trim_start(), line.at);
+            if !self.quoted_line(rest, line.at) {
+                self.error_line(rest.trim_start(), line.at);
+            }
             return true;
         }
         let is_rule = text.starts_with("===")
             || text.starts_with("!!!")
             || is_title(text)
             || (text.starts_with("---") && text.contains("- Captured "));
-        if is_rule || text.starts_with("File \"") || self.other_lines > MOST_OTHER_LINES {
+        let patience = if self.is_part { MOST_OTHER_LINES_IN_PART } else { MOST_OTHER_LINES };
+        if is_rule || text.starts_with("File \"") || self.other_lines > patience {
             return false;
         }
         if let Some(frame) = frame(line) {
@@ -58,7 +75,11 @@ impl Block for Failure {
     }
 
     fn close(&mut self, events: &mut Events) {
-        let Failure { frames, error, chain, .. } = std::mem::take(self);
+        let next = Failure { is_part: self.is_part, ..Failure::default() };
+        let Failure { mut frames, error, chain, quoted, .. } = std::mem::replace(self, next);
+        for frame in quoted.into_iter().flat_map(|quoted| quoted.frames) {
+            draft::push_frame(&mut frames, frame);
+        }
         if let Some(error) = error {
             draft::emit(Symptom { frames, chain, ..error }, events);
         }
@@ -66,6 +87,36 @@ impl Block for Failure {
 }
 
 impl Failure {
+    /// A report without its title, as people paste it, from its first frame or error.
+    pub fn of_part(line: &Line) -> Option<Failure> {
+        let text = line.text;
+        let is_frame = || text.contains(".py:") && text.contains(": in ") && frame(line).is_some();
+        let mut part = Failure { is_part: true, ..Failure::default() };
+        let is_marked = text.starts_with("E   ") || text.starts_with(">   ");
+        ((is_marked || is_frame()) && part.take(line, &mut Events::default())).then_some(part)
+    }
+
+    /// Whether an `E` line belongs to a quoted traceback, whose exception is the real error.
+    fn quoted_line(&mut self, rest: &str, at: Location) -> bool {
+        let text = rest.trim_start();
+        let indent = rest.len() - text.len();
+        if text.ends_with(traceback::HEADING) {
+            self.quoted = Some(Quoted { indent, ..Quoted::default() });
+            return true;
+        }
+        let Some(quoted) = self.quoted.as_mut().filter(|it| !it.is_raised) else { return false };
+        if let Some(frame) = traceback::frame(text, at) {
+            draft::push_frame(&mut quoted.frames, frame);
+        } else if indent <= quoted.indent + 2 && diagnostic::exception(text).is_some() {
+            (quoted.is_raised, self.error) = (true, exception(text, at));
+        } else if let Some(frame) = quoted.frames.last_mut().filter(|it| it.at.plus(1) == at) {
+            frame.source = draft::kept(text);
+        } else {
+            return !text.contains(char::is_alphanumeric);
+        }
+        true
+    }
+
     fn frame_line(&mut self, mut frame: Frame, events: &mut Events) {
         self.other_lines = 0;
         let marked = self.marked.take();

@@ -145,10 +145,15 @@ fn report(present: Vec<Entry>, events: &mut Events) {
 }
 
 /// make echoes its commands with no prompt.
-fn bare_echo<'a>(line: &Line<'a>) -> Option<&'a str> {
+pub fn bare_echo<'a>(line: &Line<'a>) -> Option<&'a str> {
     Some(line.text).filter(|text| {
         line.indent == 0 && (text.ends_with(" freeze") || text.ends_with(" freeze --all"))
     })
+}
+
+/// Whether a command's output holds pins, of the environment or not.
+pub fn prints_pins(command: &Invocation) -> bool {
+    printer(command).is_some()
 }
 
 fn printer(command: &Invocation) -> Option<Printer> {

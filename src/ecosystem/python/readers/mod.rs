@@ -9,11 +9,13 @@ mod failures;
 mod freeze;
 mod interpreter;
 mod list;
+mod pasted;
 mod pdm;
 mod pip;
 mod pip_request;
 mod pip_run;
 mod poetry;
+mod prefixed;
 mod pytest;
 mod requirement;
 mod tox;
@@ -37,6 +39,7 @@ pub const READERS: &[Registration] = &[
     // The line that ends a listing may start another environment, so these come before those.
     list::READER,
     freeze::READER,
+    pasted::READER,
     virtualenv::READER,
     tox::READER,
     pip::READER,

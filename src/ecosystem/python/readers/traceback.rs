@@ -1,6 +1,7 @@
 //! Python's own tracebacks, and which lines open them or pytest's reports.
 
 use super::failures::{self, Failure};
+use super::prefixed::Prefixed;
 use crate::model::{Chain, Frame, Location, Severity, Speaker, Symptom};
 use crate::readers::behaviour::{Block, Dialect, Opening, diagnostic::exception, draft, results};
 use crate::readers::{Events, Line};
@@ -13,7 +14,10 @@ pub const DIALECT: Dialect = Dialect {
         "___",
         "_ ",
         "ImportError while loading",
+        "E   ",
+        ">   ",
     ],
+    contains: &["(most recent", ": in "],
     open,
     routine: &[
         "You are using pip version",
@@ -22,6 +26,8 @@ pub const DIALECT: Dialect = Dialect {
         "There was an error checking the latest version",
     ],
 };
+
+pub const HEADING: &str = "Traceback (most recent call last):";
 
 /// Installers wrap the tracebacks that they quote, so a few lines may be out of place.
 const MOST_STRAY_LINES: usize = 3;
@@ -37,12 +43,21 @@ struct Traceback {
 }
 
 fn open(line: &Line) -> Option<Opening> {
+    match Prefixed::open(line) {
+        Some(prefixed) => Some(Opening::Block(Box::new(prefixed))),
+        None => open_plain(line),
+    }
+}
+
+pub fn open_plain(line: &Line) -> Option<Opening> {
     // A traceback opens at a frame, since Sphinx and syntax errors print no `Traceback` line.
     let (wrapped, frames) = (line.text == "File", Vec::from_iter(frame(line.text, line.at)));
     if wrapped || !frames.is_empty() {
         Some(Opening::Block(Box::new(Traceback { frames, indent: line.indent, stray: 0, wrapped })))
     } else if failures::opens(line.text) {
         Some(Opening::Report(Box::<Failure>::default()))
+    } else if let Some(part) = Failure::of_part(line) {
+        Some(Opening::Report(Box::new(part)))
     } else if let Some((_, reason)) = results::summary_line(line.text) {
         Some(Opening::Summary(reason.and_then(|reason| failures::exception(reason, line.at))))
     } else {

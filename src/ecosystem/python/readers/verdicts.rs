@@ -7,6 +7,8 @@ use crate::text::starts_with_any;
 pub const VERDICTS: &[Verdict] = &[
     ("evaluation failed :(", FAILS),
     ("nox > ", nox),
+    ("INTERNALERROR> ", FAILS),
+    ("ImportError while loading conftest", FAILS),
     // Documentation
     ("build succeeded", PASSES),
     ("build finished with problems", FAILS),
@@ -27,6 +29,10 @@ pub const VERDICTS: &[Verdict] = &[
     // Installers
     ("ERROR: ", error),
     ("error: ", error),
+    ("error: Failed to ", FAILS),
+    ("error: No solution found", FAILS),
+    ("error: Distribution ", FAILS),
+    ("error: The lockfile ", FAILS),
     ("No matching distribution found for ", FAILS),
     ("Command \"", |rest| rest.contains("failed with error code").then_some(Failure)),
     ("× ", |what| {

@@ -3,6 +3,7 @@
 use crate::model::{Severity, Speaker, Symptom};
 use crate::readers::behaviour::{Block, Dialect, Opening, diagnostic, draft};
 use crate::readers::{Events, Line};
+use crate::text::pattern;
 
 /// A message as short as this may run on into the next paragraph.
 const SHORT: usize = 100;
@@ -10,6 +11,7 @@ const SHORT: usize = 100;
 pub const DIALECT: Dialect = Dialect {
     starts: &["CMake Error", "CMake Warning", "CMake Deprecation"],
     open: |line| Some(Opening::Block(Box::new(Message::open(line)?))),
+    contains: &[],
     routine: &[],
 };
 
@@ -22,10 +24,15 @@ struct Message {
 
 impl Message {
     fn open(line: &Line) -> Option<Message> {
-        let labels = ["CMake Error", "CMake Warning", "CMake Deprecation Warning"];
-        let label = labels.into_iter().find(|label| line.text.starts_with(label))?;
-        let severity = if label == labels[0] { Severity::Error } else { Severity::Warning };
-        let rest = line.text[label.len()..].trim_start_matches(" (dev)");
+        let heading = pattern!(r"^CMake (Deprecation )?(Error|Warning)(?: \(([a-z_-]+)\))?")
+            .captures(line.text)?;
+        // Releases differ in how they write a category, so one label stands for all its forms.
+        let is_deprecation = heading.get(1).is_some()
+            || heading.get(3).is_some_and(|it| it.as_str() == "deprecated");
+        let label =
+            &format!("CMake {}{}", if is_deprecation { "Deprecation " } else { "" }, &heading[2]);
+        let severity = if &heading[2] == "Error" { Severity::Error } else { Severity::Warning };
+        let rest = &line.text[heading[0].len()..];
         let mut symptom = draft::symptom(severity, Speaker::BuildSystem, label, "", line.at);
         if let Some(place) = rest.strip_prefix(" at ").or_else(|| rest.strip_prefix(" in ")) {
             let (place, command) = place.rsplit_once(" (").unwrap_or((place, ""));
@@ -61,7 +68,8 @@ impl Block for Message {
         }
         if line.indent <= self.indent {
             // The rest of a heading that an installer wrapped.
-            return self.symptom.message.is_empty() && line.text.ends_with("):");
+            let is_unbegun = self.symptom.message.is_empty() && self.paragraph.is_empty();
+            return is_unbegun && line.text.ends_with("):");
         }
         // A failed compiler test quotes the compiler, whose error is the real one.
         match diagnostic::read(line).filter(|quoted| quoted.speaker != Speaker::Other) {
