@@ -8,6 +8,7 @@ mod jobs;
 mod pairing;
 mod reach;
 mod runtime;
+mod stop;
 mod things;
 mod unplaced;
 
@@ -15,6 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use jobs::{Compared, choose_job};
 pub use pairing::pairs;
+use reach::{Reach, View};
 pub use things::{Identify, Naming};
 
 use crate::model::{
@@ -37,6 +39,15 @@ pub struct Diff {
 
 impl Diff {
     pub fn between(old: &Snapshot, new: &Snapshot, naming: &Naming) -> Diff {
+        Diff::within(&[Reach::of_old(old, new), Reach::of_new(new, old)], old, new, naming)
+    }
+
+    /// The same, but a log that stands for a lock means all that it shows, wherever it ends.
+    pub fn from_lock(lock: &Snapshot, build: &Snapshot, naming: &Naming) -> Diff {
+        Diff::within(&[Reach::default(), Reach::of_new(build, lock)], lock, build, naming)
+    }
+
+    fn within(reaches: &[Reach; 2], old: &Snapshot, new: &Snapshot, naming: &Naming) -> Diff {
         let portable = |build: &Snapshot| Snapshot {
             origin: build.origin,
             sections: build.portable_sections(),
@@ -52,14 +63,12 @@ impl Diff {
                 runtimes.extend(pairs.iter().filter_map(|(old, new)| runtime::change(*old, *new)));
             }
             if old.can_know(kind) && new.can_know(kind) {
-                pairs.into_iter().for_each(|(old, new)| diff.compare(old, new));
+                pairs.into_iter().for_each(|(old, new)| diff.compare(old, new, reaches));
             } else if !pairs.is_empty() {
                 diff.skipped.push(kind);
             }
         }
-        reach::forget_unreached(&mut diff.changes, old, new);
         unplaced::forget_unplaced(&mut diff.changes, old, new);
-        reach::forget_unreached(&mut diff.own_versions, old, new);
         diff.own_versions.retain(|change| change.how != ChangeKind::Unknown);
         runtime::add_untold(&mut diff.changes, runtimes);
         diff.changes = merge_scopes(diff.changes);
@@ -94,15 +103,23 @@ impl Diff {
         self.of(kind, name).find(|change| change.is_main())
     }
 
-    fn compare(&mut self, old: Option<&Section>, new: Option<&Section>) {
+    fn compare(&mut self, old: Option<&Section>, new: Option<&Section>, reaches: &[Reach; 2]) {
         let Some(section) = new.or(old) else { return };
+        let limits = old
+            .zip(new)
+            .map(|(old, new)| (old, new, reaches[0].limit(old, new), reaches[1].limit(new, old)));
         let is_main = section.role == Role::Main;
-        let names: BTreeSet<&String> =
-            [old, new].into_iter().flatten().flat_map(|section| section.facts.keys()).collect();
+        let statements = [old, new].into_iter().flatten().flat_map(Section::statements);
+        let names: BTreeSet<&String> = statements.map(|(name, _)| name).collect();
         for name in names {
-            let (old_side, new_side) = (side_against(old, new, name), side_against(new, old, name));
+            let (mut old_side, mut new_side) =
+                (side_against(old, new, name), side_against(new, old, name));
             if is_optional(old, new, name) || is_optional(new, old, name) {
                 continue;
+            }
+            if let Some((old, new, of_old, of_new)) = &limits {
+                of_new.apply(name, View::of(new, &mut new_side), View::of(old, &mut old_side));
+                of_old.apply(name, View::of(old, &mut old_side), View::of(new, &mut new_side));
             }
             let is_present = new_side.present().is_some();
             match Change::new(section, name, old_side, new_side) {
@@ -145,7 +162,11 @@ fn side_against(section: Option<&Section>, other: Option<&Section>, name: &str) 
     let is_bystander = (this.basis, other.basis) == (Basis::Needs, Basis::Listing)
         && !this.facts.contains_key(name)
         && other.facts.get(name).is_some_and(|fact| fact.package.required_by.is_empty());
-    if is_bystander {
+    // So may one that a banner names, in an environment whose installs did not bring it.
+    let is_bundled = other.coverage == Coverage::Complete
+        && other.trail.only_mentioned.contains(name)
+        && !this.facts.contains_key(name);
+    if is_bystander || is_bundled {
         Side::Unknown(Some(Gap::Preexisting))
     } else if this.coverage == Coverage::Partial && shows_part(this, other, name) {
         Side::Unknown(this.gap)

@@ -39,7 +39,20 @@ pub fn pairs<'a>(kind: Kind, old: &'a Snapshot, new: &'a Snapshot) -> Vec<Pair<'
     }
     pairs.extend(old.into_iter().map(|section| (Some(section), None)));
     pairs.extend(new.into_iter().map(|section| (None, Some(section))));
-    pairs
+    let (of_old, of_new): (Vec<_>, Vec<_>) = pairs.iter().filter_map(|(a, b)| a.zip(*b)).unzip();
+    let completed = |(old, new): Pair<'a>| {
+        (old.or_else(|| repeated(new?, &of_old)), new.or_else(|| repeated(old?, &of_new)))
+    };
+    pairs.into_iter().map(completed).collect()
+}
+
+/// An install that one build runs twice is compared both times with the other build's one.
+fn repeated<'a>(section: &Section, paired: &[&'a Section]) -> Option<&'a Section> {
+    let is_alike = |other: &&Section| {
+        let shared = section.facts.keys().filter(|name| other.facts.contains_key(*name)).count();
+        2 * shared > section.facts.len().max(other.facts.len())
+    };
+    if section.trail.is_repeat { paired.iter().copied().find(is_alike) } else { None }
 }
 
 /// Pairs the environments of one job that have other names, where each build has one left.

@@ -16,8 +16,12 @@ pub struct Completeness {
     is_awaited: bool,
     /// What installs that did not finish were fetching.
     unfinished: Option<BTreeSet<String>>,
-    /// A step whose script holds an install that never printed. If it failed, it stopped before that.
+    /// A step whose script holds an install that never printed. If it stopped, that was before.
     pub unheard_in: Option<StepId>,
+    /// A step whose install had found nothing to do so far. If it was cancelled, there may have been more.
+    pub idle_in: Option<StepId>,
+    /// What the log has named since the last install that it did not show.
+    since_hidden: Option<BTreeSet<String>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +45,19 @@ impl Completeness {
 
     pub fn hide(&mut self, gap: Gap) {
         self.hidden = Some(gap);
+        if matches!(gap, Gap::Quiet | Gap::Mixed) {
+            self.since_hidden = Some(BTreeSet::new());
+        }
+    }
+
+    /// Whether a hidden install had the last word on any package. One that only comes before the
+    /// real install does not.
+    pub(super) fn is_stale(&self, facts: &Facts, seeds: &[&str]) -> bool {
+        let is_stale = |named: &BTreeSet<String>| {
+            let mut held = facts.iter().filter(|(_, fact)| fact.is_present());
+            held.any(|(name, _)| !named.contains(name) && !seeds.contains(&&**name))
+        };
+        self.is_awaited || self.since_hidden.as_ref().is_some_and(is_stale)
     }
 
     /// There is a sign of packages from before the log.
@@ -57,13 +74,21 @@ impl Completeness {
     pub(super) fn absorb(&mut self, other: Completeness) {
         self.shown = self.shown.max(other.shown.min(Shown::Needs));
         self.hidden = self.hidden.or(other.hidden);
+        self.since_hidden = self.since_hidden.take().or(other.since_hidden);
         self.unfinished = self.unfinished.take().or(other.unfinished);
     }
 
     /// Takes in how `run` ended, given the facts after it.
     pub(super) fn note_ending<P>(&mut self, run: &Transaction<P>, facts: &Facts, seeds: &[&str]) {
+        let listed = run.listed();
+        if let Some(since) = &mut self.since_hidden
+            && run.ending != Ending::Rehearsed
+        {
+            let kept = listed.iter().filter(|name| facts.contains_key(**name));
+            since.extend(kept.map(|name| (*name).to_owned()));
+        }
         match run.ending {
-            Ending::Mentioned | Ending::Rehearsed | Ending::Listing => return,
+            Ending::Mentioned | Ending::Rehearsed | Ending::Listing | Ending::Expected => return,
             Ending::Unseen(gap) => return self.hide(gap),
             Ending::Announced if self.is_awaited => return self.hide(Gap::Quiet),
             Ending::Announced => return self.is_awaited = true,
@@ -77,7 +102,6 @@ impl Completeness {
         }
         self.is_awaited = false;
         // Scripts upgrade the installer even when the real install is skipped for a cache.
-        let listed = run.listed();
         let is_only_seeds = !listed.is_empty() && listed.iter().all(|name| seeds.contains(name));
         if run.ending != Ending::Resolved || !is_only_seeds {
             (self.shown, self.unheard_in) = (self.shown.max(Shown::Needs), None);
@@ -90,9 +114,10 @@ impl Completeness {
 
     /// Why the log, now over, shows only a part.
     pub(super) fn gap(&self, steps: &Steps) -> Option<Gap> {
-        let has_failed =
-            |step| matches!(steps.outcome(step), Outcome::Failure | Outcome::Cancelled);
-        if self.unfinished.is_some() || self.unheard_in.is_some_and(has_failed) {
+        if self.unfinished.is_some()
+            || self.unheard_in.is_some_and(|step| steps.has_stopped(step))
+            || self.idle_in.is_some_and(|step| steps.outcome(step) == Outcome::Cancelled)
+        {
             return Some(Gap::Unfinished);
         }
         self.hidden.or(self.is_awaited.then_some(Gap::Quiet))

@@ -6,7 +6,8 @@ use super::completeness::{Completeness, Facts, Shown};
 use super::{Context, Ledger, OwnEvent, Replay, Standing, Steps};
 use crate::model::transaction::{Ending, Entry, MOST_ENTRIES, Transaction};
 use crate::model::{
-    Coverage, Fact, Gap, Kind, PackageSource, Requirement, Scope, Section, StepId, Value,
+    Coverage, Fact, Gap, Kind, Location, PackageSource, Requirement, Scope, Section, StepId, Trail,
+    Value,
 };
 
 const MOST_REQUIREMENTS: usize = 24;
@@ -19,11 +20,26 @@ pub struct Inventory {
     pub completeness: Completeness,
     /// Whether the log made the environment, and it sees no other's packages.
     pub is_created: bool,
+    pub trail: Trail,
 }
 
 impl Inventory {
     pub fn new(kind: Kind) -> Self {
-        Inventory { kind, facts: Facts::new(), completeness: Default::default(), is_created: false }
+        let (facts, completeness, trail) = Default::default();
+        Inventory { kind, facts, completeness, is_created: false, trail }
+    }
+
+    /// The environment was deleted and made again.
+    pub fn empty(&mut self, at: Location) {
+        let Inventory { facts, mut trail, .. } = std::mem::replace(self, Inventory::new(self.kind));
+        facts.iter().for_each(|(name, fact)| trail.lose(name, fact, at));
+        trail.only_mentioned.clear();
+        self.trail = trail;
+    }
+
+    /// What was known of a package may no longer hold.
+    pub fn forget(&mut self, name: &str) -> Option<Fact> {
+        self.facts.remove(name).inspect(|fact| self.trail.keep(name, fact))
     }
 
     pub fn version_of(&self, name: &str) -> Option<&str> {
@@ -45,6 +61,7 @@ impl Inventory {
     /// Takes in what was credited to another before the two proved to be one.
     pub fn absorb(&mut self, other: Inventory) {
         self.facts.extend(other.facts);
+        self.trail.extend(other.trail);
         self.completeness.absorb(other.completeness);
     }
 
@@ -52,6 +69,7 @@ impl Inventory {
         if self.held_more_before(run) {
             self.completeness.note_earlier_packages();
         }
+        self.note_lines(run);
         run.present.iter().for_each(|entry| self.state(entry, ledger));
         if run.ending != Ending::Rehearsed {
             self.carry_out(run, ledger);
@@ -77,6 +95,8 @@ impl Inventory {
         ledger: &'a mut Ledger,
     ) -> Option<&'a mut Section> {
         let gap = self.completeness.gap(steps);
+        let is_unsettled = gap == Some(Gap::Unfinished)
+            || self.completeness.is_stale(&self.facts, self.kind.seeds);
         if self.facts.is_empty() && gap.is_none() {
             return None;
         }
@@ -84,7 +104,39 @@ impl Inventory {
         let is_whole = self.completeness.shown != Shown::Mentions && gap.is_none();
         section.coverage = if is_whole { Coverage::Complete } else { Coverage::Partial };
         (section.gap, section.facts) = (gap, self.facts);
+        section.trail = self.trail;
+        section.trail.is_unsettled = is_unsettled;
         Some(section)
+    }
+
+    /// Keeps where `run` ended and whether it said so, and which packages it does no more than name.
+    fn note_lines<P>(&mut self, run: &Transaction<P>) {
+        let (trail, last_line) = (&mut self.trail, run.last_line());
+        if run.way_to_list.is_some() {
+            trail.way_to_list.clone_from(&run.way_to_list);
+        }
+        let listed = run.listed();
+        if run.ending == Ending::Mentioned && run.installed.is_empty() {
+            let new = listed.iter().filter(|name| !self.facts.contains_key(**name));
+            let room = MOST_ENTRIES.saturating_sub(trail.only_mentioned.len());
+            trail.only_mentioned.extend(new.take(room).map(|name| (*name).to_owned()));
+        } else {
+            listed.iter().for_each(|name| _ = trail.only_mentioned.remove(*name));
+        }
+        match run.ending {
+            Ending::Whole => trail.open_list_end = last_line,
+            Ending::Resolved | Ending::Changed { .. } => {
+                // An installer with nothing to do ends without a word.
+                let is_counted = run.ending != Ending::Resolved
+                    || (run.fetched().next().is_some()
+                        && run.fetched().all(|name| listed.contains(name)));
+                trail.open_list_end = if is_counted { None } else { last_line };
+                if is_counted || !run.installed.is_empty() {
+                    last_line.into_iter().for_each(|at| trail.end_install(at));
+                }
+            }
+            _ => {}
+        }
     }
 
     /// Whether an install shows signs of packages from before the log. Making the environment does
@@ -110,11 +162,19 @@ impl Inventory {
 
     fn carry_out<P>(&mut self, run: &Transaction<P>, ledger: &mut Ledger) {
         let installed: BTreeSet<&String> = run.installed.iter().map(|entry| &entry.name).collect();
-        for entry in run.removed.iter().filter(|entry| !installed.contains(&entry.name)) {
+        let (replaced, removed): (Vec<_>, Vec<_>) =
+            run.removed.iter().partition(|entry| installed.contains(&entry.name));
+        for entry in replaced.into_iter().filter(|entry| !self.facts.contains_key(&entry.name)) {
+            if let Some(version) = entry.version.clone() {
+                self.trail.keep(&entry.name, &Fact::new(Value::Is(version), Some(entry.at)));
+            }
+        }
+        for entry in removed {
             // An install that stopped halfway may have put another version in its place.
             if run.ending == Ending::Unfinished {
-                self.facts.remove(&entry.name);
+                self.forget(&entry.name);
             } else if self.facts.contains_key(&entry.name) || ledger.admit_fact(entry.name.len()) {
+                self.forget(&entry.name);
                 self.facts.insert(entry.name.clone(), Fact::new(Value::Absent, Some(entry.at)));
             }
         }
@@ -124,6 +184,9 @@ impl Inventory {
             if let Some(fact) = self.facts.get_mut(&entry.name)
                 && fact.value.text() == entry.version.as_deref()
             {
+                if fact.at != Some(entry.at) {
+                    self.trail.keep(&entry.name, fact);
+                }
                 fact.at = Some(entry.at);
                 fact.package.build.clone_from(&entry.build);
                 fact.package.channel.clone_from(&entry.channel);
@@ -131,8 +194,13 @@ impl Inventory {
         }
         if run.ending == Ending::Whole {
             let (kind, listed) = (self.kind, run.listed());
-            self.facts
-                .retain(|name, fact| listed.contains(&**name) || !is_listable(kind, name, fact));
+            let is_gone = |name: &String, fact: &mut Fact| {
+                !listed.contains(&**name) && is_listable(kind, name, fact)
+            };
+            let at = run.last_line().unwrap_or_default();
+            for (name, fact) in self.facts.extract_if(.., is_gone) {
+                self.trail.lose(&name, &fact, at);
+            }
         }
         if run.ending != Ending::Unfinished {
             run.demands.iter().for_each(|it| self.require(&it.name, it.requirement.clone()));
@@ -152,6 +220,7 @@ impl Inventory {
         let is_news = fact.value != value && (value != Value::Present || !fact.is_present());
         let size = entry.version.as_ref().map_or(0, String::len);
         if is_news && fact.at <= Some(entry.at) && ledger.admit_in_place_of(Some(fact), size) {
+            self.trail.keep(&entry.name, fact);
             fact.package.required_by.retain(|requirement| !requirement.is_pin());
             (fact.value, fact.at) = (value, Some(entry.at));
         }
@@ -202,11 +271,19 @@ impl Replay for MachineInstalls {
     ) -> Option<OwnEvent> {
         let machine = self.0.entry((kind, context.machine.clone()));
         let (inventory, listing) = machine.or_insert_with(|| (Inventory::new(kind), None));
+        if !run.installed.is_empty() {
+            inventory.completeness.unheard_in = None;
+        }
         match run.ending {
+            Ending::Expected if !inventory.facts.is_empty() => {
+                inventory.completeness.unheard_in = context.step;
+            }
+            Ending::Resolved => inventory.trail.end_install(context.at),
             Ending::Listing => *listing = context.step,
             Ending::Unseen(_) => *listing = None,
             _ if listing.is_some() && *listing == context.step && !run.installed.is_empty() => {
                 inventory.completeness = Completeness::listed();
+                inventory.trail.open_list_end = Some(context.at);
             }
             _ => {}
         }

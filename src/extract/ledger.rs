@@ -38,6 +38,7 @@ pub struct Ledger {
     facts: usize,
     sections: usize,
     cuts: BTreeSet<String>,
+    harmless_cuts: BTreeSet<String>,
 }
 
 impl Ledger {
@@ -83,6 +84,9 @@ impl Ledger {
         if (takes_no_room(known, size) || self.admit_fact(size))
             && let Some(section) = self.section(kind, scope, standing)
         {
+            if let Some(known) = section.facts.get(&name) {
+                section.trail.keep(&name, known);
+            }
             section.facts.insert(name, fact);
         }
     }
@@ -134,15 +138,26 @@ impl Ledger {
                 (section.coverage, section.gap) = (from.coverage, from.gap);
             }
             section.runtime = section.runtime.take().or(from.runtime);
+            let own = std::mem::replace(&mut section.trail, from.trail);
             for (name, fact) in facts {
+                if section.facts.contains_key(&name) {
+                    section.trail.keep(&name, &fact);
+                }
                 section.facts.entry(name).or_insert(fact);
             }
+            section.trail.extend(own);
         }
     }
 
     /// Notes that a limit was passed, which marks the snapshot incomplete.
     pub fn cut(&mut self, limit: usize, what: &str) {
-        self.note_cut(format!("only the first {limit} {what} were kept"));
+        self.note_cut(only_the_first(limit, what));
+    }
+
+    /// The same for a limit that costs no fact, and so does not keep a build from passing the gate.
+    pub fn trim(&mut self, sentence: String) {
+        self.harmless_cuts.insert(sentence.clone());
+        self.note_cut(sentence);
     }
 
     pub fn note_cut(&mut self, sentence: String) {
@@ -170,15 +185,23 @@ impl Ledger {
                     missing.map(|(_, gap)| *gap).or(lost_facts.then_some(Gap::Clipped))
                 {
                     section.coverage = Coverage::Partial;
-                    section.gap = Some(gap);
+                    // What the log does show of an install says more than that another step is missing.
+                    if !section.trail.is_unsettled {
+                        section.gap = Some(gap);
+                    }
                 }
                 sections.push(section);
             }
         }
         self.downgrades.sort_by_key(|downgrade| downgrade.at);
         let (roots, downgrades, cuts) = (self.roots, self.downgrades, Vec::from_iter(self.cuts));
-        Snapshot { sections, roots, downgrades, cuts, ..Snapshot::default() }
+        let harmless_cuts = Vec::from_iter(self.harmless_cuts);
+        Snapshot { sections, roots, downgrades, cuts, harmless_cuts, ..Snapshot::default() }
     }
+}
+
+pub(super) fn only_the_first(limit: usize, what: &str) -> String {
+    format!("only the first {limit} {what} were kept")
 }
 
 /// A scope with facts beats one without; then standing, the number of facts, and the latest line decide.

@@ -20,6 +20,7 @@ mod recorder;
 mod replay;
 mod setup;
 mod steps;
+mod unended;
 
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -80,6 +81,11 @@ impl Extractor {
         framing::read(text::decoded(log), place, self)
     }
 
+    /// Notes a part of the input that may be a log, and was not read.
+    pub fn skip(&mut self, sentence: String) {
+        self.recorder.ledger.note_cut(sentence);
+    }
+
     /// The snapshot, or `None` if nothing of a build was recognised.
     pub fn finish(mut self) -> Option<Snapshot> {
         (0..self.lanes.len()).for_each(|lane| self.close_lane(lane));
@@ -136,6 +142,10 @@ impl Sink for Extractor {
         if let Some(Some(lane)) = self.lanes.get_mut(lane) {
             lane.output(text, searched, at, &mut self.recorder);
         }
+    }
+
+    fn unended(&mut self, number: u64, text: String) {
+        self.recorder.unended(self.location(number), text);
     }
 
     fn buffer(&mut self, buffer: Option<&Arc<Vec<u8>>>) {

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::behaviour::BehaviourKeeper;
 use super::excerpts::ExcerptKeeper;
-use super::ledger::{Ledger, MOST_SECTIONS, Standing};
-use super::printed;
+use super::ledger::{Ledger, MOST_SECTIONS, Standing, only_the_first};
 use super::project;
 use super::replay::{AnyReplay, Context, OwnEvent};
 use super::steps::Steps;
+use super::{printed, unended};
 
 use crate::model::{
-    Fact, Kind, Location, LogLine, PrintedFile, Remark, RemarkKind, Scope, Snapshot, Value,
+    Fact, Kind, Location, LogLine, Outcome, PrintedFile, Remark, RemarkKind, Scope, Snapshot, Value,
 };
 use crate::readers::Event;
 
@@ -36,6 +36,7 @@ pub struct Recorder {
     lineage: Vec<(Scope, Scope)>,
     commit: Option<LogLine>,
     started: Option<jiff::Timestamp>,
+    unended: unended::Lines,
 }
 
 impl Recorder {
@@ -59,9 +60,9 @@ impl Recorder {
                 }
                 self.remarks.entry(remark).or_insert(at);
             }
-            Event::Remark(_) => {
-                self.ledger.cut(MOST_REMARKS, "notes from installers and build systems")
-            }
+            Event::Remark(_) => self
+                .ledger
+                .trim(only_the_first(MOST_REMARKS, "notes from installers and build systems")),
             Event::Root(root) => {
                 if self.ledger.roots.0.len() < MOST_ROOTS && !self.ledger.roots.0.contains(&root) {
                     self.ledger.roots.0.push(root);
@@ -70,7 +71,12 @@ impl Recorder {
             }
             // Later checkouts are of submodules and dependencies.
             Event::Commit(text) => _ = self.commit.get_or_insert(LogLine { at, text }),
-            Event::Verdict(outcome) => self.steps.own_verdict(context.step, outcome),
+            Event::Verdict(outcome) => {
+                self.steps.own_verdict(context.step, outcome);
+                if outcome == Outcome::Success {
+                    self.steps.note_pass(context.step, at);
+                }
+            }
             Event::Behaviour(event) => return self.behaviour.apply(event, context),
             Event::Cited => {}
             Event::Pasted(_) if self.recognised => return false,
@@ -116,6 +122,12 @@ impl Recorder {
         }
     }
 
+    /// A log is over, and its last line has no end.
+    pub fn unended(&mut self, at: Location, text: String) {
+        self.steps.cut_at(at);
+        self.unended.insert(at, text);
+    }
+
     pub fn started(&mut self, time: jiff::Timestamp) {
         self.started = Some(self.started.map_or(time, |earlier| earlier.min(time)));
     }
@@ -123,9 +135,9 @@ impl Recorder {
     pub fn printed(&mut self, file: PrintedFile) {
         let kept: usize = self.printed_files.iter().map(|file| file.text.len()).sum();
         if self.printed_files.len() == MOST_PRINTED_FILES {
-            self.ledger.cut(MOST_PRINTED_FILES, "printed files");
+            self.ledger.trim(only_the_first(MOST_PRINTED_FILES, "printed files"));
         } else if kept + file.text.len() > printed::MOST_BYTES {
-            self.ledger.cut(printed::MOST_BYTES, "bytes of printed files");
+            self.ledger.trim(only_the_first(printed::MOST_BYTES, "bytes of printed files"));
         } else {
             self.printed_files.push(file);
         }
@@ -146,7 +158,7 @@ impl Recorder {
         let behaviour = self.behaviour.finish();
         let has_error = behaviour.symptoms.iter().any(|it| it.is_error() && it.place().is_some());
         let recognised = self.recognised || has_verdict || has_error || !facts.sections.is_empty();
-        recognised.then(|| Snapshot {
+        let mut snapshot = Snapshot {
             outcome,
             started: self.started,
             commit: self.commit,
@@ -156,6 +168,8 @@ impl Recorder {
             behaviour,
             excerpts: self.excerpts.finish(),
             ..facts
-        })
+        };
+        unended::doubt(&mut snapshot, &self.unended);
+        recognised.then_some(snapshot)
     }
 }

@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::ledger::Ledger;
+use super::ledger::{Ledger, only_the_first};
 use super::recent::Tail;
-use crate::model::{Location, LogLine, Outcome, Place, Step, StepId};
+use crate::model::{Location, LogLine, Outcome, Place, Sequel, Step, StepId};
 use crate::text::clip;
 
 /// Past this, each step takes the place of the one before, so that the last is still known.
 const MOST_STEPS: usize = 20_000;
 /// Room for the steps that fail after that.
 const MOST_LATE_FAILURES: usize = 100;
+const MOST_PASSES: usize = 32;
 const MOST_COMMAND_BYTES: usize = 4 << 20;
 /// Past this, the earliest steps that did not fail lose their last lines.
 const MOST_TAIL_BYTES: usize = 12 << 20;
@@ -36,6 +37,9 @@ struct Job {
     /// The last step that ran one of the job's own commands.
     last_command: Option<StepId>,
     is_cleaning_up: bool,
+    last_step: StepId,
+    /// Whether the verdict came after the last step. Some services give it first.
+    is_concluded: bool,
 }
 
 impl Steps {
@@ -48,8 +52,42 @@ impl Steps {
             }
         }
         let name = clip(name.lines().next().unwrap_or_default().trim(), 400).into_owned();
-        self.steps.push(Step { name, place: place.clone(), at, ..Step::default() });
-        self.steps.len() - 1
+        let id = self.steps.len();
+        // What follows the verdict with no name is a closing remark.
+        if let Some(job) = self.jobs.get_mut(&place.job)
+            && !name.is_empty()
+        {
+            (job.last_step, job.is_concluded) = (id, false);
+        }
+        self.steps.push(Step { name, place: place.clone(), at, last_line: at, ..Step::default() });
+        id
+    }
+
+    /// Whether a step failed, was cancelled, or is where the log ends with no word of how it went.
+    pub fn has_stopped(&self, id: StepId) -> bool {
+        let Some(step) = self.steps.get(id) else { return false };
+        let is_left_open = |job: &Job| job.last_step <= id && !job.is_concluded;
+        match step.outcome {
+            Outcome::Failure | Outcome::Cancelled => true,
+            Outcome::Unknown => self.jobs.get(&step.place.job).is_some_and(is_left_open),
+            Outcome::Success => false,
+        }
+    }
+
+    /// A program within a step says that it has passed.
+    pub fn note_pass(&mut self, step: Option<StepId>, at: Location) {
+        if let Some(step) = step.and_then(|step| self.steps.get_mut(step))
+            && step.passes.len() < MOST_PASSES
+        {
+            step.passes.push(at);
+        }
+    }
+
+    /// The log stops in the middle of this line.
+    pub fn cut_at(&mut self, at: Location) {
+        if let Some(step) = self.steps.last_mut().filter(|step| step.at.file == at.file) {
+            (step.last_line, step.sequel) = (at, Sequel::Cut);
+        }
     }
 
     pub fn command(&mut self, id: StepId, text: String, at: Location) {
@@ -111,6 +149,7 @@ impl Steps {
     pub fn service_verdict(&mut self, place: &Place, outcome: Outcome) {
         let job = self.job(place);
         job.verdict = Outcome::worst(job.verdict.into_iter().chain([outcome]));
+        job.is_concluded = outcome != Outcome::Unknown;
     }
 
     pub fn cleanup(&mut self, place: &Place) {
@@ -133,19 +172,24 @@ impl Steps {
 
     pub fn finish(mut self, ledger: &mut Ledger) -> (Vec<Step>, Outcome) {
         if self.lost_steps {
-            ledger.cut(MOST_STEPS, "steps and the last");
+            ledger.trim(only_the_first(MOST_STEPS, "steps and the last"));
         }
         if self.command_bytes > MOST_COMMAND_BYTES {
-            ledger.cut(MOST_COMMAND_BYTES, "bytes of commands");
+            ledger.trim(only_the_first(MOST_COMMAND_BYTES, "bytes of commands"));
         }
         if self.lost_tails {
-            ledger.note_cut(format!(
-                "only the last {MOST_TAIL_BYTES} bytes of steps' output were kept"
-            ));
+            ledger
+                .trim(format!("only the last {MOST_TAIL_BYTES} bytes of steps' output were kept"));
         }
         for (id, at, tail) in self.tails.into_iter().flatten() {
             if let Some(step) = self.steps.get_mut(id).filter(|step| step.at == at) {
                 step.tail = tail.lines();
+                step.last_line = step.tail.last().map_or(at, |line| line.at).max(step.last_line);
+            }
+        }
+        for (name, _) in self.jobs.iter().filter(|(_, job)| job.is_concluded) {
+            if let Some(step) = self.steps.iter_mut().rfind(|step| step.place.job == *name) {
+                step.sequel = Sequel::Verdict;
             }
         }
         // What stands outside the jobs of a log is its title, unless it says how something ended.

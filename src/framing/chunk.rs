@@ -22,7 +22,7 @@ pub struct Chunk {
 /// How many lines have been read, and how many of them were too long.
 #[derive(Default)]
 pub struct Count {
-    lines: u64,
+    pub lines: u64,
     pub overlong: u64,
 }
 
@@ -64,6 +64,12 @@ impl Chunk {
         }
         count.lines += self.lines.len() as u64;
         count.overlong += self.overlong;
+    }
+
+    /// The last line, if it has no end, as only a log's last can lack.
+    pub fn unended_line(&self) -> Option<&[u8]> {
+        let last = self.lines.last().filter(|line| line.end as usize == self.length)?;
+        Some(&self.bytes[last.start as usize..self.length])
     }
 
     /// Does nothing the second time.

@@ -20,6 +20,7 @@ pub struct Envelope<'a> {
     powershell: Option<PowerShell>,
     cleaner: Cleaner<'a>,
     count: Count,
+    unended: Option<String>,
 }
 
 impl<'a> Envelope<'a> {
@@ -31,6 +32,7 @@ impl<'a> Envelope<'a> {
         }
         Envelope {
             count: Count::default(),
+            unended: None,
             margin: Margin::of(head),
             spacing: Spacing::of(head),
             powershell: PowerShell::of(head),
@@ -66,6 +68,7 @@ impl<'a> Envelope<'a> {
             }
         });
         self.count = count;
+        self.unended = chunk.unended_line().map(end_of);
         self.cleaner.jobs.out.enter(None);
     }
 
@@ -99,7 +102,19 @@ impl<'a> Envelope<'a> {
             root.signal(&mut out, Signal::Gap(Gap::Clipped));
         }
         root.close(&mut out);
+        if let Some(text) = self.unended {
+            out.unended(self.count.lines, text);
+        }
     }
+}
+
+/// As much of a line's end as holds any value, as a reader would see it.
+fn end_of(line: &[u8]) -> String {
+    const KEPT: usize = 2048;
+    let mut clean = Vec::new();
+    terminal::strip_escapes(line, &mut clean);
+    let text = crate::text::tidy(&clean);
+    text[text.ceil_char_boundary(text.len().saturating_sub(KEPT))..].to_owned()
 }
 
 /// Takes escape sequences out, and joins the lines that GitLab's runner split.

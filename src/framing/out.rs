@@ -69,6 +69,10 @@ impl<'a> Out<'a> {
         self.sink.signal(lane, self.number, signal);
     }
 
+    pub fn unended(&mut self, number: u64, text: String) {
+        self.sink.unended(number, text);
+    }
+
     pub fn signal_at(&mut self, lane: LaneId, number: u64, signal: Signal) {
         self.sink.signal(lane, number, signal);
     }

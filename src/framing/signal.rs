@@ -21,6 +21,8 @@ pub trait Sink: Send {
     /// Lines may be slices of this buffer until the next call, and can be kept that long without a copy.
     fn buffer(&mut self, buffer: Option<&Arc<Vec<u8>>>);
     fn signal(&mut self, lane: LaneId, number: u64, signal: Signal);
+    /// The log is over, and its last line, which ends in `text`, has no line end.
+    fn unended(&mut self, number: u64, text: String);
 }
 
 /// What the framing itself says. All text has been through `text::tidy`.

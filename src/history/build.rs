@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::diff;
-use crate::model::{Fact, Location, Section, Snapshot, Step, Value, is_same_commit};
+use crate::model::{Fact, Kind, Location, Section, Snapshot, Step, Value, is_same_commit};
 
 /// A name and its fact, without the lines that differ from build to build.
 #[derive(PartialEq, Eq, Hash)]
@@ -78,6 +78,12 @@ impl Build {
             return Some((&facts[index].statement.fact.value, facts[index].at));
         }
         diff::side(self.summary.sections.get(section), name).fact().map(|_| (&Value::Absent, None))
+    }
+
+    /// Where the log stated a value that it went on to replace.
+    pub(super) fn earlier(&self, kind: Kind, name: &str, value: &Value) -> Option<Said<'_>> {
+        let mut facts = self.summary.sections_of(kind).flat_map(|section| section.trail.of(name));
+        facts.find(|fact| fact.value == *value).map(|fact| (&fact.value, fact.at))
     }
 
     /// Whether the two built the same source, if both logs say.

@@ -28,6 +28,7 @@ pub fn changed<'a>(builds: &'a [Build], naming: &Naming) -> Vec<Course<'a>> {
         while let Some(before) = courses.iter().filter_map(|it| it.open_step(after)).max() {
             let diff = Diff::between(&builds[before].snapshot(), &builds[after].snapshot(), naming);
             for course in courses.iter_mut().filter(|it| it.open_step(after) == Some(before)) {
+                course.rewind(&diff, builds, [before, after]);
                 course.settle(&diff, before, after);
             }
         }
@@ -80,7 +81,7 @@ fn versions_if_any(mut said: Vec<Option<Said>>) -> Vec<Option<Said>> {
     said
 }
 
-impl Course<'_> {
+impl<'a> Course<'a> {
     fn value(&self, build: usize) -> Option<&Value> {
         Some(self.said[build]?.0)
     }
@@ -91,6 +92,25 @@ impl Course<'_> {
         let before = self.said[..after].iter().rposition(Option::is_some)?;
         let differs = ChangeKind::between(self.kind, self.value(before), Some(new)).is_some();
         (differs && self.confirmed < after).then_some(before)
+    }
+
+    /// Where `diff` takes a build back to the point at which the other stopped, so does the course,
+    /// in every build that went the same way.
+    fn rewind(&mut self, diff: &Diff, builds: &'a [Build], pair: [usize; 2]) {
+        let (kind, name) = (self.kind, self.name);
+        let mut known = diff.of(kind, name).filter(|it| it.how != ChangeKind::Unknown);
+        let Some(change) = known.find(|it| it.scopes.contains(&self.scope)) else { return };
+        for (side, build) in [&change.old, &change.new].into_iter().zip(pair) {
+            let Some((then, (last, _))) = side.value().zip(self.said[build]) else { continue };
+            if then == last || builds[build].earlier(kind, name, then).is_none() {
+                continue;
+            }
+            for (said, build) in self.said.iter_mut().zip(builds) {
+                if said.is_some_and(|(value, _)| value == last) {
+                    *said = build.earlier(kind, name, then).or(*said);
+                }
+            }
+        }
     }
 
     /// Keeps the step if `diff` has it. Otherwise one of the two builds does not show the fact.

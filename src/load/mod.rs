@@ -127,6 +127,7 @@ impl Input {
                 unpacker.file(&*build.open(&options.downloads())?, &mut |log| reading.add(log))
             }
         }?;
+        unpacker.unread().into_iter().for_each(|sentence| reading.skip(sentence));
         reading.finish()
     }
 }

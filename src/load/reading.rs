@@ -44,6 +44,10 @@ impl<'a> Reading<'a> {
         Ok(self.extractor.read(head.chain(rest), file, place)?)
     }
 
+    pub fn skip(&mut self, sentence: String) {
+        self.extractor.skip(sentence);
+    }
+
     pub fn finish(self) -> Result<Snapshot> {
         let known = self.extractor.jobs();
         if let Some(wanted) = &self.options.job

@@ -20,6 +20,7 @@ mod scope;
 mod section;
 mod step;
 mod thing;
+mod trail;
 pub mod transaction;
 mod variant;
 pub mod version;
@@ -37,8 +38,9 @@ pub use remark::{Downgrade, Remark, RemarkKind};
 pub use remedy::Remedy;
 pub use scope::{Place, Scope};
 pub use section::{Basis, Coverage, Gap, Role, Section};
-pub use step::{FENCE, Outcome, PrintedFile, Step, StepId};
+pub use step::{FENCE, Outcome, PrintedFile, Sequel, Step, StepId};
 pub use thing::{Identity, Thing};
+pub use trail::Trail;
 pub use variant::Variants;
 
 /// What one build is known to have been. Every input becomes one, and every command works on them.
@@ -69,6 +71,8 @@ pub struct Snapshot {
     pub excerpts: Excerpts,
     /// A sentence for each limit that was passed. With any, the snapshot is incomplete.
     pub cuts: Vec<String>,
+    /// Those of `cuts` that lost only output around the facts.
+    pub harmless_cuts: Vec<String>,
 }
 
 /// The sort of input, which decides what a snapshot can know.

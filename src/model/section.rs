@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fact, Kind, Location, Scope, Value};
+use super::{Fact, Kind, Location, Scope, Trail, Value};
 
 /// The facts of one kind in one scope, by name.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,6 +25,7 @@ pub struct Section {
     pub basis: Basis,
     /// Known absences included.
     pub facts: BTreeMap<String, Fact>,
+    pub trail: Trail,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -77,6 +78,8 @@ pub enum Gap {
     Clipped,
     /// An install or configure failed, was cancelled or is cut off.
     Unfinished,
+    /// Installs ran at once, and their lines cannot be told apart.
+    Mixed,
 }
 
 impl Section {
@@ -92,6 +95,7 @@ impl Section {
             lists_paths: false,
             basis: Basis::Own,
             facts: BTreeMap::new(),
+            trail: Trail::default(),
         }
     }
 
@@ -108,14 +112,34 @@ impl Section {
         if !self.kind.holds_paths {
             return self.clone();
         }
-        let facts = self.facts.iter().map(|(name, fact)| {
+        let rewrite = |name: &str, fact: &Fact| {
             let value = fact
                 .value
                 .text()
                 .map_or_else(|| fact.value.clone(), |text| Value::Is(rewrite(text)));
             (rewrite(name), Fact { value, ..fact.clone() })
-        });
-        Section { facts: facts.collect(), ..self.clone() }
+        };
+        let facts = self.facts.iter().map(|(name, fact)| rewrite(name, fact)).collect();
+        Section { facts, trail: self.trail.rewritten(rewrite), ..self.clone() }
+    }
+
+    /// What the log said of a name, oldest first.
+    pub fn course(&self, name: &str) -> impl DoubleEndedIterator<Item = &Fact> + Clone {
+        self.trail.of(name).iter().chain(self.facts.get(name))
+    }
+
+    /// All that the log said of it, whether or not that held to the end.
+    pub fn statements(&self) -> impl Iterator<Item = (&String, &Fact)> {
+        self.trail.statements().chain(&self.facts)
+    }
+
+    /// What would make a log show all of it, worded as an order.
+    pub fn way_to_list(&self) -> Option<String> {
+        if self.gap == Some(Gap::Unfinished) {
+            return None;
+        }
+        let usual = || Some(format!("run {} after the install", self.kind.listing_command?));
+        self.trail.way_to_list.clone().or_else(usual)
     }
 }
 
@@ -128,6 +152,7 @@ impl Gap {
             Gap::Cached => "a step was cached",
             Gap::Clipped => "part of the log is missing",
             Gap::Unfinished => "an install or configure did not finish",
+            Gap::Mixed => "the output of two installs is mixed",
         }
     }
 }

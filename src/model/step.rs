@@ -61,6 +61,22 @@ pub struct Step {
     pub seconds: Option<f64>,
     /// The last lines of its output.
     pub tail: Vec<LogLine>,
+    pub last_line: Location,
+    /// Where programs within it said that they had passed.
+    pub passes: Vec<Location>,
+    pub sequel: Sequel,
+}
+
+/// What the log shows after a step.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Sequel {
+    /// Another step, or nothing.
+    #[default]
+    Open,
+    /// The service's verdict on the job.
+    Verdict,
+    /// The log stops in the middle of a line.
+    Cut,
 }
 
 /// A file that the build printed with `cat`. It states no facts.

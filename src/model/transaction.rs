@@ -24,6 +24,8 @@ pub struct Transaction<Program = ()> {
     pub installed: Vec<Entry>,
     /// The version of the interpreter under the packages.
     pub runtime: Option<String>,
+    /// What would list the environment, where the installer has a way of its own. An order.
+    pub way_to_list: Option<String>,
 }
 
 /// Which environment a transaction is about, as far as the output says.
@@ -52,6 +54,8 @@ pub enum Ending {
     Unseen(Gap),
     /// An install starts, whose output may be hidden.
     Announced,
+    /// A script holds an install that has printed nothing. It may lie in a branch that is not taken.
+    Expected,
     /// The install failed or is cut off.
     Unfinished,
     /// A dry run, a download or a wheel build.
@@ -120,9 +124,19 @@ impl<Program> Transaction<Program> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.demands.len() + self.present.len() + self.removed.len() + self.installed.len()
-            >= MOST_ENTRIES
+        let lists = [self.present.len(), self.removed.len(), self.installed.len()];
+        self.demands.len() >= MOST_ENTRIES || lists.iter().any(|length| *length >= MOST_ENTRIES)
     }
+
+    /// The last line that names one of its packages.
+    pub fn last_line(&self) -> Option<Location> {
+        self.present.iter().chain(&self.removed).chain(&self.installed).map(|it| it.at).max()
+    }
+}
+
+/// The usual wording of [`Transaction::way_to_list`].
+pub fn run_afterwards(command: &str) -> Option<String> {
+    Some(format!("run `{command}` after the install"))
 }
 
 impl From<Ending> for Transaction {

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::jobs::within;
 use super::pattern::codes;
-use super::{Allowance, Judged, Level, Pattern, Policy, Rule, Subject, Verdict, noise};
+use super::{Allowance, Judged, Level, Pattern, Policy, Rule, Subject, Verdict, earned, noise};
 use crate::diff::Diff;
 use crate::findings::{self, Code, Finding};
-use crate::model::{Change, ChangeKind, Kind, Role, Side, Snapshot, Value};
+use crate::model::{Change, ChangeKind, Kind, Role, Section, Side, Snapshot, Value};
 use crate::text::tidy_string;
 
 impl Policy {
@@ -21,6 +21,9 @@ impl Policy {
         verdict.unused = self.unused(lock.into_iter().chain([build]).collect(), &found);
         found.into_iter().for_each(|finding| self.judge_finding(&mut verdict, finding, build));
         verdict.selects_nothing = lock.is_some_and(|lock| self.selects_nothing([lock, build]));
+        for why in earned::unread(build) {
+            self.record(&mut verdict, Subject::Blind(why), Level::Deny, None);
+        }
         if verdict.violations.is_empty()
             && let Some(why) = self.blindness(&verdict, lock, build)
         {
@@ -36,21 +39,39 @@ impl Policy {
         build: &Snapshot,
         job: Option<&str>,
     ) {
-        let Diff { mut changes, skipped, .. } = Diff::between(lock, build, &self.naming);
+        let Diff { mut changes, skipped, .. } = Diff::from_lock(lock, build, &self.naming);
         verdict.skipped = skipped;
         let (locked, built) = (names(lock), names(build));
         verdict.compared +=
             locked.intersection(&built).filter(|(kind, name)| self.selects(*kind, name)).count();
         changes.splice(0..0, noise::runtime_changes(&changes, lock, build));
+        let judged = verdict.violations.len();
         for change in changes {
-            let is_ignored = self.ignore.iter().any(|glob| glob.matches(change.kind, &change.name));
-            if !is_ignored
-                && self.selects(change.kind, &change.name)
-                && !noise::is_noise(&change, build)
-            {
+            if self.covers(&change) && !noise::is_noise(&change, build) {
                 self.judge_change(verdict, within(job, change));
             }
         }
+        if verdict.violations.len() == judged {
+            for why in earned::unseen(lock, build, job, |section| self.guards(section)) {
+                self.record(verdict, Subject::Blind(why), Level::Deny, None);
+            }
+        }
+    }
+
+    fn covers(&self, Change { kind, name, .. }: &Change) -> bool {
+        self.selects(*kind, name) && !self.ignore.iter().any(|glob| glob.matches(*kind, name))
+    }
+
+    /// Whether it would fail the check if one of these facts changed.
+    fn guards(&self, locked: &Section) -> bool {
+        locked.present().any(|(name, fact)| {
+            let change = Change::new(locked, name, Side::Known(fact.clone()), Side::Unknown(None));
+            let mut trial = Verdict::default();
+            if let Some(change) = change.filter(|it| self.covers(it) && !it.is_own_package()) {
+                self.judge_change(&mut trial, change);
+            }
+            !trial.violations.is_empty() || !trial.warnings.is_empty()
+        })
     }
 
     fn judge_change(&self, verdict: &mut Verdict, change: Change) {

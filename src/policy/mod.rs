@@ -5,6 +5,7 @@
 //! verified. `docs/ci.md` defines the default policy and its file.
 
 mod allowance;
+mod earned;
 pub mod file;
 mod jobs;
 mod judge;

@@ -21,6 +21,7 @@ pub mod diff;
 mod document;
 pub mod explain;
 mod explanation;
+mod gaps;
 pub mod history;
 mod html;
 pub mod json;

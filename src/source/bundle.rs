@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::Error;
 use super::limits::{Budget, Ration, Rationed};
+use super::{Error, layout};
 use crate::text;
 
 const LONGEST_NAME: usize = 1024;
@@ -50,10 +50,16 @@ impl Bundle {
                 // A link is followed to a file, but not to a folder, which could be its own parent.
                 if entry.file_type()?.is_dir() {
                     folders.push(path);
-                } else if let Some(file) = path.metadata().ok().filter(fs::Metadata::is_file) {
-                    members.push(Member { name, size: file.len(), position: paths.len() as u64 });
-                    paths.push(path);
+                    continue;
                 }
+                // A link that leads nowhere is listed, so that it is an error if it stands for a log.
+                let size = match path.metadata() {
+                    Ok(file) if file.is_file() => file.len(),
+                    Err(_) if layout::promises_log(&name) => 0,
+                    _ => continue,
+                };
+                members.push(Member { name, size, position: paths.len() as u64 });
+                paths.push(path);
             }
         }
         Ok(Bundle { members, store: Store::Folder(paths) })

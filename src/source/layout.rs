@@ -6,7 +6,9 @@ use super::Error;
 use crate::model::Place;
 
 const LOG_ENDINGS: [&str; 3] = [".log", ".txt", ".out"];
-const PACKED_ENDINGS: [&str; 4] = [".gz", ".tgz", ".tar", ".zip"];
+/// Not all of these are read, but each may hold a log that must not be passed over in silence.
+const PACKED_ENDINGS: [&str; 10] =
+    [".gz", ".xz", ".zst", ".bz2", ".lz4", ".br", ".7z", ".tgz", ".tar", ".zip"];
 const NOT_LOGS: [&str; 4] = ["CMakeLists", "CMakeCache", "requirements", "constraints"];
 /// TheRock's phases, in the order that they run.
 const PHASES: [&str; 4] = ["_configure", "_build", "_install", "_build_test"];
@@ -36,7 +38,15 @@ pub fn parts(names: &[&str]) -> Vec<Part> {
         files.retain(File::is_named_as_log);
     }
     files.sort_by_key(|file| file.name);
-    github_run(&files).or_else(|| the_rock(&files)).unwrap_or_else(|| separate_jobs(&files))
+    let known = github_run(&files).or_else(|| the_rock(&files)).or_else(|| tox(&files));
+    known.unwrap_or_else(|| separate_jobs(&files))
+}
+
+/// Whether a file's name says that it is a log, packed or not. A compiler names its program `a.out`.
+pub fn promises_log(name: &str) -> bool {
+    let unpacked = PACKED_ENDINGS.iter().fold(name, |it, end| it.strip_suffix(end).unwrap_or(it));
+    LOG_ENDINGS.iter().any(|ending| unpacked.ends_with(ending))
+        && name.rsplit('/').next() != Some("a.out")
 }
 
 /// Keeps the job that the user picked. A lone job is no scope, just as in its own log.
@@ -136,6 +146,24 @@ fn the_rock(files: &[File]) -> Option<Vec<Part>> {
     let several_builds = folders().any(|folder| folder != top);
     let parts = ordered.into_iter().map(|(folder, phase, member)| {
         Part::new(member, several_builds.then_some(folder), phase.map(|(target, _)| target))
+    });
+    Some(parts.collect())
+}
+
+/// `py311/log/2-install_deps.log` is one command of one environment.
+fn tox(files: &[File]) -> Option<Vec<Part>> {
+    let mut commands = Vec::new();
+    for file in files {
+        let (number, title) = file.stem.split_once('-')?;
+        commands.push((file.folder, number.parse::<u32>().ok()?, title, file.member));
+    }
+    let is_toxs = |title: &str| title == "install_deps" || title.starts_with("commands[");
+    commands.iter().find(|(_, _, title, _)| is_toxs(title))?;
+    commands.sort_unstable();
+    let top = common_folder(files.iter().map(|file| file.folder))?;
+    let parts = commands.into_iter().map(|(folder, _, _, member)| {
+        let folder = within(top, folder);
+        Part::new(member, Some(folder.strip_suffix("/log").unwrap_or(folder)), None)
     });
     Some(parts.collect())
 }

@@ -1,5 +1,6 @@
 //! Peels compression and archives off an input, down to its logs.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::path::Path;
@@ -31,6 +32,7 @@ pub struct Unpacker<'a> {
     name: &'a str,
     job: Option<&'a str>,
     budget: Budget,
+    unread: RefCell<Vec<String>>,
 }
 
 /// Where in the input a stream is.
@@ -43,7 +45,12 @@ struct Position {
 
 impl<'a> Unpacker<'a> {
     pub fn new(name: &'a str, job: Option<&'a str>, most_bytes: u64) -> Self {
-        Unpacker { name, job, budget: Budget::new(most_bytes) }
+        Unpacker { name, job, budget: Budget::new(most_bytes), unread: RefCell::default() }
+    }
+
+    /// A sentence for each file of a folder or archive that may be a log, and could not be read.
+    pub fn unread(self) -> Vec<String> {
+        self.unread.into_inner()
     }
 
     pub fn path(&self, path: &Path, visit: Visit) -> Result<()> {
@@ -99,8 +106,16 @@ impl<'a> Unpacker<'a> {
                 let file = whole.map_or_else(|| spooled(&mut bytes), File::try_clone)?;
                 self.bundle(Bundle::zip(file, &self.budget)?, at, visit)
             }
-            // Beside logs, a step that printed nothing or a core dump is no fault.
-            _ if at.file.is_some() => Ok(()),
+            _ if let Some(file) = &at.file => {
+                let why = match format {
+                    Format::Compressed(program) => format!("is compressed with {program}"),
+                    Format::Binary if layout::promises_log(file) => "is not text".to_owned(),
+                    // Beside logs, a step that printed nothing or a core dump is no fault.
+                    _ => return Ok(()),
+                };
+                self.unread.borrow_mut().push(format!("{file} {why}, and was left out"));
+                Ok(())
+            }
             Format::Compressed(program) => Err(Error::Compressed(program).into()),
             Format::Empty => Err(Error::Empty.into()),
             Format::Binary | Format::Text => Err(Error::Binary.into()),

@@ -14,6 +14,8 @@ pub struct Invocation {
     pub word_lines: Vec<u64>,
     /// Whether standard output goes to a file or a filter rather than to the log.
     pub redirected: bool,
+    /// Whether it stands under an `if` or after a test, and so may never run.
+    pub is_conditional: bool,
 }
 
 /// Words that only introduce the real program.
@@ -34,6 +36,11 @@ const LEAD_INS: &[&str] = &[
     "eval",
     "travis_retry",
     "travis_wait",
+    "timeout",
+    "retry",
+    "xargs",
+    "nohup",
+    "stdbuf",
 ];
 
 impl Invocation {
@@ -75,8 +82,30 @@ pub fn program_name(path: &str) -> String {
     name.strip_suffix(".exe").map_or(name.clone(), str::to_owned)
 }
 
-/// The commands of a script, in order.
+/// The commands of a script, in order, with those of a `sh -c` in its place.
 pub fn invocations(script: &str) -> Vec<Invocation> {
+    let mut commands = Vec::new();
+    for outer in split(script) {
+        match &outer.words[..] {
+            [_, flags, inner]
+                if ["sh", "bash"].contains(&outer.program().as_str())
+                    && flags.starts_with('-')
+                    && flags.ends_with('c') =>
+            {
+                commands.extend(split(inner).into_iter().map(|mut command| {
+                    command.word_lines.iter_mut().for_each(|line| *line += outer.word_lines[2]);
+                    command.redirected |= outer.redirected;
+                    command.is_conditional |= outer.is_conditional;
+                    command
+                }));
+            }
+            _ => commands.push(outer),
+        }
+    }
+    commands
+}
+
+fn split(script: &str) -> Vec<Invocation> {
     let mut splitter = Splitter::default();
     let mut chars = script.chars().peekable();
     let mut quote = None;
@@ -125,6 +154,9 @@ pub fn invocations(script: &str) -> Vec<Invocation> {
             (None, '&' | '|', _) if next == Some(c) => {
                 chars.next();
                 splitter.end_command();
+                splitter.after_test = splitter.done.last().is_some_and(|last| {
+                    last.is_conditional || ["[", "[[", "test"].contains(&last.program().as_str())
+                });
             }
             (None, '|', _) => splitter.pipe(),
             // A list that is echoed without its quotes, as in `-DTARGETS=a;b`, stays one word.
@@ -151,6 +183,8 @@ struct Splitter {
     word: Option<(String, u64)>,
     line: u64,
     after_pipe: bool,
+    after_test: bool,
+    open_ifs: usize,
 }
 
 impl Splitter {
@@ -182,7 +216,13 @@ impl Splitter {
 
     fn end_command(&mut self) {
         self.end_word();
-        let mut command = Invocation::default();
+        match self.words.first().map(|(word, _)| word.as_str()) {
+            Some("then") => self.open_ifs += 1,
+            Some("fi" | "elif") => self.open_ifs = self.open_ifs.saturating_sub(1),
+            _ => {}
+        }
+        let is_conditional = std::mem::take(&mut self.after_test) || self.open_ifs > 0;
+        let mut command = Invocation { is_conditional, ..Invocation::default() };
         let mut words = std::mem::take(&mut self.words).into_iter();
         let mut after_lead_in = false;
         while let Some((word, line)) = words.next() {
@@ -197,7 +237,9 @@ impl Splitter {
             } else if leading && is_assignment(&word) {
                 command.assignments.push(word);
             } else if leading
-                && (LEAD_INS.contains(&word.as_str()) || (after_lead_in && word.starts_with('-')))
+                && (LEAD_INS.contains(&word.as_str())
+                    || (after_lead_in
+                        && word.starts_with(|c: char| c == '-' || c.is_ascii_digit())))
             {
                 after_lead_in = true;
             } else {

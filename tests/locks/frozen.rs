@@ -9,7 +9,9 @@ use crate::*;
 
 #[test]
 fn a_version_1_lock_opens_whole() {
-    for lock in ["formats/lock-1.toml", "formats/lock-1-jobs.toml"].map(read_fixture) {
+    for lock in ["formats/lock-1.toml", "formats/lock-1-jobs.toml", "formats/lock-1-mixed.toml"]
+        .map(read_fixture)
+    {
         assert_eq!(entries(&pair("", &lock).run(["lock", "new"]).stdout), entries(&lock));
     }
 }

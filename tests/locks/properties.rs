@@ -8,9 +8,11 @@ use proptest::test_runner::RngSeed;
 use crate::support::logs_under;
 use crate::*;
 
-/// `new` passes its own lock, differs from it in nothing, and the lock's lock is the lock.
+/// `new` passes its own lock if its installs ended, differs from it in nothing, and the lock's lock is the lock.
 fn assert_round_trip(scratch: &Scratch, what: &str) {
-    assert_eq!(judged(scratch, &[]), "pass", "{what}");
+    let verdict = judged(scratch, &[]);
+    let is_unfinished = scratch.read("old").contains("gap = \"unfinished\"");
+    assert!(verdict == "pass" || (is_unfinished && verdict == "unverified !(all)"), "{what}");
     let changes = scratch.run(["diff", "new", "old", "--format", "json"]).json()["changes"].take();
     assert_eq!(changes, serde_json::json!([]), "{what}");
     assert_eq!(scratch.run(["lock", "old"]).stdout, scratch.read("old"), "{what}");

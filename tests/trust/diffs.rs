@@ -23,8 +23,8 @@ fn damaged(path: &Path, (from, length): (Index, usize)) -> String {
     let mut lines: Vec<&str> = log.split_inclusive('\n').collect();
     let from = from.index(lines.len());
     lines.drain(from..lines.len().min(from + length));
-    // Whatever is lost, it stays a build.
-    format!("$ ninja --version\n1.12.1\n$ ./build\n{}", lines.concat())
+    // Whatever is lost, it stays a build. Only a new log that simply ends may be cut, so both end alike.
+    format!("$ ninja --version\n1.12.1\n$ ./build\n{}\n$ ./done\n", lines.concat())
 }
 
 fn changes(scratch: &Scratch, old: &str, new: &str) -> Vec<Value> {

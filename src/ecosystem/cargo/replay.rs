@@ -22,6 +22,10 @@ pub enum Action {
     ShowedAll,
     ShowedPart,
     ShowedNone,
+    /// The output ends within a run.
+    BrokeOff,
+    /// The lock was changed without a word.
+    MovedQuietly,
 }
 
 #[derive(Default)]
@@ -33,6 +37,7 @@ struct Crates {
     is_whole: Option<bool>,
     /// Whether a run had nothing to build.
     has_idled: bool,
+    is_broken_off: bool,
 }
 
 impl Replay for Builds {
@@ -56,8 +61,11 @@ impl Replay for Builds {
             inventory: Inventory::new(CARGO_PACKAGE),
             is_whole: None,
             has_idled: false,
+            is_broken_off: false,
         };
-        let Crates { inventory, is_whole, has_idled } = self.0.entry(place).or_insert_with(new);
+        let Crates { inventory, is_whole, has_idled, is_broken_off } =
+            self.0.entry(place).or_insert_with(new);
+        *is_broken_off = matches!(status.action, Action::BrokeOff);
         match status.action {
             Action::Built(mut entry) => {
                 if widen(&mut entry, inventory, ledger) {
@@ -70,16 +78,22 @@ impl Replay for Builds {
                 forget(inventory, &entry);
                 *is_whole = is_whole.and(Some(false));
             }
+            Action::MovedQuietly if inventory.facts.is_empty() => {}
+            Action::MovedQuietly => inventory.completeness.hide(Gap::Quiet),
             Action::ShowedAll => *is_whole = is_whole.or(Some(true)),
-            Action::ShowedPart => *is_whole = Some(false),
+            Action::ShowedPart | Action::BrokeOff => *is_whole = Some(false),
             Action::ShowedNone => (*is_whole, *has_idled) = (Some(false), true),
         }
         None
     }
 
     fn finish(self, steps: &Steps, ledger: &mut Ledger) {
-        for ((scope, standing), Crates { mut inventory, is_whole, has_idled }) in self.0 {
-            if is_whole == Some(true) {
+        for ((scope, standing), Crates { mut inventory, is_whole, has_idled, is_broken_off }) in
+            self.0
+        {
+            if is_broken_off {
+                inventory.completeness.leave_unfinished();
+            } else if is_whole == Some(true) {
                 inventory.apply(&Ending::Resolved.into(), ledger);
             } else if inventory.facts.is_empty() && has_idled {
                 inventory.completeness.hide(Gap::Cached);
@@ -91,7 +105,7 @@ impl Replay for Builds {
 
 /// A crate with no version left is unknown until its new one is built.
 fn forget(crates: &mut Inventory, entry: &Entry) {
-    let Some(mut fact) = crates.facts.remove(&entry.name) else { return };
+    let Some(mut fact) = crates.forget(&entry.name) else { return };
     let known = fact.value.text().into_iter().flat_map(versions);
     let left = joined(known.filter(|version| Some(*version) != entry.version.as_deref()));
     if !left.is_empty() {

@@ -44,6 +44,7 @@ struct Run {
     tool: Option<String>,
     last_crate: Option<Location>,
     is_verbose: bool,
+    has_failed: bool,
 }
 
 impl Reader for Statuses {
@@ -83,19 +84,36 @@ impl Reader for Statuses {
                 self.tell(line.at, action, events);
                 self.run = Run::default();
             }
-            ("error:", _) => self.stop(events),
+            ("error:", _) => {
+                self.run.has_failed = true;
+                self.stop(events);
+            }
             _ if line.text == DRY_RUN => self.replaced.clear(),
             _ => {}
         }
         Next::line_if(line.text.starts_with("error: rustc "))
     }
 
-    fn script(&mut self, _: &[Invocation], _: Location, _: &mut Events) {
+    fn script(&mut self, commands: &[Invocation], at: Location, events: &mut Events) {
         self.is_from_start = true;
+        let moves_quietly = |command: &Invocation| {
+            command.program() == "cargo"
+                && command.has(&["update", "add", "generate-lockfile"])
+                && command.has(&["-q", "--quiet"])
+        };
+        if commands.iter().any(moves_quietly) {
+            self.tell(at, Action::MovedQuietly, events);
+        }
     }
 
     fn end(&mut self, events: &mut Events) {
+        let unfinished = self.run.last_crate;
         self.stop(events);
+        if let Some(at) = unfinished
+            && !self.run.has_failed
+        {
+            self.tell(at, Action::BrokeOff, events);
+        }
         self.run = Run::default();
     }
 }

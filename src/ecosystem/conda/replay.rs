@@ -39,11 +39,17 @@ impl Replay for CondaReplay {
         let name = if address.is_system() { "base".to_owned() } else { address.name() };
         let scope = context.machine.child(&name);
         match (run.ending, self.environments.get_mut(&scope)) {
-            (Ending::Unseen(gap), Some(inventory)) => inventory.completeness.hide(gap),
+            (Ending::Expected, Some(inventory)) => inventory.completeness.unheard_in = context.step,
+            (Ending::Unseen(_) | Ending::Announced, Some(inventory)) => {
+                inventory.apply(&run, ledger)
+            }
             (Ending::Unseen(_), None) => _ = self.unlisted.insert(context.machine.clone()),
             _ => {}
         }
-        if matches!(run.ending, Ending::Unseen(_) | Ending::Rehearsed) {
+        if matches!(
+            run.ending,
+            Ending::Unseen(_) | Ending::Rehearsed | Ending::Expected | Ending::Announced
+        ) {
             return None;
         }
         self.unlisted.remove(context.machine);
@@ -64,7 +70,7 @@ impl Replay for CondaReplay {
                 return None;
             }
             _ if is_install && creates(&run, inventory) => {
-                *inventory = Inventory::new(CONDA_PACKAGE);
+                inventory.empty(run.installed.first().map_or(context.at, |entry| entry.at));
                 inventory.is_created = true;
             }
             _ => {}

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Check, LockFile, rows::is_unverified};
+use crate::report::gaps;
 use crate::text::shell::quoted;
 
-use crate::model::{Change, Coverage, Origin, Remedy, Snapshot};
+use crate::model::{Change, Coverage, Gap, Origin, Remedy, Section, Snapshot};
 use crate::policy::{Subject, file};
 
 /// A sentence, and the lines to copy.
@@ -37,6 +38,16 @@ impl Check<'_> {
         {
             let title = "To verify it, check a whole log of an install that is neither quiet nor cached, or the environment's folder. To pass without, add --allow-unverified.";
             say(title.to_owned(), Vec::new());
+            let is_missed = |section: &Section| {
+                violations.iter().any(|judged| {
+                    matches!(&judged.subject, Subject::Unverified(change) if change.kind == section.kind)
+                })
+            };
+            for hint in
+                gaps::hints(self.build, |it| it.gap != Some(Gap::Unfinished) && is_missed(it))
+            {
+                say(hint, Vec::new());
+            }
         }
         for (title, lines) in self.pins() {
             say(title, lines);
@@ -82,7 +93,8 @@ impl Check<'_> {
             .violations
             .iter()
             .any(|judged| matches!(judged.subject, Subject::Unverified(_)));
-        let is_whole = self.build.sections.iter().all(|section| section.gap.is_none())
+        let is_whole = !self.is_cut()
+            && self.build.sections.iter().all(|section| section.gap.is_none())
             && (lock.with_findings().is_none() || self.build.with_findings().is_some());
         let may_drop = is_gone && is_whole && self.verdict.missing_jobs.is_empty();
         (self.verdict.drift().next().is_some() || may_drop).then(|| {

@@ -8,7 +8,7 @@ mod rows;
 
 use super::document::{Block, Document, Form, List, Priority, Tone};
 use crate::lockfile::Formats;
-use crate::model::{Outcome, Snapshot};
+use crate::model::{Outcome, Sequel, Snapshot};
 use crate::policy::{Status, Subject, Verdict};
 use crate::text::{clip, count, name_of};
 
@@ -108,6 +108,10 @@ impl<'a> Check<'a> {
         }
     }
 
+    fn is_cut(&self) -> bool {
+        self.build.steps.iter().any(|step| step.sequel == Sequel::Cut)
+    }
+
     /// What was not checked, and why.
     fn notes(&self) -> Vec<String> {
         let Some(lock) = self.lock else { return Vec::new() };
@@ -141,9 +145,11 @@ impl<'a> Check<'a> {
             .extend(ending.map(|ending| {
                 format!("The build {ending}; only its environment is checked here.")
             }));
-        notes.extend(
-            self.build.cuts.iter().map(|cut| format!("The build was read only in part: {cut}.")),
-        );
+        let cuts = self.build.harmless_cuts.iter();
+        notes.extend(cuts.map(|cut| format!("The build was read only in part: {cut}.")));
+        if self.is_cut() && self.verdict.status() == Status::Unverified {
+            notes.push("The log's last line has no end, so it may be cut short.".to_owned());
+        }
         for blind in [self.build, lock] {
             let kinds = self.verdict.skipped.iter().filter(|kind| !blind.can_know(**kind));
             let kinds: Vec<String> = kinds.map(|kind| format!("{}s", kind.noun)).collect();

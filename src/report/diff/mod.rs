@@ -6,11 +6,11 @@ mod next;
 
 pub use next::NextStep;
 
-use super::document::{Block, Document, Figure, Logs};
-use super::{explanation, explanation::behaviour, releases};
+use super::document::{Block, Document, Figure, Logs, Tone};
+use super::{explanation, explanation::behaviour, gaps, releases};
 use crate::diff::Diff;
-use crate::explain::Explanation;
-use crate::model::{KeyTools, ReleaseDates, Snapshot};
+use crate::explain::{Conclusion, Explanation};
+use crate::model::{Gap, KeyTools, ReleaseDates, Role, Section, Snapshot};
 
 /// Everything that a report on two builds says.
 pub struct Comparison<'a> {
@@ -29,6 +29,7 @@ impl<'a> Comparison<'a> {
         let subject = format!("{} → {}", old.name, new.name);
         let mut document = Document::new("diff", &subject, &explanation::headline(explanation));
         explanation::verdict(&mut document, self.logs(), explanation);
+        self.hints().into_iter().for_each(|hint| document.say(Tone::Notable.of(hint)));
         self.next.iter().for_each(|next| next.lay_out(&mut document));
         let path = explanation.suspects.first().map(|suspect| Figure::Path(&suspect.path));
         for figure in path.into_iter().chain([Figure::Steps(&explanation.contrast.steps)]) {
@@ -45,6 +46,19 @@ impl<'a> Comparison<'a> {
         }
         closing.into_iter().flatten().for_each(|sentence| document.say(sentence));
         document
+    }
+
+    /// With no likely cause, the change may be one that an installer kept to itself.
+    fn hints(&self) -> Vec<String> {
+        let is_hidden = |section: &Section| {
+            self.explanation.conclusion != Conclusion::LikelyCause
+                && section.role == Role::Main
+                && section.kind.fills_environment
+                && matches!(section.gap, Some(Gap::Quiet | Gap::Mixed))
+        };
+        let mut hints = [self.old, self.new].map(|build| gaps::hints(build, is_hidden)).concat();
+        hints.dedup();
+        hints
     }
 
     fn logs(&self) -> Logs<'a> {

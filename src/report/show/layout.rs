@@ -1,15 +1,14 @@
 //! What `show` lists, and in which order.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use crate::explain;
 use crate::findings::{self, Code, Finding};
 use crate::model::{
-    Downgrade, Fact, Gap, KeyTools, Kind, PackageSource, Requirer, Role, Scope, Section, Snapshot,
-    Value,
+    Downgrade, Fact, KeyTools, Kind, PackageSource, Requirer, Role, Scope, Section, Snapshot, Value,
 };
 use crate::report::document::{Block, Build, Document, Form, Line, List, Logs, Tone};
-use crate::report::explanation;
+use crate::report::{explanation, gaps};
 use crate::text::{count, name_of};
 
 const TABLE: Form = Form::Table(&["Name", "Value", "Note"]);
@@ -24,7 +23,7 @@ pub fn document<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Document<'a> {
         document.list(List::essential(Form::Errors, error));
     }
     document.list(explanation::cuts(build));
-    hints(build).into_iter().for_each(|hint| document.say(Tone::Notable.of(hint)));
+    gaps::hints(build, |_| true).into_iter().for_each(|hint| document.say(Tone::Notable.of(hint)));
     document.push(Block::EndOfAnswer);
 
     let keys = key_tools.of(build);
@@ -51,39 +50,6 @@ pub fn document<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Document<'a> {
         document.say("The log states nothing about its environment.");
     }
     document
-}
-
-/// A sentence for each kind of which the log shows only part, with the line that would complete it.
-fn hints(build: &Snapshot) -> Vec<String> {
-    let lasting = build
-        .sections
-        .iter()
-        .filter(|section| section.role != Role::Throwaway && section.kind.is_package());
-    let mut gaps: BTreeMap<(Kind, Gap), Vec<&str>> = BTreeMap::new();
-    for section in lasting {
-        section.gap.into_iter().for_each(|gap| {
-            gaps.entry((section.kind, gap)).or_default().push(section.scope.name())
-        });
-    }
-    let sentence = |((kind, gap), scopes): ((Kind, Gap), Vec<&str>)| {
-        let place = match scopes[..] {
-            _ if build.sections_of(kind).count() == 1 => String::new(),
-            [scope] => format!(" of `{scope}`"),
-            _ => format!(" of {}", count(scopes.len(), "environment")),
-        };
-        let command = kind.listing_command.unwrap_or_default();
-        let remedy = if gap == Gap::Unfinished {
-            String::new()
-        } else {
-            format!(" To list them all, run {command} after the install.")
-        };
-        format!(
-            "The {}s{place} are only partly known, because {}.{remedy}",
-            kind.noun,
-            gap.reason()
-        )
-    };
-    gaps.into_iter().map(sentence).collect()
 }
 
 fn summary(section: &Section, rows: usize) -> String {

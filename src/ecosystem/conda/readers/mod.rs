@@ -1,5 +1,6 @@
 //! conda, mamba, micromamba and conda-build.
 
+mod commands;
 mod list;
 mod plan;
 

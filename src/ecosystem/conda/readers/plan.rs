@@ -1,5 +1,6 @@
 //! Transactions: the plan that conda or mamba prints, and the line that says it was carried out.
 
+use super::commands::{self, Awaited};
 use super::{Conda, from_file_name, package};
 use crate::ecosystem::conda::channel;
 use crate::model::transaction::{Ending, Entry, Subject, Transaction};
@@ -26,6 +27,8 @@ pub const READER: Registration = Registration::starting::<Plan>(&[
     "Rolling back transaction",
     "- https://",
     "- http://",
+    "# All requested packages",
+    "All requested packages",
 ]);
 
 /// The table of a plan that the lines belong to.
@@ -57,6 +60,8 @@ struct Plan {
     is_dry_run: bool,
     /// The environment that the command names, for output that does not.
     named: Subject,
+    way_to_list: Option<String>,
+    awaited: Awaited,
     /// Whether the plan has a table. micromamba prints none for an explicit lock.
     has_table: bool,
     /// Whether the rows of mamba's table are under `Remove:`.
@@ -82,25 +87,22 @@ impl Reader for Plan {
         Next::line_if(self.table != Table::None && self.other_lines < PATIENCE)
     }
 
-    fn script(&mut self, commands: &[Invocation], _: Location, _: &mut Events) {
-        let named = commands.iter().filter(|command| is_conda(command)).find_map(|command| {
-            let by_name = command.option(&["-n", "--name"]).filter(|name| *name != "base");
-            by_name
-                .map(|name| format!("envs/{name}"))
-                .or(command.option(&["-p", "--prefix"]).map(str::to_owned))
-        });
-        self.named = named.map_or(Subject::Unstated, Subject::Prefix);
-        let words = commands.iter().filter(|command| is_conda(command)).flat_map(|it| &it.words);
+    fn script(&mut self, script: &[Invocation], at: Location, _: &mut Events) {
+        let mut own = script.iter().filter(|command| is_conda(command));
+        let naming = own.clone().find(|command| commands::subject(command) != Subject::Unstated);
+        self.named = naming.map(commands::subject).unwrap_or_default();
+        self.way_to_list = naming.or(own.clone().next()).and_then(commands::way_to_list);
+        let words = own.clone().flat_map(|it| &it.words);
         let addresses = words.filter_map(|word| channel::name(&word[word.find("http")?..]));
         self.addresses = addresses.take(MOST_ADDRESSES).collect();
-        self.is_dry_run = commands.iter().any(|command| {
-            is_conda(command) && command.has(&["--dry-run", "-d", "--download-only"])
-        });
+        self.is_dry_run = own.any(commands::is_dry_run);
+        self.awaited = Awaited::of(script, at);
     }
 
     fn end(&mut self, events: &mut Events) {
         self.close(if self.is_dry_run { Ending::Rehearsed } else { Ending::Unfinished }, events);
         self.is_dry_run = false;
+        std::mem::take(&mut self.awaited).close(events);
     }
 }
 
@@ -191,6 +193,9 @@ impl Plan {
             && let entry @ Some(_) = from_file_name(file, None, line.at)
         {
             self.plan.add(entry, events);
+        } else if text.contains("All requested packages") {
+            self.awaited.hear();
+            self.close(EXECUTED, events);
         } else if text.starts_with("Dry") {
             self.close(Ending::Rehearsed, events);
         } else if text.starts_with("Rolling back") || (is_executing && text.ends_with("failed")) {
@@ -198,7 +203,9 @@ impl Plan {
         } else if starts_with_any(text, &done) || (is_executing && text.ends_with("done")) {
             if is_executing && !self.has_table {
                 let unlisted = Transaction::new(Conda, Ending::Unseen(Gap::Quiet));
-                events.own(line.at, Transaction { subject: self.named.clone(), ..unlisted });
+                let (subject, way_to_list) = (self.named.clone(), self.way_to_list.clone());
+                events.own(line.at, Transaction { subject, way_to_list, ..unlisted });
+                self.awaited.hear();
             }
             self.close(EXECUTED, events);
         } else if is_executing {
@@ -219,6 +226,10 @@ impl Plan {
         }
         // Other programs say `Linking` too, so without a table only a verdict counts.
         if std::mem::take(&mut self.has_table) || ending == EXECUTED {
+            if plan.last_line().is_some() {
+                self.awaited.hear();
+            }
+            plan.way_to_list.clone_from(&self.way_to_list);
             plan.close(ending, events);
         }
     }

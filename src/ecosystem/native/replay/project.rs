@@ -8,7 +8,7 @@ use super::targets::Targets;
 use crate::ecosystem::native::CMAKE_OPTION;
 use crate::ecosystem::native::readers::{CacheEntry, Configure, TargetList};
 use crate::extract::{Ledger, Standing};
-use crate::model::{Coverage, Fact, Gap, Location, Scope, Value};
+use crate::model::{Coverage, Fact, Gap, Location, Scope, Trail, Value};
 
 #[derive(Default)]
 pub struct Project {
@@ -21,6 +21,7 @@ pub struct Project {
     /// The build folder as CMake names it.
     pub written_folder: Option<String>,
     pub options: BTreeMap<String, Fact>,
+    pub option_trail: Trail,
     /// Whether the log shows all that was on the command line. `None` until it shows a command.
     pub shows_all_options: Option<bool>,
     pub findings: Findings,
@@ -67,7 +68,15 @@ impl Project {
             run.conclusion != RunEnd::Open || run.is_configuring() || run.command.is_some();
         if self.lost_cache_before(&run) || run.command.as_ref().is_some_and(|command| command.fresh)
         {
+            let at = run.command.as_ref().map_or(run.start, |command| command.at);
+            let Findings(found, mut trails) = std::mem::take(&mut self.findings);
+            for ((kind, name), fact) in &found {
+                trails.entry(*kind).or_default().keep(name, fact);
+            }
+            self.options.iter().for_each(|(name, fact)| self.option_trail.lose(name, fact, at));
             *self = Project {
+                findings: Findings(BTreeMap::new(), trails),
+                option_trail: std::mem::take(&mut self.option_trail),
                 subproject: self.subproject.take(),
                 first: self.first,
                 written_folder: self.written_folder.take(),
@@ -79,6 +88,9 @@ impl Project {
         let lists_preset = !run.preset_variables.is_empty() && !is_cut_short;
         run.preset_variables.drain(..).for_each(|variable| self.define(variable));
         if let Some(command) = run.command.take() {
+            let last_line = command.definitions.last().map_or(command.at, |it| it.at);
+            self.option_trail.open_list_end =
+                (run.conclusion == RunEnd::Unheard).then_some(last_line);
             self.command(command, lists_preset, ledger);
         }
 
@@ -86,7 +98,7 @@ impl Project {
             self.written_folder = Some(folder.to_owned());
         }
         self.targets.absorb(run.targets, &run.conclusion);
-        run.findings.0.into_iter().for_each(|(key, fact)| self.findings.state(key, fact));
+        self.findings.extend(run.findings);
         // TheRock's command and its output come in two lanes, in either order.
         if is_configure && (run.conclusion != RunEnd::Unheard || self.conclusion == RunEnd::Open) {
             self.conclusion = run.conclusion;
@@ -121,6 +133,12 @@ impl Project {
 
     fn define(&mut self, CacheEntry { name, value, at }: CacheEntry) {
         let asks = |name: &str, fact: &Fact| TargetList::of_variable(name, fact.value.text()?);
+        if let Some(known) = self.options.get(&name) {
+            match value {
+                Some(_) => self.option_trail.keep(&name, known),
+                None => self.option_trail.lose(&name, known, at),
+            }
+        }
         let changes_targets = if let Some(value) = value {
             let fact = Fact::new(Value::Is(value), Some(at));
             let asked = asks(&name, &fact);
@@ -157,6 +175,13 @@ impl Project {
                 section.facts.insert(name, fact);
             }
         }
+        for (kind, trail) in self.findings.1 {
+            if ledger.get(kind, scope).is_some()
+                && let Some(section) = ledger.section(kind, scope, standing)
+            {
+                section.trail = trail;
+            }
+        }
         if (self.shows_all_options == Some(true) || !self.options.is_empty())
             && let Some(section) = ledger.section(CMAKE_OPTION, scope, standing)
         {
@@ -167,6 +192,7 @@ impl Project {
                 section.coverage = Coverage::Complete;
             }
             section.facts.extend(self.options);
+            section.trail = self.option_trail;
         }
     }
 }

@@ -6,7 +6,7 @@ use super::targets::Targets;
 use crate::ecosystem::native::readers::{CacheEntry, Configure, NativeEvent};
 use crate::ecosystem::native::{CMAKE_CHECK, CMAKE_PACKAGE, COMPILER};
 use crate::extract::Ledger;
-use crate::model::{Fact, Kind, Location, Value};
+use crate::model::{Fact, Kind, Location, Trail, Value};
 
 #[derive(Default)]
 pub struct Run {
@@ -30,9 +30,9 @@ pub enum RunEnd {
     Wrote(String),
 }
 
-/// Compilers, packages and checks, by kind and name.
+/// Compilers, packages and checks, by kind and name, and what each kind was before.
 #[derive(Default)]
-pub struct Findings(pub BTreeMap<(Kind, String), Fact>);
+pub struct Findings(pub BTreeMap<(Kind, String), Fact>, pub BTreeMap<Kind, Trail>);
 
 impl Run {
     pub fn unheard(command: Configure) -> Self {
@@ -104,8 +104,20 @@ impl Findings {
     pub fn state(&mut self, key: (Kind, String), fact: Fact) {
         let has_version = self.0.get(&key).is_some_and(|known| known.value.text().is_some());
         if !(has_version && fact.value == Value::Present) {
+            if let Some(known) = self.0.get(&key) {
+                self.1.entry(key.0).or_default().keep(&key.1, known);
+            }
             self.0.insert(key, fact);
         }
+    }
+
+    pub fn extend(&mut self, later: Findings) {
+        for (kind, trail) in later.1 {
+            for (name, fact) in trail.statements() {
+                self.state((kind, name.clone()), fact.clone());
+            }
+        }
+        later.0.into_iter().for_each(|(key, fact)| self.state(key, fact));
     }
 
     pub fn identifies(&self, language: &str) -> bool {

@@ -111,7 +111,7 @@ pub fn record(
     ledger: &mut Ledger,
 ) {
     let mut built = Cited::new();
-    let mut lists: Vec<TargetList> = Vec::new();
+    let (mut lists, mut last_list): (Vec<TargetList>, _) = (Vec::new(), None);
     let has_own_list = projects.iter().any(|project| !project.target_lists().is_empty());
     let mut exported = if has_own_list { None } else { exported };
     let nothing = [Project::default()];
@@ -122,6 +122,7 @@ pub fn record(
         for (list, at) in project.target_lists().into_iter().chain(exported.take()) {
             own.extend(list.targets.iter().map(|target| (target.clone(), at)));
             lists.push(list);
+            last_list = last_list.max(Some(at));
         }
         built.extend(own.into_iter().filter(|(target, _)| !rejected.contains(target)));
     }
@@ -146,5 +147,6 @@ pub fn record(
     }
     if is_whole && let Some(section) = ledger.section(GPU_TARGET, machine, Standing::Found) {
         section.coverage = Coverage::Complete;
+        section.trail.open_list_end = last_list;
     }
 }

@@ -3,9 +3,11 @@
 use super::interpreter::{python_named, python_of};
 use super::requirement::{self, prefix_of_program};
 use super::{Action, Effect, Program, Run, Target, Wish};
-use crate::ecosystem::python::python_name;
+use crate::ecosystem::python::{SEED_PACKAGES, python_name};
+use crate::model::transaction::run_afterwards;
 
-use crate::text::shell::{Invocation, option, options, program_name};
+use crate::text::shell::{Invocation, option, options, program_name, quoted};
+use crate::text::starts_with_any;
 
 /// Options of the installers and their wrappers whose value is the next word.
 const VALUED: &[&str] = &[
@@ -102,6 +104,8 @@ impl Call<'_> {
         let asked = wishes.iter().map(|(name, _)| name.clone()).chain(files).collect();
         let ignores_installed = self.has(&["--ignore-installed"]) || self.has_flag('I');
         let paths = || self.operands().filter(|word| word.contains(['/', '\\']));
+        let spares_dependencies = !is_removal && self.spares_dependencies(lead);
+        let way_to_list = self.listing(program, &target).and_then(|it| run_afterwards(&it));
         Some(Action::Run(Run {
             program,
             target,
@@ -115,7 +119,54 @@ impl Call<'_> {
                 Some(chosen) if program != Program::Pytest => python_named(chosen),
                 _ => python_of(self.command),
             },
+            spares_dependencies,
+            is_conditional: self.command.is_conditional,
+            way_to_list,
         }))
+    }
+
+    /// `install -U pip wheel`, or `install --no-deps -e .`.
+    fn spares_dependencies(&self, lead: usize) -> bool {
+        let editable = options(self.words, &["-e", "--editable"]);
+        let named: Vec<&str> = self.operands().skip(lead).chain(editable).collect();
+        let is_harmless = |word: &&str| match requirement::split(word) {
+            _ if *word == "." || word.starts_with(".[") => self.has(&["--no-deps"]),
+            Some((name, _)) => SEED_PACKAGES.contains(&python_name(name).as_str()),
+            None => false,
+        };
+        let reads_files = self.has_flag('r')
+            || self
+                .words
+                .iter()
+                .any(|word| starts_with_any(word, &["-r", "--requirement", "--group"]));
+        self.has(&["install"]) && !reads_files && !named.is_empty() && named.iter().all(is_harmless)
+    }
+
+    /// The command that lists the environment which this one reaches.
+    fn listing(&self, program: Program, target: &Target) -> Option<String> {
+        let words = &self.command.words;
+        let start = words[..words.len() - self.words.len()].iter().map(|word| quoted(word));
+        let start = start.collect::<Vec<_>>().join(" ");
+        let given =
+            |names| option(self.words, names).map(|value| format!(" --python {}", quoted(value)));
+        let python = given(&["--python", "-p"]).unwrap_or_default();
+        // Quoting would disarm a variable.
+        if start.contains('$') || python.contains('$') || matches!(target, Target::Aside(_)) {
+            return None;
+        }
+        match program {
+            Program::Pip if self.command.program() == "uv" => Some("uv pip freeze".to_owned()),
+            Program::Pip => Some(format!("{start}{python} freeze --all")),
+            Program::Uv if self.has(&["--system"]) => {
+                Some(format!("{start} pip freeze --system{python}"))
+            }
+            Program::Uv if *target == Target::Project => Some("uv pip freeze".to_owned()),
+            Program::Uv => Some(format!("{start} pip freeze{python}")),
+            Program::ProjectManager if *target != Target::System => {
+                Some(format!("{start} run pip freeze --all"))
+            }
+            _ => None,
+        }
     }
 
     /// Whether a short option is given, alone or among others as in `-qU`.
@@ -193,9 +244,25 @@ impl Call<'_> {
                 self.run(Program::Uv, Target::Aside(python_name(tool)), self.installing())
             }
             ("run", _) if !self.has(&["--with", "--isolated", "--no-project", "--script"]) => {
-                self.run(Program::Uv, project, Effect::Uses)
+                let inner = operand_positions(self.words).nth(1).unwrap_or(self.words.len());
+                let own = Call { words: &self.words[..inner], ..*self };
+                let more = ["--extra", "--all-extras", "--group", "--all-groups", "--upgrade"];
+                if own.installing() == Effect::InstallsQuietly && own.has(&more) {
+                    own.run(Program::Uv, project, Effect::InstallsQuietly)
+                } else {
+                    self.run(Program::Uv, project, Effect::Uses)
+                }
             }
             _ => None,
+        }
+    }
+
+    /// An installer with no output of its own to wait for, of which only silence is news.
+    pub fn if_quiet(&self, target: Target) -> Option<Action> {
+        match self.installing() {
+            Effect::Installs if !self.command.redirected => None,
+            Effect::Rehearses => None,
+            _ => self.run(Program::Other, target, Effect::InstallsQuietly),
         }
     }
 

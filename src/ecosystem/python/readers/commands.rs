@@ -52,6 +52,12 @@ pub struct Run {
     pub takes_own_archives: bool,
     /// The version of Python that it names.
     pub python: Option<String>,
+    /// Whether it can touch only the installer's own packages, or only the project.
+    pub spares_dependencies: bool,
+    /// Whether the script may pass it over.
+    pub is_conditional: bool,
+    /// What would list the environment that it reaches.
+    pub way_to_list: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -94,7 +100,7 @@ impl Reader for Commands {
 }
 
 /// `uv run` brings the project's environment up to date before it runs its command.
-fn actions(command: &Invocation) -> impl Iterator<Item = Action> {
+pub(super) fn actions(command: &Invocation) -> impl Iterator<Item = Action> {
     let is_wrapper = command.program() == "uv" && unwrapped(&command.words).1 != Target::Ambient;
     let sync = is_wrapper.then(|| Call { words: command.arguments(), command }.uv());
     sync.flatten().into_iter().chain(action(command))
@@ -107,10 +113,12 @@ pub fn action(command: &Invocation) -> Option<Action> {
     let mut call = Call { words: arguments, command };
     if name.starts_with("python") || name.starts_with("pypy") || name == "py" || name.contains('$')
     {
-        let at = arguments.iter().position(|word| word.starts_with("-m"))?;
-        let joined = arguments[at].len() > 2;
-        name = if joined { arguments[at][2..].to_owned() } else { arguments.get(at + 1)?.clone() };
-        call.words = &arguments[at + if joined { 1 } else { 2 }..];
+        let at = arguments.iter().position(|word| word.starts_with("-m") || word == "setup.py")?;
+        let is_apart = arguments[at] == "-m";
+        let at = at + usize::from(is_apart);
+        let word = arguments.get(at)?;
+        name = word.strip_prefix("-m").unwrap_or(word).to_owned();
+        call.words = &arguments[at + 1..];
     }
     let by_path = prefix_of_program(program).map(|prefix| Target::Prefix(prefix.to_owned()));
     let target = by_path.clone().unwrap_or(target);
@@ -122,6 +130,10 @@ pub fn action(command: &Invocation) -> Option<Action> {
         "uv" => call.uv(),
         "poetry" | "pdm" | "pipenv" => call.project_manager(),
         "pytest" | "py.test" => call.run(Program::Pytest, target, Effect::Uses),
+        "pip-sync" => call.if_quiet(target),
+        "setup.py" | "flit" | "piptools" if call.has(&["install", "develop", "sync"]) => {
+            call.if_quiet(target)
+        }
         "pipdeptree" => call.run(Program::Listing, target, Effect::TREE),
         "venv" | "virtualenv" => Some(Action::Create {
             prefix: call.operands().last()?.to_owned(),

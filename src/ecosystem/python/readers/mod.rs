@@ -17,6 +17,7 @@ mod pip_run;
 mod poetry;
 mod prefixed;
 mod pytest;
+mod recipes;
 mod requirement;
 mod tox;
 mod traceback;
@@ -50,6 +51,8 @@ pub const READERS: &[Registration] = &[
     poetry::READER,
     pdm::READER,
     pytest::READER,
+    // An echoed command ends the output of the one before, so this comes after its reader.
+    recipes::READER,
 ];
 
 /// One run of an installer, or one listing.
@@ -59,6 +62,8 @@ pub type Report = Transaction<Program>;
 pub enum PythonEvent {
     /// A script starts, which will do these things.
     Script(Vec<Action>),
+    /// A program that the script runs is about to do these things.
+    Echoed(Vec<Action>),
     /// A manager made or picked an environment.
     Environment {
         prefix: String,

@@ -4,6 +4,7 @@ use super::poetry::{Operations, project_installed};
 use super::requirement::{is_name, is_version};
 use super::{Age, Ending, Entry, Manager, Program, Report};
 use crate::model::Gap;
+use crate::model::transaction::run_afterwards;
 use crate::readers::{Events, Line, Next, Reader, Registration};
 
 pub const READER: Registration = Registration::starting::<Pdm>(&[
@@ -51,7 +52,9 @@ impl Reader for Pdm {
         } else if text.starts_with("All packages") {
             Operations::new("", at).close(events);
         } else if text.starts_with("Installing dependencies") {
-            events.report(at, Report::new(Program::ProjectManager, Ending::Unseen(Gap::Quiet)));
+            let way_to_list = run_afterwards("pipenv run pip freeze --all");
+            let report = Report::new(Program::ProjectManager, Ending::Unseen(Gap::Quiet));
+            events.report(at, Report { way_to_list, ..report });
         } else if text.contains("lock") && !text.ends_with("successful") {
             self.relocked = true;
         } else {

@@ -212,7 +212,10 @@ impl PipRun {
         match self.stage {
             _ if self.is_settled() => Ending::Resolved,
             Stage::Saving => Ending::Rehearsed,
-            Stage::Resolving if self.current.is_none() => Ending::Mentioned,
+            // A package that was found in order to be uninstalled is still being removed.
+            Stage::Resolving if self.current.is_none() && self.report.present.is_empty() => {
+                Ending::Mentioned
+            }
             _ => Ending::Unfinished,
         }
     }
@@ -220,10 +223,9 @@ impl PipRun {
     pub fn close(mut self, ending: Ending, events: &mut Events) {
         self.report.ending = ending;
         if let (Ending::Resolved, Stage::Installing { packages }) = (ending, self.stage)
-            && self.report.installed.len() < packages
-            && self.report.installed.len() > 1
+            && ((2..packages).contains(&self.report.installed.len()) || self.ends_within_a_name())
         {
-            // The line is cut short, perhaps within its last version.
+            // The line is cut short, perhaps within its last name or version.
             self.report.installed.pop();
             self.report.ending = Ending::Unfinished;
         }
@@ -250,6 +252,14 @@ impl PipRun {
             }
         }
         events.report(self.last_at, self.report);
+    }
+
+    /// Whether the last word of the list is only the start of a package that pip fetched.
+    fn ends_within_a_name(&self) -> bool {
+        let Some(last) = self.report.installed.last() else { return false };
+        let is_listed = |name| self.report.installed.iter().any(|entry| entry.name == name);
+        last.version.is_none()
+            && self.report.fetched().any(|name| name.starts_with(&last.name) && !is_listed(name))
     }
 
     /// What was installed without being collected by name came from the folders and URLs.

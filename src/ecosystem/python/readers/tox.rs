@@ -74,7 +74,11 @@ impl Tox {
                 Subject::Prefix(prefix.clone())
             }
         };
-        let report = |ending| Report { subject: subject(), ..Report::new(Program::Other, ending) };
+        let report = |ending| Report {
+            subject: subject(),
+            way_to_list: Some("run it as `tox --list-dependencies`".to_owned()),
+            ..Report::new(Program::Other, ending)
+        };
         let enter = |age, events: &mut Events| {
             if !is_packaging && !is_own {
                 events.environment(line.at, &prefix, Manager::Session, age);
@@ -129,6 +133,15 @@ fn nox(message: &str, line: &Line, events: &mut Events) {
         let age = if created.is_some() { Age::New } else { Age::Existing };
         events.environment(line.at, prefix, Manager::Session, age);
     } else if message.contains("pip install ") {
-        events.report(line.at, Report::new(Program::Other, Ending::Announced));
+        let listing = if message.starts_with("uv ") {
+            r#""uv", "pip", "freeze""#
+        } else {
+            r#""python", "-m", "pip", "freeze", "--all""#
+        };
+        let way_to_list = Some(format!("add `session.run({listing})` after the install"));
+        events.report(
+            line.at,
+            Report { way_to_list, ..Report::new(Program::Other, Ending::Announced) },
+        );
     }
 }

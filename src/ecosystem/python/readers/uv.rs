@@ -2,6 +2,7 @@
 
 use super::requirement::{self, frozen, is_version};
 use super::{Ending, Manager, Program, Report, Subject};
+use crate::model::transaction::run_afterwards;
 use crate::model::{Gap, Location};
 use crate::readers::{Event, Events, Line, Next, Reader, Registration};
 use crate::text::{after_any, starts_with_any};
@@ -37,8 +38,22 @@ struct Uv {
 struct Changes {
     report: Report,
     announced: usize,
+    /// How many of them the last count announced. What needs no build isolation comes in a second batch.
+    last_batch: usize,
     uninstalled: usize,
     at: Location,
+}
+
+impl Changes {
+    /// Whether more may be counted before the list.
+    fn awaits_list(&self) -> bool {
+        self.report.last_line().is_none() && self.announced > 0 && !self.is_rebuild()
+    }
+
+    /// `uv run` builds the project again whenever its metadata is touched.
+    fn is_rebuild(&self) -> bool {
+        (self.announced, self.uninstalled) == (1, 1)
+    }
 }
 
 impl Reader for Uv {
@@ -58,7 +73,11 @@ impl Reader for Uv {
                 "If the cache and",
                 "If this is intentional",
             ];
-            if !starts_with_any(line.text, &asides) {
+            let building = ["Building ", "Built ", "Prepared ", "Downloading ", "Downloaded "];
+            let is_unlisted = self.open.as_ref().is_some_and(Changes::awaits_list);
+            if !(starts_with_any(line.text, &asides)
+                || is_unlisted && starts_with_any(line.text, &building))
+            {
                 self.close(events);
             }
             self.environment(line, events);
@@ -120,12 +139,14 @@ impl Uv {
         {
             return false;
         }
-        let has_list = |changes: &Changes| {
-            !changes.report.installed.is_empty() || !changes.report.removed.is_empty()
+        let is_over = |open: &Changes| {
+            let is_next_batch = open.awaits_list() && matches!(first, "Installed" | "Uninstalled");
+            (open.report.last_line().is_some() || open.announced > 0) && !is_next_batch
         };
-        if verb == "Resolved"
-            || self.open.as_ref().is_some_and(|open| has_list(open) || open.announced > 0)
-        {
+        if verb == "Prepared" {
+            return false;
+        }
+        if verb == "Resolved" || self.open.as_ref().is_some_and(is_over) {
             self.close(events);
         }
         let changed = Ending::Changed { needed: self.resolved.map(|(needed, _)| needed) };
@@ -134,7 +155,11 @@ impl Uv {
             ("Would", _) => {
                 self.changes(line.at, Ending::Rehearsed).report.ending = Ending::Rehearsed
             }
-            ("Installed", _) => self.changes(line.at, changed).announced = number,
+            ("Installed", _) => {
+                let changes = self.changes(line.at, changed);
+                (changes.announced, changes.last_batch) =
+                    (changes.announced.saturating_add(number), number);
+            }
             ("Uninstalled", _) => self.changes(line.at, changed).uninstalled = number,
             ("Audited" | "Checked", _) => {
                 _ = self.changes(line.at, Ending::Changed { needed: Some(number) })
@@ -175,6 +200,7 @@ impl Uv {
         self.open.get_or_insert_with(|| Changes {
             report: Report::new(Program::Uv, ending),
             announced: 0,
+            last_batch: 0,
             uninstalled: 0,
             at,
         })
@@ -188,15 +214,14 @@ impl Uv {
     }
 
     fn close(&mut self, events: &mut Events) {
-        let Some(Changes { mut report, announced, uninstalled, at }) = self.open.take() else {
-            return;
-        };
+        let Some(changes) = self.open.take() else { return };
+        let is_rebuild = changes.is_rebuild();
+        let Changes { mut report, announced, last_batch, at, .. } = changes;
         if report.installed.len() < announced {
-            report.ending = match (report.installed.is_empty(), announced, uninstalled) {
-                // `uv run` builds the project again whenever its metadata is touched.
-                (true, 1, 1) => Ending::Mentioned,
-                (true, ..) => Ending::Unseen(Gap::Quiet),
-                (false, ..) => Ending::Unfinished,
+            report.ending = match report.installed.len() {
+                0 if is_rebuild => Ending::Mentioned,
+                listed if listed == 0 || listed == last_batch => Ending::Unseen(Gap::Quiet),
+                _ => Ending::Unfinished,
             };
         }
         let subject = std::mem::take(&mut self.subject);
@@ -204,6 +229,9 @@ impl Uv {
             report.subject = subject;
         }
         report.runtime = self.python.take();
+        if report.program == Program::Uv {
+            report.way_to_list = run_afterwards("uv pip freeze");
+        }
         self.resolved = None;
         events.report(at, report);
     }

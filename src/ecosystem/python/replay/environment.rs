@@ -68,7 +68,7 @@ impl Environment {
 
     /// It was deleted and made again.
     pub fn empty(&mut self) {
-        self.packages = Inventory::new(PYTHON_PACKAGE);
+        self.packages.empty(self.created_at.unwrap_or_default());
     }
 
     /// Whether the log made it, apart from the machine's packages.
@@ -87,9 +87,10 @@ impl Environment {
         match (wish, fact.value.text()) {
             (Wish::Within(specifier), Some(version)) if !excludes(specifier, version) => {}
             (Wish::Within(_) | Wish::Newest | Wish::Located, _) if fact.is_present() => {
-                fact.value = Value::Present
+                self.packages.trail.keep(name, fact);
+                fact.value = Value::Present;
             }
-            _ => _ = self.packages.facts.remove(name),
+            _ => _ = self.packages.forget(name),
         }
     }
 

@@ -55,6 +55,7 @@ pub fn locate(
                 && is_installed_anew(report, run, &machine.environments[guess]) =>
         {
             let id = machine.add_beside(guess);
+            machine.environments[id].packages.trail.is_repeat = true;
             machine.activate(id);
             Some(id)
         }

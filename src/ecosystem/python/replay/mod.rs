@@ -57,6 +57,10 @@ impl Replay for PythonReplay {
                 *script = Script::new(actions, context.at, context.step);
                 script.advance_silently(machine);
             }
+            PythonEvent::Echoed(actions) => {
+                let (machine, script) = self.running(context);
+                script.interpose(actions, context.at, machine);
+            }
             PythonEvent::Environment { prefix, manager, age, python } => {
                 let (machine, script) = self.running(context);
                 let id = machine.manage(&prefix, manager, (age == Age::New).then_some(context.at));
@@ -152,6 +156,9 @@ impl PythonReplay {
         if let Subject::BuildOf(package) = &report.subject {
             let id = machine.named(&format!("build of {package}"), Standing::Throwaway);
             return machine.environments[id].apply(report, context.at, ledger);
+        }
+        if script.is_mixed(&report) {
+            return;
         }
         let run = script.advance_to(&report, machine);
         if !amend(&mut report, run.as_ref(), script.session.is_some()) {
@@ -255,10 +262,17 @@ fn amend(report: &mut Report, run: Option<&Run>, in_session: bool) -> bool {
             return !report.installed.is_empty();
         }
         (Program::Uv, Ending::Unseen(_), None) => return in_session,
+        // Only `uv run` replaces a package and does not name it.
+        (Program::Uv, Ending::Mentioned, Some(Effect::Installs))
+            if report.last_line().is_none() =>
+        {
+            report.ending = Ending::Unfinished
+        }
         _ => {}
     }
     let Some(run) = run else { return true };
     report.runtime = report.runtime.take().or_else(|| run.python.clone());
+    report.way_to_list = run.way_to_list.clone().or(report.way_to_list.take());
     for demand in
         report.demands.iter_mut().filter(|demand| demand.requirement.by == Requirer::Unstated)
     {

@@ -22,6 +22,10 @@ pub struct Script {
     is_first_heard: bool,
     /// Whether any installer has been heard since the script started.
     is_heard: bool,
+    /// How many installs are printing at once, into different environments.
+    mixed: usize,
+    /// Whether the first pending command is one that a running program has echoed.
+    is_first_echoed: bool,
     /// The tox or nox environment whose output this is.
     pub session: Option<EnvironmentId>,
 }
@@ -35,13 +39,49 @@ pub enum Stop {
 
 impl Script {
     pub fn new(actions: Vec<Action>, at: Location, step: Option<StepId>) -> Self {
-        let is_sole_install =
-            matches!(&actions[..], [Action::Run(run)] if run.program == Program::Pip && adds(run));
+        let is_sole_install = matches!(&actions[..], [Action::Run(run)] if run.program == Program::Pip && adds(run) && !run.is_conditional);
         Script { pending: actions.into(), at, step, is_sole_install, ..Script::default() }
     }
 
     pub fn is_repeated_by(&self, actions: &[Action], step: Option<StepId>) -> bool {
         !self.is_heard && self.step == step && self.pending == actions
+    }
+
+    /// A running program, such as make, starts these commands of its own.
+    pub fn interpose(&mut self, actions: Vec<Action>, at: Location, machine: &mut Machine) {
+        self.advance(usize::from(self.is_first_heard), machine);
+        (self.at, self.is_sole_install) = (at, false);
+        for action in actions {
+            let running = match self.pending.front() {
+                Some(Action::Run(run)) if self.is_first_echoed && adds(run) => Some(run.clone()),
+                _ => None,
+            };
+            match &action {
+                Action::Run(run)
+                    if adds(run)
+                        && (self.mixed > 0
+                            || running.as_ref().is_some_and(|it| it.target != run.target)) =>
+                {
+                    self.advance(usize::from(running.is_some()), machine);
+                    for run in running.iter().chain([run]) {
+                        hide(run, Gap::Mixed, machine);
+                        self.mixed += 1;
+                    }
+                }
+                Action::Run(run) if run.effect != Effect::InstallsQuietly => {
+                    self.pending.insert(usize::from(running.is_some()), action);
+                    self.is_first_echoed = true;
+                }
+                _ => carry_out(action, at, machine),
+            }
+        }
+    }
+
+    /// Whether `report` is of one of several installs that ran at once, so that it may be any's.
+    pub fn is_mixed(&mut self, report: &Report) -> bool {
+        let is_mixed = self.mixed > 0 && matches!(report.program, Program::Pip | Program::Uv);
+        self.mixed -= usize::from(is_mixed && report.ending != Ending::Unfinished);
+        is_mixed
     }
 
     /// Carries out what came before the command that printed `report`, and returns that command.
@@ -84,6 +124,7 @@ impl Script {
             && report.ending == Ending::Resolved;
         if !self.is_first_heard {
             self.pending.pop_front();
+            self.is_first_echoed = false;
         }
         Some(run)
     }
@@ -96,7 +137,15 @@ impl Script {
 
     /// Carries out the rest. When the log ends on an install that printed nothing, that install is cut off.
     pub fn finish(mut self, stop: Stop, machine: &mut Machine) {
-        let mut is_cut_off = stop == Stop::EndOfLog && !self.is_heard;
+        let is_unheard = !self.is_heard || (self.is_first_echoed && !self.is_first_heard);
+        let mut is_cut_off = stop == Stop::EndOfLog && is_unheard;
+        if let Some(Action::Run(run)) = self.pending.front()
+            && self.is_first_heard
+            && self.is_sole_install
+        {
+            let id = machine.resolve(&run.target);
+            machine.environments[id].packages.completeness.idle_in = self.step;
+        }
         self.advance(usize::from(self.is_first_heard), machine);
         self.advance_silently(machine);
         while let Some(action) = self.pending.pop_front() {
@@ -106,11 +155,11 @@ impl Script {
                 let id = machine.resolve(&run.target);
                 let completeness = &mut machine.environments[id].packages.completeness;
                 completeness.unheard_in = self.step;
-                if is_cut_off {
+                if is_cut_off && !run.is_conditional {
                     completeness.leave_unfinished();
                 } else if self.is_sole_install && !self.is_heard {
                     // `set -x` does not show where output was sent.
-                    run_quietly(run, machine);
+                    hide(run, Gap::Quiet, machine);
                 }
             }
             is_cut_off = false;
@@ -120,24 +169,8 @@ impl Script {
 
     fn advance(&mut self, actions: usize, machine: &mut Machine) {
         self.is_first_heard &= actions == 0;
-        for action in self.pending.drain(..actions) {
-            match action {
-                Action::Create { prefix, sees_system, python } => {
-                    let id = machine.manage(&prefix, Manager::User, Some(self.at));
-                    machine.environments[id].sees_system = sees_system;
-                    machine.environments[id].set_python(python, self.at);
-                }
-                Action::Activate(target) => {
-                    let id = machine.resolve(&target);
-                    machine.activate(id);
-                }
-                Action::Deactivate => machine.activate(SYSTEM),
-                Action::Run(run) if run.effect == Effect::InstallsQuietly => {
-                    run_quietly(&run, machine)
-                }
-                Action::Run(_) => {}
-            }
-        }
+        self.is_first_echoed &= actions == 0;
+        self.pending.drain(..actions).for_each(|action| carry_out(action, self.at, machine));
     }
 }
 
@@ -146,10 +179,33 @@ fn adds(run: &Run) -> bool {
     run.effect == Effect::Installs && !run.wishes.iter().any(|(_, wish)| *wish == Wish::Gone)
 }
 
-fn run_quietly(run: &Run, machine: &mut Machine) {
+/// Does what a command does without a word.
+fn carry_out(action: Action, at: Location, machine: &mut Machine) {
+    match action {
+        Action::Create { prefix, sees_system, python } => {
+            let id = machine.manage(&prefix, Manager::User, Some(at));
+            machine.environments[id].sees_system = sees_system;
+            machine.environments[id].set_python(python, at);
+        }
+        Action::Activate(target) => {
+            let id = machine.resolve(&target);
+            machine.activate(id);
+        }
+        Action::Deactivate => machine.activate(SYSTEM),
+        Action::Run(run) if run.effect == Effect::InstallsQuietly => {
+            hide(&run, Gap::Quiet, machine)
+        }
+        Action::Run(_) => {}
+    }
+}
+
+fn hide(run: &Run, gap: Gap, machine: &mut Machine) {
     machine.last_used = machine.resolve(&run.target);
     let environment = &mut machine.environments[machine.last_used];
-    environment.packages.completeness.hide(Gap::Quiet);
+    if !run.spares_dependencies {
+        environment.packages.completeness.hide(gap);
+        environment.packages.trail.way_to_list.clone_from(&run.way_to_list);
+    }
     run.wishes.iter().for_each(|(name, wish)| environment.unsettle(name, wish));
 }
 

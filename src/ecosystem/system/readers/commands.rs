@@ -11,6 +11,7 @@ pub const READER: Registration = Registration::starting::<Commands>(&[]);
 
 /// How many other lines each command of a script may print before a listing is no longer expected.
 const PATIENCE: usize = 12;
+const HIDDEN: Ending = Ending::Unseen(Gap::Quiet);
 
 #[derive(Default)]
 struct Commands {
@@ -73,11 +74,13 @@ fn visibility(command: &Invocation) -> Option<Ending> {
         _ if lists_bare(command) => (!command.redirected).then_some(Ending::Listing),
         // apt's `-qq` leaves dpkg's lines, and dnf 4's `-q` its closing list.
         ("apt" | "apt-get" | "dnf" | "dnf5" | "microdnf", _) => {
-            (changes && command.redirected).then_some(Ending::Unseen(Gap::Quiet))
+            changes.then_some(if command.redirected { HIDDEN } else { Ending::Expected })
         }
-        ("apk" | "yum", _) => {
-            (changes && (command.redirected || is_quiet)).then_some(Ending::Unseen(Gap::Quiet))
-        }
+        ("apk" | "yum", _) => changes.then_some(if command.redirected || is_quiet {
+            HIDDEN
+        } else {
+            Ending::Expected
+        }),
         _ => None,
     }
 }
