@@ -62,11 +62,18 @@ impl Policy {
         for list in [&mut verdict.violations, &mut verdict.warnings, &mut verdict.allowed] {
             *list = merged(std::mem::take(list));
         }
-        for job in guarded {
-            let why = format!("{} has no log of the job `{job}`", build.name);
+        let missing = |job: &&str| format!("{} has no log of the job `{job}`", build.name);
+        let sentences: Vec<String> = match guarded.first() {
+            Some(first) if lone.is_none() && !built.are_several() => vec![format!(
+                "{} holds several jobs, such as `{first}`, and nothing says which one {} is",
+                lock.name, build.name
+            )],
+            _ => guarded.iter().map(missing).collect(),
+        };
+        for why in sentences {
             self.record(verdict, Subject::Blind(why), Level::Deny, None);
-            verdict.missing_jobs.push(job.to_owned());
         }
+        verdict.missing_jobs = guarded.into_iter().map(str::to_owned).collect();
         let unlocked = built.names().filter(|job| !locked.has(job));
         let unlocked = unlocked.filter(|job| self.needs_a_log(&build.environment_of(job)));
         verdict.unlocked_jobs = unlocked.map(str::to_owned).collect();

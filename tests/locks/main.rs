@@ -12,6 +12,7 @@ mod gate;
 mod inputs;
 mod jobs;
 mod matrix;
+mod pasted;
 mod policy;
 mod project;
 mod properties;

@@ -98,7 +98,7 @@ fn a_lock_grows_one_job_at_a_time() {
 fn a_job_that_left_no_log_is_unverified_and_is_compared_with_no_other() {
     let scratch = locked();
     scratch.write("build.log", log("3.10.4", "1.15.0"));
-    assert_eq!(status(&scratch, "build.log"), "unverified !(all) !(all) !(all)");
+    assert_eq!(status(&scratch, "build.log"), "unverified !(all)");
     scratch.write("left/py310.log", log("3.10.4", "1.15.0"));
     for build in ["left", "left/py310.log"] {
         assert_eq!(status(&scratch, build), "unverified !(all) !(all)");
