@@ -212,3 +212,17 @@ fn accepting_one_environment_keeps_the_others() {
     accept(&scratch, "new.log --scope docs");
     assert_eq!(scratch.read("all.lock"), ok(&scratch, "lock new.log").stdout);
 }
+
+#[test]
+fn a_job_whose_last_install_is_unseen_is_unverified() {
+    let scratch = locked();
+    for ending in
+        ["+ .venv/bin/pip install -q numpy\n", "+ .venv/bin/pip install numpy\nCollecting numpy\n"]
+    {
+        scratch.write("ci/py311.log", log("3.11.7", "1.16.0") + ending);
+        for build in ["ci", "ci/py311.log --job py311"] {
+            assert!(status(&scratch, build).starts_with("unverified"), "{build} {ending}");
+        }
+        assert_eq!(status(&scratch, "ci --job py310"), "pass");
+    }
+}

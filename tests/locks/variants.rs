@@ -228,3 +228,11 @@ fn another_python_is_drift_however_it_shows() {
         assert_eq!(gate(&log(shape, "8"), &log(shape, "9"), &[]), "pass", "{shape}");
     }
 }
+
+#[test]
+fn a_build_passes_its_conda_export_without_condas_pip() {
+    let scratch = pair("", conda("0", "conda-forge") + "six  1.16.0  pypi_0  pypi\n");
+    scratch.run(["lock", "new", "--format", "conda", "-o", "old"]);
+    assert_has(&scratch.read("old"), "  - pip\n");
+    assert_eq!(judged(&scratch, &[]), "pass");
+}

@@ -60,6 +60,12 @@ fn read(text: &str) -> Result<Snapshot, ReadError> {
         pip.runtime = python.map(str::to_owned);
         return Ok(inventory(&[PYTHON_PACKAGE, Kind::TOOL], [pip]));
     }
+    // conda needs these beside that list. Bare, they say nothing of where a build has them from.
+    if !pip.facts.is_empty() {
+        conda.facts.retain(|name, fact| {
+            !["python", "pip"].contains(&&**name) || fact.value != Value::Present
+        });
+    }
     let sections = [conda, pip].into_iter().filter(|section| !section.facts.is_empty());
     Ok(inventory(&[CONDA_PACKAGE, PYTHON_PACKAGE], sections))
 }
