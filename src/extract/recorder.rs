@@ -19,6 +19,8 @@ const MOST_REMARKS: usize = 2000;
 const MOST_PRINTED_FILES: usize = 500;
 const MOST_DERIVED_STAGES: usize = 200;
 const MOST_ROOTS: usize = 200;
+/// In a longer text, an exception with no place may be documentation.
+const MOST_LINES_OF_BARE_ERROR: usize = 20;
 
 #[derive(Default)]
 pub struct Recorder {
@@ -156,7 +158,11 @@ impl Recorder {
         remarks.sort_by_key(|remark| remark.at);
         let has_verdict = steps.iter().any(|step| step.outcome != Default::default());
         let behaviour = self.behaviour.finish();
-        let has_error = behaviour.symptoms.iter().any(|it| it.is_error() && it.place().is_some());
+        let is_brief =
+            steps.iter().map(|step| step.tail.len()).sum::<usize>() <= MOST_LINES_OF_BARE_ERROR;
+        let mut errors = behaviour.symptoms.iter().filter(|it| it.is_error());
+        let has_error =
+            errors.any(|it| it.place().is_some() || (is_brief && it.speaker.is_runtime()));
         let recognised = self.recognised || has_verdict || has_error || !facts.sections.is_empty();
         let mut snapshot = Snapshot {
             outcome,

@@ -170,6 +170,14 @@ fn names_quotations_and_closing_lines_give_way_to_the_error() {
             "a.cmake:2: CMake Deprecation Error: old",
         ),
         (
+            "ERROR: test_a (t.T)\n  File \"t.py\", line 1, in test_a\nCalledProcessError: ink returned non-zero exit status 1.\n\nFAILED (errors=1)",
+            "CalledProcessError: ink returned non-zero exit status 1.",
+        ),
+        (
+            "error: Failed to fetch `ink`\n  Caused by: no route",
+            "error: Failed to fetch `ink`: no route",
+        ),
+        (
             "CMake Error (deprecated) at a.cmake:2 (message):\n  old",
             "a.cmake:2: CMake Deprecation Error: old",
         ),

@@ -1,6 +1,6 @@
 //! Text as people paste it: versions and an error, with no commands.
 
-use crate::logs::{compare, failed, step, traceback};
+use crate::logs::{SITE, compare, failed, step, traceback};
 use crate::support::{Scratch, facts, show};
 
 const FREEZE: &str = "blotter==1.0\nquill==2.0\n";
@@ -45,8 +45,12 @@ fn versions_and_an_error_are_read_in_any_order_and_dress() {
 
 #[test]
 fn a_traceback_alone_is_an_input_and_prose_alone_is_none() {
-    for pasted in [crash(), format!("I ran it and got:\n\n{}\n\nWhat is wrong?\nThanks\n", crash())]
-    {
+    for pasted in [
+        crash(),
+        ERROR.to_owned(),
+        crash() + "\n\nhelp",
+        format!("I ran it and got:\n\n{}\n\nWhat is wrong?\nThanks\n", crash()),
+    ] {
         assert_eq!(show(pasted)["error"]["text"], ERROR);
     }
     let scratch = Scratch::new();
@@ -70,6 +74,7 @@ fn pins_that_were_only_asked_for_or_printed_are_no_facts() {
     for text in [
         format!("My requirements.txt:\n```\n{FREEZE}```\n{}\n", crash()),
         format!("It works with these:\n{FREEZE}\n{}\n", crash()),
+        format!("Changes:\n- quill==1.0\n+quill==2.0\n\n{}\n", crash()),
         format!("ink>=1\n{FREEZE}\n{}\n", crash()),
         format!("$ ./plan\n{FREEZE}\n{}\n", crash()),
         format!("$ pip-compile\nResolving\n{FREEZE}\n{}\n", crash()),
@@ -83,4 +88,17 @@ fn pins_that_were_only_asked_for_or_printed_are_no_facts() {
 fn a_stray_line_does_not_cut_a_freeze_short() {
     let pasted = format!("{FREEZE}note to self\nwax==3.0\n\n{}\n", crash());
     assert_eq!(facts(&show(pasted), "python-package"), ["blotter 1.0", "quill 2.0", "wax 3.0"]);
+}
+
+#[test]
+fn a_notebooks_traceback_gives_its_frames() {
+    for place in ["File @/quill/pen.py:3, in dip()", "@/quill/pen.py in dip()"] {
+        let pasted = format!(
+            "- blotter==2.0\n- quill==1.1\n\nOSError      Traceback (most recent call last)\nCell In[1], line 1\n\
+             ----> 1 write()\n\n{}\n      2 def dip():\n----> 3     raise OSError\n\nOSError: dry\n",
+            place.replace('@', SITE)
+        );
+        let report = compare(BASELINE, &pasted);
+        assert_eq!((report.error(), report.first().as_str()), ("OSError: dry", "possible quill"));
+    }
 }

@@ -198,5 +198,9 @@ fn quote(line: &Line) -> LogLine {
         Some(line) => format!("{}:{line}: ", place.file_name()),
         None => format!("{}: ", place.file_name()),
     });
-    LogLine { at: line.at, text: place.unwrap_or_default() + &full_text(symptom) }
+    let mut text = place.unwrap_or_default() + &full_text(symptom);
+    if let Some(cause) = symptom.detail.iter().rev().find_map(|it| it.strip_prefix("Caused by: ")) {
+        text = format!("{text}: {cause}");
+    }
+    LogLine { at: line.at, text }
 }

@@ -25,6 +25,7 @@ pub fn of<'a>(builds: &Builds<'a>, step: StepId) -> Vec<Line<'a>> {
     let mut lines = shaped(builds.new, step);
     hide_quotations(&mut lines);
     hide_usage(&mut lines);
+    hide_forgiven(&mut lines);
     close_wrappers(&mut lines);
     hide_old(builds, step, &mut lines);
     measure(builds.new, step, &mut lines);
@@ -117,6 +118,16 @@ fn hide_usage(lines: &mut [Line]) {
     };
     if let (true, [usage, help @ ..]) = (start > 0, &mut lines[start..]) {
         help.iter_mut().take_while(is_help).chain([usage]).for_each(|it| it.shape = Shape::Filler);
+    }
+}
+
+/// The next line may say that an error does not count.
+fn hide_forgiven(lines: &mut [Line]) {
+    let forgives = pattern!(r"^(?:\.\.\. ?)?(?:[Ii]gnoring|[Rr]etrying)(?:[. ]*$| in [0-9])");
+    for index in 1..lines.len() {
+        if forgives.is_match(lines[index].text) {
+            lines[index - 1].shape = Shape::Routine;
+        }
     }
 }
 

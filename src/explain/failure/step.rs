@@ -4,6 +4,7 @@ use super::output::{self, Line};
 use super::{Found, is_echo};
 use crate::explain::contrast::Builds;
 use crate::explain::programs;
+use crate::extract::TAIL_LINES;
 use crate::model::{FENCE, Outcome, Step, StepId};
 use crate::readers::behaviour::shape::Shape;
 use crate::text::{pattern, shell};
@@ -103,7 +104,7 @@ fn shown(builds: &Builds) -> Option<StepId> {
         let lines = output::of(builds, id);
         let ends_so = match lines.iter().rposition(|line| is_error(line, &lines)) {
             Some(last) => {
-                is_pasted || (went_no_further(&lines[last..]) && !is_caught(&lines, last))
+                is_pasted || (went_no_further(&lines[last..], steps) && !is_caught(&lines, last))
             }
             None => false,
         };
@@ -146,7 +147,7 @@ fn is_written(text: &str) -> bool {
 }
 
 /// Whether nothing follows an error but its own lines, and a list of what is installed.
-fn went_no_further(from_error: &[Line]) -> bool {
+fn went_no_further(from_error: &[Line], steps: &[Step]) -> bool {
     let describes = pattern!(concat!(
         r":$|^[A-Za-z0-9._-]+(?:==| @ | +v?[0-9]+\.[0-9])|^(?:pip |Package +Version)",
         r"|^(?:OS|Platform|Python|Version)[A-Za-z ]*: ",
@@ -155,7 +156,10 @@ fn went_no_further(from_error: &[Line]) -> bool {
         |pair: &&[Line]| pair[0].survived > pair[1].survived && !describes.is_match(pair[1].text);
     let is_closed = from_error.iter().any(|it| it.shape == Shape::Closing && it.survived == 0);
     let further = from_error.windows(2).filter(goes_on).count() as u64;
-    further <= if is_closed { CLOSING_LINES } else { 0 }
+    // With no command, and cut to a page, it is an excerpt that a remark may follow.
+    let is_excerpt =
+        matches!(steps, [only] if only.name.is_empty() && only.tail.len() < TAIL_LINES);
+    further <= if is_closed || is_excerpt { CLOSING_LINES } else { 0 }
 }
 
 /// Whether a program logged an exception, or the interpreter said that it went on.

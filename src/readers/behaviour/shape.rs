@@ -129,7 +129,7 @@ fn is_filler(text: &str) -> bool {
     let quoted = pattern!(concat!(
         r"^(?:>? *[0-9]+ *[|│]|[|│]|at [^ ]+.*[0-9)]$|from [^ ]+:[0-9]+|File .*, line [0-9]",
         r"|#[0-9]+ |\.\.\. [0-9]+ |--> |(?:[A-Za-z]+ )?(?i-u:(?:stack|back)?trace(?:back)?)[: ]",
-        r"|/[^ ]+:[0-9]+(?: \+0x[0-9a-f]+)?$|[^ ]+:[0-9]+(?::in [`']| \([A-Za-z_]+\)$))",
+        r"|/[^ ]+:[0-9]+(?: \+0x[0-9a-f]+)?$|[^ ]+:[0-9]+(?::in [`'][^']*'$| \([A-Za-z_]+\)$))",
     ));
     !text.contains(char::is_alphanumeric) || quoted.is_match(text)
 }
@@ -139,6 +139,7 @@ fn has_passed(text: &str) -> bool {
         r"^(?:[✓✔√○]|ok[ \t]|(?:--- )?(?:PASS|SKIP)|=== [A-Z]+ |\[ +(?:OK|RUN) +\]|\[\+\] )",
         r"|[ .](?:ok|OK|PASS|PASSED|Passed|SKIP|SKIPPED|Skipped|XFAIL)(?: +\[ *[0-9]+%\])?$",
         r"| Passed +[0-9.]+ sec$|^-- .* - (?:not found|Failed)$|^checking .*\.\.\. ",
+        r"|[:.] (?:ok|OK|PASS|PASSED|passed) \(|\.\.\. (?:expected failure|skipped .*)$",
     ));
     let counts = pattern!(concat!(
         r"(?i-u:(?:^|[ (])([0-9]+) (?:tests? )?(?:errors?|fail(?:ures?|ed))\b",
@@ -156,7 +157,7 @@ fn is_exception(text: &str) -> bool {
     let thrown = pattern!(concat!(
         r#"^(?:Uncaught |Caused by: |Exception in thread "[^"]*" |Unhandled [a-zA-Z]+[.:] |\*\* \()?"#,
         r"(?:[A-Za-z0-9_$]+(?:\.|::|\\))*[A-Z][A-Za-z0-9]*(?:Error|Exception|Failure)",
-        r"(?: \[[A-Z_]+\])?(?: ?:(?: |$)|\) | at |$)|^panic: ",
+        r"(?: \[[A-Z_]+\])?(?: ?:(?: |$)|\) | at |$)|^panic: |: .* \([A-Z][A-Za-z:]*Error\)$",
     ));
     thrown.is_match(text)
 }
@@ -187,7 +188,7 @@ fn is_closing(text: &str) -> bool {
         // It says that the whole has failed.
         r"|(?-u:\b)(?:build|compilation|tests?|test run|checks?|job|setup) (?:has )?",
         r"(?:failed|failures?|stopped|terminated)(?:[.!\]*]|, to |: [a-z ]+\.$| in [0-9]| with |$| \*)",
-        r"|^failed to compile\.$|failed with errors|aborting due to|could not compile|errors occurred|aborted!$",
+        r"|^failed to compile\.$|failed with errors|abort(?:ing|ed) due to|could not compile|errors occurred|aborted!$",
         r"|^[^a-z]*(?:fail(?:ed|ures?|ing)?|errors?)(?: tests?| examples| suites)?[^a-z]*$",
         // It counts.
         r"|(?:^|[,;:(|] *|found |with |[^ -~] )[0-9]+ (?:[a-z]+ )?",
@@ -205,7 +206,7 @@ fn is_failed_test(text: &str, words: &[&str]) -> bool {
     let mark = pattern!(concat!(
         r"^(?:[✗✖✕✘❌]|● |not ok |\[-\] )|[.*]{2}Failed|^Failed [^ ]+.* \[[0-9<]|:[0-9]+: Failure$",
         r"|^[^A-Za-z]*(?:Failure ?[:(]|Fail\]|Failed test )|^_+ .* _+$",
-        r"|^[A-Z][A-Za-z0-9_:]*#test.*:$",
+        r"|^[A-Z][A-Za-z0-9_:]*#test.*:$|^ERROR: [^ ]+ \([^ ]+\)$",
     ));
     let is_verdict = |word: &&str| lists("FAIL FAILED FAILURE", bare(word));
     let has_verdict = words.iter().any(is_verdict) || words.last() == Some(&"ERROR");
@@ -222,6 +223,7 @@ fn is_crash(text: &str) -> bool {
         r": (?:command )?not found$|No such file or directory|Permission denied|core dumped",
         r"|(?:^|[0-9] )(?:Killed|Aborted|Terminated|Bus error|Illegal instruction|Abort trap)(?:$|  |:)",
         r"|went wrong|^ERR_[A-Z_]+ |^Error in |^[A-Z][a-z]+ [Ee]rror(?:$|!)|^curl: \(|^! [A-Z]",
+        r"|: line [0-9]+: +[0-9]+ [A-Z]|^zsh: |^==[0-9]+== ?ERROR",
     ));
     crash.is_match(text)
 }

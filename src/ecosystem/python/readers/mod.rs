@@ -9,6 +9,7 @@ mod failures;
 mod freeze;
 mod interpreter;
 mod list;
+mod notebook;
 mod pasted;
 mod pdm;
 mod pip;

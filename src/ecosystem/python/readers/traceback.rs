@@ -1,6 +1,7 @@
 //! Python's own tracebacks, and which lines open them or pytest's reports.
 
 use super::failures::{self, Failure};
+use super::notebook::Notebook;
 use super::prefixed::Prefixed;
 use crate::model::{Chain, Frame, Location, Severity, Speaker, Symptom};
 use crate::readers::behaviour::{Block, Dialect, Opening, diagnostic::exception, draft, results};
@@ -54,6 +55,8 @@ pub fn open_plain(line: &Line) -> Option<Opening> {
     let (wrapped, frames) = (line.text == "File", Vec::from_iter(frame(line.text, line.at)));
     if wrapped || !frames.is_empty() {
         Some(Opening::Block(Box::new(Traceback { frames, indent: line.indent, stray: 0, wrapped })))
+    } else if let Some(notebook) = Notebook::open(line) {
+        Some(Opening::Block(Box::new(notebook)))
     } else if failures::opens(line.text) {
         Some(Opening::Report(Box::<Failure>::default()))
     } else if let Some(part) = Failure::of_part(line) {
