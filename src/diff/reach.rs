@@ -5,7 +5,7 @@
 
 use super::stop::{Cause, Stop, stops};
 use crate::model::{
-    Change, ChangeKind, Fact, Gap, Location, Outcome, Section, Side, Snapshot, Value,
+    Change, ChangeKind, Fact, Gap, Location, Outcome, PackageSource, Section, Side, Snapshot, Value,
 };
 
 /// How far one build got within another.
@@ -102,7 +102,10 @@ impl Limit<'_> {
         let is_provisional = stop.is_within_configure
             && !kind.is_package()
             && (&last.value, last.at) == (&Value::Absent, None);
-        if self.is_all_unreached || is_provisional {
+        let is_project_to_come = stop.cause == Cause::Cut
+            && is_unlisted
+            && last.package.source == PackageSource::Project;
+        if self.is_all_unreached || is_provisional || is_project_to_come {
             return give_up(Gap::Unfinished);
         } else if !course.clone().any(is_late) {
             return;

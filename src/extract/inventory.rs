@@ -164,8 +164,10 @@ impl Inventory {
         let installed: BTreeSet<&String> = run.installed.iter().map(|entry| &entry.name).collect();
         let (replaced, removed): (Vec<_>, Vec<_>) =
             run.removed.iter().partition(|entry| installed.contains(&entry.name));
-        for entry in replaced.into_iter().filter(|entry| !self.facts.contains_key(&entry.name)) {
-            if let Some(version) = entry.version.clone() {
+        for entry in replaced {
+            if let Some(version) = entry.version.clone()
+                && self.facts.get(&entry.name).is_none_or(|fact| fact.at > Some(entry.at))
+            {
                 self.trail.keep(&entry.name, &Fact::new(Value::Is(version), Some(entry.at)));
             }
         }
@@ -223,6 +225,9 @@ impl Inventory {
             self.trail.keep(&entry.name, fact);
             fact.package.required_by.retain(|requirement| !requirement.is_pin());
             (fact.value, fact.at) = (value, Some(entry.at));
+        } else if is_news && fact.at > Some(entry.at) {
+            // A message within the install has told its result already.
+            self.trail.keep(&entry.name, &Fact::new(value, Some(entry.at)));
         }
         if let Some(source) = &entry.source {
             fact.package.set_source(source.clone());

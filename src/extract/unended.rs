@@ -40,9 +40,14 @@ fn doubt_fact(section: &mut Section, name: &str, line: &str, excerpts: &Excerpts
     let is_package = section.kind.is_package();
     let Some(fact) = section.facts.get_mut(name) else { return };
     fact.package.build.take_if(|build| is_final(build, line));
-    fact.package.channel.take_if(|channel| is_final(channel, line));
+    // A row that stops before its channel reads as one of the default channel.
+    fact.package
+        .channel
+        .take_if(|it| !line.contains(&it.to_ascii_lowercase()) || is_final(it, line));
     let is_cut = match (&fact.package.source, fact.value.text()) {
-        (PackageSource::Url(url), _) if is_final(url, line) => true,
+        (PackageSource::Url(place) | PackageSource::Commit(place), _) if is_final(place, line) => {
+            true
+        }
         (_, Some(value)) if is_package => {
             let is_restated =
                 section.trail.of(name).last().is_some_and(|it| it.value == fact.value);

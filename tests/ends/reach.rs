@@ -107,3 +107,21 @@ fn toxs_log_folder_is_one_job() {
     let report = scratch.run(["diff", "green", "red", "--format", "json"]).json();
     assert_eq!(report["suspects"][0]["name"], "six");
 }
+
+#[test]
+fn a_row_that_is_cut_before_its_channel_has_none() {
+    let list = "+ conda list\n# packages in environment at /opt/conda:\n#\n\
+                # Name  Version  Build  Channel\nzlib  1.3.1  h4ab18f5_1  conda-forge\n";
+    assert_changes(list, list.trim_end_matches("conda-forge\n"), &[]);
+    assert_changes(list, &list.replace("conda-forge", ""), &["zlib"]);
+}
+
+#[test]
+fn a_conflict_that_names_the_new_version_does_not_hide_the_old() {
+    let start = format!("+ pip install -U six\n{SATISFIED}Collecting six\n");
+    let conflict = "a 1.0 requires six<1.17, but you have six 1.17.0 which is incompatible.";
+    let end = format!(
+        "Installing collected packages: six\n{conflict}\nSuccessfully installed six-1.17.0\n"
+    );
+    assert_changes(&(start.clone() + &end), &start, &[]);
+}

@@ -223,7 +223,7 @@ impl PipRun {
     pub fn close(mut self, ending: Ending, events: &mut Events) {
         self.report.ending = ending;
         if let (Ending::Resolved, Stage::Installing { packages }) = (ending, self.stage)
-            && ((2..packages).contains(&self.report.installed.len()) || self.ends_within_a_name())
+            && self.is_list_cut(packages)
         {
             // The line is cut short, perhaps within its last name or version.
             self.report.installed.pop();
@@ -254,12 +254,15 @@ impl PipRun {
         events.report(self.last_at, self.report);
     }
 
-    /// Whether the last word of the list is only the start of a package that pip fetched.
-    fn ends_within_a_name(&self) -> bool {
-        let Some(last) = self.report.installed.last() else { return false };
-        let is_listed = |name| self.report.installed.iter().any(|entry| entry.name == name);
-        last.version.is_none()
-            && self.report.fetched().any(|name| name.starts_with(&last.name) && !is_listed(name))
+    /// Whether the list of what was installed is shorter than announced, or ends within a name.
+    fn is_list_cut(&self, announced: usize) -> bool {
+        let Report { installed, removed, .. } = &self.report;
+        let Some(last) = installed.last() else { return false };
+        let is_unlisted = |name: &str| installed.iter().all(|entry| entry.name != name);
+        let is_short = installed.len() < announced
+            && (installed.len() > 1 || removed.iter().any(|entry| is_unlisted(&entry.name)));
+        let is_longer = |name: &str| name.starts_with(&last.name) && is_unlisted(name);
+        is_short || (last.version.is_none() && self.report.fetched().any(is_longer))
     }
 
     /// What was installed without being collected by name came from the folders and URLs.
