@@ -7,8 +7,8 @@ use crate::model::Place;
 
 const LOG_ENDINGS: [&str; 3] = [".log", ".txt", ".out"];
 /// Not all of these are read, but each may hold a log that must not be passed over in silence.
-const PACKED_ENDINGS: [&str; 10] =
-    [".gz", ".xz", ".zst", ".bz2", ".lz4", ".br", ".7z", ".tgz", ".tar", ".zip"];
+const PACKED_ENDINGS: [&str; 11] =
+    [".gz", ".xz", ".zst", ".bz2", ".lz4", ".lzma", ".br", ".7z", ".tgz", ".tar", ".zip"];
 const NOT_LOGS: [&str; 4] = ["CMakeLists", "CMakeCache", "requirements", "constraints"];
 /// TheRock's phases, in the order that they run.
 const PHASES: [&str; 4] = ["_configure", "_build", "_install", "_build_test"];

@@ -91,6 +91,13 @@ impl<'a> Unpacker<'a> {
         let mut rest = self.budget.meter(at.depth, bytes)?;
         let head = sniff::head(&mut rest)?;
         let format = sniff::format(&head);
+        if let Some(file) = &at.file
+            && layout::promises_log(file)
+            && sniff::is_web_page(&head)
+        {
+            self.unread.borrow_mut().push(format!("{file} is a web page, and was left out"));
+            return Ok(());
+        }
         if format == Format::Text {
             let file = at.file.as_deref();
             return visit(Log { file, place: &at.place, head: &head, rest: &mut rest });

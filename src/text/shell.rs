@@ -14,6 +14,8 @@ pub struct Invocation {
     pub word_lines: Vec<u64>,
     /// Whether standard output goes to a file or a filter rather than to the log.
     pub redirected: bool,
+    /// The same for standard error.
+    pub errors_redirected: bool,
     /// Whether it stands under an `if` or after a test, and so may never run.
     pub is_conditional: bool,
 }
@@ -95,6 +97,7 @@ pub fn invocations(script: &str) -> Vec<Invocation> {
                 commands.extend(split(inner).into_iter().map(|mut command| {
                     command.word_lines.iter_mut().for_each(|line| *line += outer.word_lines[2]);
                     command.redirected |= outer.redirected;
+                    command.errors_redirected |= outer.errors_redirected;
                     command.is_conditional |= outer.is_conditional;
                     command
                 }));
@@ -231,6 +234,8 @@ impl Splitter {
                 ["&>", "1>", "2>", ">"].iter().find_map(|arrow| word.strip_prefix(arrow))
             {
                 command.redirected |= !word.starts_with('2') && !target.starts_with('&');
+                command.errors_redirected |= word.starts_with(['2', '&'])
+                    && (command.redirected || !target.starts_with('&'));
                 if target.trim_start_matches('>').is_empty() {
                     words.next();
                 }

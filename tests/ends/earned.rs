@@ -20,7 +20,10 @@ fn a_later_quiet_install_is_unverified() {
         "+ pip install numpy",
         "+ pip uninstall -qy six",
         "+ uv pip install -q numpy",
+        "+ uv pip install numpy >/dev/null 2>&1; app",
+        "+ uv pip install numpy",
         "+ poetry install --quiet",
+        "+ poetry install > log; app",
         "+ pip-sync -q",
         "+ python setup.py -q develop",
         "+ timeout 60 pip install -q numpy",
@@ -33,6 +36,9 @@ fn a_later_quiet_install_is_unverified() {
     assert_each(UV, &of_uv, "", "unverified");
     let of_conda = ["+ micromamba install -qy -n e fmt", "+ conda install -y -n e fmt > log"];
     assert_each(MAMBA, &of_conda, PASSED, "unverified");
+    let tox = "py311: freeze> python -m pip freeze --all\npy311: idna==3.7,six==1.16.0\n";
+    assert_each(tox, &["py311: commands[0]> pip install -q numpy"], "", "unverified");
+    assert_each(tox, &["py311: commands[0]> pytest -q"], "", "pass");
     assert_each(CARGO, &["+ cargo update -q"], PASSED, "unverified");
 }
 
@@ -148,9 +154,10 @@ fn an_install_past_the_cap_is_unverified_and_one_under_it_is_whole() {
 
 #[test]
 fn a_job_that_cannot_be_read_is_named() {
-    let files: [(&str, &[u8], i32); 5] = [
+    let files: [(&str, &[u8], i32); 6] = [
         ("two.log.xz", b"\xfd7zXZ\0", 1),
         ("two.log", &[1; 500], 1),
+        ("two.log", b"<!DOCTYPE html><p>Sign in", 1),
         ("two.log", b"", 0),
         ("a.out", &[1; 500], 0),
         ("coverage.png", &[1; 500], 0),

@@ -113,7 +113,7 @@ fn a_row_that_is_cut_before_its_channel_has_none() {
     let list = "+ conda list\n# packages in environment at /opt/conda:\n#\n\
                 # Name  Version  Build  Channel\nzlib  1.3.1  h4ab18f5_1  conda-forge\n";
     assert_changes(list, list.trim_end_matches("conda-forge\n"), &[]);
-    assert_changes(list, &list.replace("conda-forge", ""), &["zlib"]);
+    assert_eq!(claimed(&diff(list, &list.replace("conda-forge", ""))), ["zlib"]);
 }
 
 #[test]

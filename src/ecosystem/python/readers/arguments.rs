@@ -176,10 +176,13 @@ impl Call<'_> {
             .any(|flags| flags.contains(flag) && flags.chars().all(|flag| "qUIynre".contains(flag)))
     }
 
-    fn installing(&self) -> Effect {
+    fn installing(&self, program: Program) -> Effect {
+        // uv reports on standard error, which `>` does not take away.
+        let Invocation { redirected, errors_redirected, .. } = *self.command;
+        let is_sent_away = if program == Program::Uv { errors_redirected } else { redirected };
         if self.has(&["--dry-run", "--check", "--lock", "--help", "-h"]) {
             Effect::Rehearses
-        } else if self.has(&["--quiet"]) || self.has_flag('q') {
+        } else if is_sent_away || self.has(&["--quiet"]) || self.has_flag('q') {
             Effect::InstallsQuietly
         } else {
             Effect::Installs
@@ -212,13 +215,7 @@ impl Call<'_> {
         ];
         let whole = !self.command.redirected && !self.has(&partial);
         match self.operands().find(|word| *word != "pip")? {
-            // uv reports on standard error, which `>` does not take away.
-            "install" | "sync" | "uninstall" => match self.installing() {
-                Effect::Installs if self.command.redirected && program == Program::Pip => {
-                    self.run(program, target, Effect::InstallsQuietly)
-                }
-                effect => self.run(program, target, effect),
-            },
+            "install" | "sync" | "uninstall" => self.run(program, target, self.installing(program)),
             "download" | "wheel" | "lock" => self.run(program, target, Effect::Rehearses),
             "freeze" => self.run(Program::Listing, target, Effect::Lists { whole, as_pins: true }),
             "list" | "show" => {
@@ -237,17 +234,21 @@ impl Call<'_> {
             ("pip", _) if self.has(&["--system"]) => self.pip(Program::Uv, Target::System),
             ("pip", _) => self.pip(Program::Uv, Target::ActiveOrProject),
             ("sync" | "add" | "remove", _) if !self.has(&["--no-sync", "--script"]) => {
-                self.run(Program::Uv, project, self.installing())
+                self.run(Program::Uv, project, self.installing(Program::Uv))
             }
             ("tool", Some("install" | "upgrade")) => {
                 let tool = requirement::split(operands.next()?)?.0;
-                self.run(Program::Uv, Target::Aside(python_name(tool)), self.installing())
+                self.run(
+                    Program::Uv,
+                    Target::Aside(python_name(tool)),
+                    self.installing(Program::Uv),
+                )
             }
             ("run", _) if !self.has(&["--with", "--isolated", "--no-project", "--script"]) => {
                 let inner = operand_positions(self.words).nth(1).unwrap_or(self.words.len());
                 let own = Call { words: &self.words[..inner], ..*self };
                 let more = ["--extra", "--all-extras", "--group", "--all-groups", "--upgrade"];
-                if own.installing() == Effect::InstallsQuietly && own.has(&more) {
+                if own.installing(Program::Uv) == Effect::InstallsQuietly && own.has(&more) {
                     own.run(Program::Uv, project, Effect::InstallsQuietly)
                 } else {
                     self.run(Program::Uv, project, Effect::Uses)
@@ -259,10 +260,9 @@ impl Call<'_> {
 
     /// An installer with no output of its own to wait for, of which only silence is news.
     pub fn if_quiet(&self, target: Target) -> Option<Action> {
-        match self.installing() {
-            Effect::Installs if !self.command.redirected => None,
-            Effect::Rehearses => None,
-            _ => self.run(Program::Other, target, Effect::InstallsQuietly),
+        match self.installing(Program::Other) {
+            Effect::InstallsQuietly => self.run(Program::Other, target, Effect::InstallsQuietly),
+            _ => None,
         }
     }
 
@@ -270,12 +270,14 @@ impl Call<'_> {
         let manager = Program::ProjectManager;
         match self.operands().next()? {
             "install" | "sync" if self.has(&["--system"]) => {
-                self.run(manager, Target::System, self.installing())
+                self.run(manager, Target::System, self.installing(manager))
             }
             "install" | "sync" | "add" | "remove" | "update" => {
-                self.run(manager, Target::ActiveOrProject, self.installing())
+                self.run(manager, Target::ActiveOrProject, self.installing(manager))
             }
-            "self" => self.run(manager, Target::Aside(self.command.program()), self.installing()),
+            "self" => {
+                self.run(manager, Target::Aside(self.command.program()), self.installing(manager))
+            }
             "graph" => self.run(Program::Listing, Target::Project, Effect::TREE),
             _ => None,
         }

@@ -113,8 +113,10 @@ pub fn action(command: &Invocation) -> Option<Action> {
     let mut call = Call { words: arguments, command };
     if name.starts_with("python") || name.starts_with("pypy") || name == "py" || name.contains('$')
     {
-        let at = arguments.iter().position(|word| word.starts_with("-m") || word == "setup.py")?;
-        let is_apart = arguments[at] == "-m";
+        let at = arguments
+            .iter()
+            .position(|word| word.starts_with("-m") || word == "setup.py" || word == "-Im")?;
+        let is_apart = ["-m", "-Im"].contains(&arguments[at].as_str());
         let at = at + usize::from(is_apart);
         let word = arguments.get(at)?;
         name = word.strip_prefix("-m").unwrap_or(word).to_owned();

@@ -1,10 +1,12 @@
 //! The environments of tox and nox.
 
+use super::commands::{Action, Effect, Run, Target, action};
 use super::requirement::{archive, frozen, is_name};
 use super::{Age, Ending, Entry, Manager, Program, Report, Subject};
 use crate::ecosystem::python::python_name;
-use crate::model::PackageSource;
+use crate::model::{Gap, PackageSource};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::text::shell;
 
 pub const READER: Registration = Registration {
     starts: &["nox > "],
@@ -91,7 +93,15 @@ impl Tox {
                 self.project = archive(rest).map(|(name, _)| python_name(name))
             }
             ("", "freeze") => self.patience = PATIENCE,
-            ("", step) if step.starts_with("commands") => enter(Age::Existing, events),
+            ("", step) if step.starts_with("commands") => {
+                enter(Age::Existing, events);
+                if let Some(Run { way_to_list, .. }) = quiet_install(line.text) {
+                    events.report(
+                        line.at,
+                        Report { way_to_list, ..report(Ending::Unseen(Gap::Quiet)) },
+                    );
+                }
+            }
             ("", step) if step.starts_with("install_") && !is_packaging => {
                 enter(Age::Existing, events);
                 events.report(line.at, report(Ending::Announced));
@@ -119,6 +129,14 @@ impl Tox {
         }
         Some(entry)
     }
+}
+
+/// A quiet install into its own environment that tox announces.
+fn quiet_install(text: &str) -> Option<Run> {
+    let command = echoed_command(text).filter(|command| command.contains("pip "))?;
+    let Action::Run(run) = action(shell::invocations(command).first()?)? else { return None };
+    let is_own = matches!(run.target, Target::Ambient | Target::ActiveOrProject);
+    (is_own && run.effect == Effect::InstallsQuietly && !run.spares_dependencies).then_some(run)
 }
 
 fn nox(message: &str, line: &Line, events: &mut Events) {

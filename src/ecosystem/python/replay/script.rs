@@ -16,7 +16,7 @@ pub struct Script {
     pending: VecDeque<Action>,
     at: Location,
     step: Option<StepId>,
-    /// Whether it is a single pip install, which cannot have been passed over.
+    /// Whether it is a single install, which cannot have been passed over.
     is_sole_install: bool,
     /// Whether the first pending command has printed already, and may print more.
     is_first_heard: bool,
@@ -39,7 +39,8 @@ pub enum Stop {
 
 impl Script {
     pub fn new(actions: Vec<Action>, at: Location, step: Option<StepId>) -> Self {
-        let is_sole_install = matches!(&actions[..], [Action::Run(run)] if run.program == Program::Pip && adds(run) && !run.is_conditional);
+        let is_sole_install =
+            matches!(&actions[..], [Action::Run(run)] if adds(run) && !run.is_conditional);
         Script { pending: actions.into(), at, step, is_sole_install, ..Script::default() }
     }
 
