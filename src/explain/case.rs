@@ -46,8 +46,9 @@ impl<'a> Case<'a> {
             |change: &Change| experts.iter().map(|it| it.is_aside(frames, change)).collect();
         let is_ruled_out = |change: &Change| scene.iter().any(|it| it.rules_out(experts, change));
         let candidates = Candidates::new(diff, builds.old.origin, &other_jobs, is_ruled_out, aside);
-        let modules =
-            Modules::new(experts.iter().flat_map(|it| it.modules([builds.old, builds.new])));
+        let modules = Modules::new(
+            experts.iter().flat_map(|it| it.modules([builds.old, builds.new], &diff.changes)),
+        );
         Case {
             builds,
             diff,

@@ -7,8 +7,9 @@ pub use super::elsewhere::Pointer;
 pub use super::evidence::{Notes, OfCase, OfClue, Rule, program};
 pub use super::mention::{Form, Word};
 pub use super::owner::Owner;
+pub use super::unlisted::Unlisted;
 pub use super::{Reason, lineage, mention, programs};
-use crate::model::{Change, Frame, Kind, Snapshot, Speaker, Symptom};
+use crate::model::{Change, Frame, Snapshot, Speaker, Symptom};
 
 /// Each ecosystem's [`Expert`]. Where one answer is needed, the first to give one decides.
 pub type Experts = Vec<&'static dyn Expert>;
@@ -20,7 +21,7 @@ pub trait Expert: Sync {
     }
 
     /// The modules that the two builds' packages supply, as `(module, package)`, surest first.
-    fn modules(&self, _builds: [&Snapshot; 2]) -> Vec<(String, String)> {
+    fn modules(&self, _builds: [&Snapshot; 2], _changes: &[Change]) -> Vec<(String, String)> {
         Vec::new()
     }
 
@@ -64,9 +65,9 @@ pub trait Expert: Sync {
         false
     }
 
-    /// A package that an error points at, and that the new build does not list.
-    fn unlisted(&self, _builds: [&Snapshot; 2], _error: &Symptom) -> Option<(Kind, String)> {
-        None
+    /// The packages that an error points at, and that the new build does not list.
+    fn unlisted(&self, _builds: [&Snapshot; 2], _error: &Symptom) -> Vec<Unlisted> {
+        Vec::new()
     }
 
     /// The changed tool whose own warning this is.

@@ -135,6 +135,11 @@ impl Suspect {
             (Origin::Inferred { .. }, _) if change.old.fact().is_some() => {
                 format!("{} (inferred)", change.transition())
             }
+            (Origin::Nothing, _)
+                if change.new.present().is_some() && change.new.text().is_none() =>
+            {
+                "(version not shown)".to_owned()
+            }
             (_, Some(version)) if change.old.fact().is_none() && self.baseline != Origin::Log => {
                 version
             }

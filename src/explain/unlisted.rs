@@ -1,4 +1,4 @@
-//! An error may point at a package that neither input lists. That is a suspect, though no known change.
+//! An error may point at packages that neither input lists. They are suspects, though no known change.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,14 @@ use super::contrast::Builds;
 use super::expert::Experts;
 use super::failure::Breakdown;
 use crate::diff::Diff;
-use crate::model::{Change, ChangeKind, Identity, Role, Scope, Side};
+use crate::model::{Change, ChangeKind, Fact, Identity, Kind, Location, Role, Scope, Side, Value};
+
+pub struct Unlisted {
+    pub kind: Kind,
+    pub name: String,
+    /// The line that shows it to be installed, if one does.
+    pub seen_at: Option<Location>,
+}
 
 pub fn widen<'a>(
     diff: &'a Diff,
@@ -15,17 +22,22 @@ pub fn widen<'a>(
     experts: &Experts,
 ) -> Cow<'a, Diff> {
     let mut widened = Cow::Borrowed(diff);
-    if let Some(error) = breakdown.and_then(|breakdown| breakdown.chain.first())
-        && let Some((kind, name)) =
-            experts.iter().find_map(|it| it.unlisted([builds.old, builds.new], error))
-        && diff.of(kind, &name).next().is_none()
+    let Some(error) = breakdown.and_then(|breakdown| breakdown.chain.first()) else {
+        return widened;
+    };
+    for Unlisted { kind, name, seen_at } in
+        experts.iter().flat_map(|it| it.unlisted([builds.old, builds.new], error))
     {
+        if widened.of(kind, &name).next().is_some() {
+            continue;
+        }
+        let seen = |at| Side::Known(Fact::new(Value::Present, Some(at)));
         let changes = &mut widened.to_mut().changes;
         changes.push(Change {
             kind,
             how: ChangeKind::Unknown,
             old: Side::Unknown(None),
-            new: Side::Unknown(None),
+            new: seen_at.map_or(Side::Unknown(None), seen),
             scopes: vec![Scope::default()],
             role: Role::Main,
             thing: Identity::Named(name.clone()),

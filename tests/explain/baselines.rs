@@ -149,3 +149,17 @@ fn any_answer_exits_with_0_and_a_bad_input_with_2() {
         assert_eq!((run.code, run.stdout.as_str()), (2, ""), "{run:?}");
     }
 }
+
+#[test]
+fn a_traceback_alone_shows_which_packages_took_part() {
+    let first = |frames: &[(&str, &str)], exception: &str| {
+        let log = failed(&step("python app.py", &traceback(frames, exception)));
+        explain(&project(&log), &[]).first()
+    };
+    let caller = [("/src/app.py", "import blotter"), ("@/blotter/core.py", "go()")];
+    assert_eq!(first(&caller, MISSING), "possible quill");
+    assert_eq!(first(&caller, "ValueError: no ink"), "possible blotter");
+    // The project's own modules are no packages.
+    assert_eq!(first(&[("/src/quill/app.py", "go()")], MISSING), "");
+    assert_eq!(first(&caller[..1], &format!("{MISSING} (/src/quill/parts.py)")), "");
+}

@@ -1,10 +1,10 @@
 //! A missing module or name belongs to something that changed.
 
-use super::modules::{is_standard, removed_in, supplied, usual_supplier};
-use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
+use super::modules::{is_standard, removed_in, usual_supplier};
+use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::explain::expert::{Case, Clue, Id, Notes, Owner, Rule, package};
+use crate::model::Identity;
 use crate::model::version::Bump;
-use crate::model::{Identity, Snapshot, Symptom};
 use crate::text::pattern;
 
 /// What Python says that it lacks.
@@ -37,6 +37,11 @@ impl Lack {
         Some(Lack { module: found["module"].trim_end_matches('.').to_owned(), symbol })
     }
 
+    /// Whether nothing of the top module is there.
+    pub fn is_whole(&self) -> bool {
+        self.symbol.is_none() && !self.module.contains('.')
+    }
+
     fn describe(&self) -> String {
         match &self.symbol {
             Some(symbol) => format!("`{}.{symbol}`", self.module),
@@ -52,7 +57,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         return notes.cite(id, Rule::MissingFromRuntime, clue, text);
     }
     // A package that the new log does not list is proven gone by its whole module's absence.
-    let is_whole = lack.symbol.is_none() && !lack.module.contains('.');
+    let is_whole = lack.is_whole();
     let unlisted = || {
         let mut things = case.modules.suppliers(&lack.module).iter().cloned().map(Identity::Named);
         let id = things.find_map(|thing| case.candidates.find_any(&thing))?;
@@ -92,24 +97,13 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     }
 }
 
-/// The package that would supply a module which is missing as a whole, if the build has none.
-pub fn unlisted(build: &Snapshot, error: &Symptom) -> Option<String> {
-    let Lack { module, symbol: None } = Lack::in_text(&error.message)? else { return None };
-    let name = python_name(&module);
-    let is_supplied = supplied([build, build]).iter().any(|(it, _)| *it == name);
-    let is_listed = is_supplied || package(build, PYTHON_PACKAGE, &name).is_some();
-    (!module.contains('.') && !is_standard(&module) && !is_listed).then(|| usual_supplier(&module))
-}
-
 fn by_python(case: &Case, lack: &Lack) -> Option<(Id, String)> {
     let id = case.candidates.runtime()?;
     let (python, module) = (case.candidate(id), lack.module.as_str());
     let is_seed = ["pkg_resources", "setuptools"].contains(&module) && lack.symbol.is_none();
     let text = match removed_in(module) {
         Some(version)
-            if python.reaches(&version)
-                && (lack.symbol.is_none() && !module.contains('.')
-                    || case.supplier(module).is_none()) =>
+            if python.reaches(&version) && (lack.is_whole() || case.supplier(module).is_none()) =>
         {
             format!("`{module}` left the standard library in Python {version}")
         }

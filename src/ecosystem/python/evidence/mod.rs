@@ -9,13 +9,14 @@ mod missing;
 mod mistakes;
 mod modules;
 mod packaging;
+mod unlisted;
 mod vocabulary;
 
 use super::PYTHON_PACKAGE;
 use crate::explain::expert::{
-    Case, Clue, Expert, Form, Id, OfCase, OfClue, Owner, Pointer, Scene, Vocabulary, Word,
+    Case, Clue, Expert, Form, Id, OfCase, OfClue, Owner, Pointer, Scene, Unlisted, Vocabulary, Word,
 };
-use crate::model::{Change, Frame, Identity, Kind, Origin, Role, Snapshot, Symptom};
+use crate::model::{Change, Frame, Identity, Role, Snapshot, Symptom};
 
 pub struct Python;
 
@@ -24,8 +25,8 @@ impl Expert for Python {
         &vocabulary::VOCABULARY
     }
 
-    fn modules(&self, builds: [&Snapshot; 2]) -> Vec<(String, String)> {
-        modules::supplied(builds)
+    fn modules(&self, builds: [&Snapshot; 2], changes: &[Change]) -> Vec<(String, String)> {
+        modules::supplied(builds, changes)
     }
 
     fn owner(&self, case: &Case, frame: &Frame) -> Option<Owner> {
@@ -54,12 +55,8 @@ impl Expert for Python {
         change.kind == PYTHON_PACKAGE && installing::unbuilt(scene).any(|name| name == change.name)
     }
 
-    fn unlisted(&self, [old, new]: [&Snapshot; 2], error: &Symptom) -> Option<(Kind, String)> {
-        // An input that a build really had shows whether a package was ever there.
-        let shows_no_build = matches!(old.origin, Origin::Nothing | Origin::Inferred { .. });
-        let unmet = || installing::unmet(&error.message).map(|(name, _)| name);
-        let wanted = shows_no_build.then(|| unmet().or_else(|| missing::unlisted(new, error)));
-        Some((PYTHON_PACKAGE, wanted.flatten().or_else(|| installing::builder(error))?))
+    fn unlisted(&self, builds: [&Snapshot; 2], error: &Symptom) -> Vec<Unlisted> {
+        unlisted::find(builds, error)
     }
 
     /// pip and uv build each package in an environment of its own.

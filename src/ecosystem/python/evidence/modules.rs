@@ -5,15 +5,18 @@ use super::vocabulary::{
 };
 use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
 use crate::explain::expert::{Case, Form, Id, Owner, Word};
-use crate::model::{Frame, PackageSource, Snapshot};
+use crate::model::{Change, Frame, PackageSource, Snapshot};
 use crate::text::{keys_listing, lists, pattern, words_under};
 use std::collections::BTreeSet;
 
-pub fn supplied(builds: [&Snapshot; 2]) -> Vec<(String, String)> {
+pub fn supplied(builds: [&Snapshot; 2], changes: &[Change]) -> Vec<(String, String)> {
     let sections = builds.iter().flat_map(|build| &build.sections);
+    let traced = changes.iter().filter(|change| change.kind == PYTHON_PACKAGE);
+    let traced = traced.filter_map(|change| Some((change.name.as_str(), change.new.present()?)));
     let packages: BTreeSet<&str> = sections
         .filter(|section| section.kind.fills_environment)
         .flat_map(|section| section.present())
+        .chain(traced)
         .filter(|(name, fact)| *name != "python" && fact.package.source != PackageSource::Project)
         .map(|(name, _)| name)
         .collect();
@@ -27,10 +30,9 @@ pub fn supplied(builds: [&Snapshot; 2]) -> Vec<(String, String)> {
 
 pub fn owner(case: &Case, frame: &Frame) -> Option<Owner> {
     let path = frame.path.replace('\\', "/");
-    let installed = ["site-packages/", "dist-packages/"].iter().find_map(|f| path.rsplit_once(f));
+    let installed = installed_module(&path);
     let is_extension = lists("pyx pxd pxi", frame.extension());
-    let module = installed.map(|(_, module)| module).or(is_extension.then_some(&path));
-    let module = module.map(|module| module.trim_end_matches(".py").replace('/', "."));
+    let module = installed.clone().or_else(|| is_extension.then(|| path.replace('/', ".")));
     if let Some(package) = module.as_ref().and_then(|module| case.modules.suppliers(module).first())
     {
         return Some(Owner::Package(package.clone()));
@@ -47,6 +49,15 @@ pub fn owner(case: &Case, frame: &Frame) -> Option<Owner> {
         _ if standard.is_match(&path) => Some(Owner::StandardLibrary),
         _ => foreign.is_match(&path).then_some(Owner::Unknown),
     }
+}
+
+/// The dotted module of a file that was installed, also as an egg.
+pub fn installed_module(path: &str) -> Option<String> {
+    let path = path.replace('\\', "/");
+    let (_, inside) =
+        ["site-packages/", "dist-packages/"].iter().find_map(|f| path.rsplit_once(f))?;
+    let inside = inside.split_once(".egg/").map_or(inside, |(_, inside)| inside);
+    Some(inside.trim_end_matches(".py").replace('/', "."))
 }
 
 /// The one package that has a module's name as a word of its own: `python-telegram-bot`.
