@@ -83,6 +83,7 @@ pub fn with_last_green(link: &str, input: &InputArgs) -> Result<(LastGreen, Snap
 }
 
 /// The index that is named, or else the one that pip or uv is set up to use.
-pub fn index(url: Option<&str>) -> Result<Index> {
-    Ok(url.map_or_else(Index::configured, Index::new)?)
+pub fn index(url: Option<&str>, input: &InputArgs) -> Result<Index> {
+    let index = url.map_or_else(Index::configured, Index::new)?;
+    Ok(if input.uses_cache() { index.cached() } else { index })
 }

@@ -114,7 +114,7 @@ impl Args {
             return self.input.load_comparable(&self.old, self.new.as_deref().unwrap_or_default());
         };
         let new = self.input.load(&self.old)?;
-        let index = baseline::index(self.rebuild.index_url())?;
+        let index = baseline::index(self.rebuild.index_url(), &self.input)?;
         Ok((Baseline::inferred(&index, &new, day)?.snapshot, new))
     }
 

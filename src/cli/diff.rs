@@ -5,9 +5,10 @@ use anyhow::Result;
 use super::Exit;
 use super::input::InputArgs;
 use super::output::{self, Format, ScreenArgs};
+use super::research::ResearchArgs;
 use crate::diff::Diff;
 use crate::ecosystem::python::index::release_dates;
-use crate::explain;
+
 use crate::report::diff::{Comparison, NextStep, json::DiffJson};
 
 const EXAMPLES: &str = "Examples:
@@ -30,12 +31,8 @@ pub struct Args {
     /// Exit with 1 if anything changed
     #[arg(long)]
     exit_code: bool,
-    /// Ask this package index when each changed package was released, and whether it was yanked
-    #[arg(long, value_name = "URL")]
-    index_url: Option<String>,
-    /// Ask the same of the index that pip or uv is set up to use
-    #[arg(long)]
-    online: bool,
+    #[command(flatten)]
+    research: ResearchArgs,
     #[command(flatten)]
     screen: ScreenArgs,
     #[command(flatten)]
@@ -43,14 +40,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let is_online = args.online || args.index_url.is_some();
-    let index = is_online.then(|| super::baseline::index(args.index_url.as_deref())).transpose()?;
+    let index = || super::baseline::index(args.research.index_url(), &args.input);
+    let index = args.research.is_online().then(index).transpose()?;
     let (old, new) = match &args.new {
         Some(new) => args.input.load_comparable(&args.old, new)?,
         None => args.input.load_with_last_green(&args.old)?,
     };
     let diff = Diff::between(&old, &new, &crate::ecosystem::naming());
-    let explanation = explain::explain(&old, &new, &diff, &crate::ecosystem::experts());
+    let explanation = args.research.explain(&old, &new, &diff, index.as_ref())?;
     let dates = index.map(|index| release_dates(&index, &old, &diff));
     dates.iter().flat_map(|dates| &dates.warnings).for_each(output::warning);
     let dates = dates.as_ref();

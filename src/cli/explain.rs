@@ -6,11 +6,12 @@ use jiff::civil::Date;
 use super::baseline::{self, Baseline, LastGreen};
 use super::input::InputArgs;
 use super::output::{self, Format, ScreenArgs};
+use super::research::{ResearchArgs, or_offline};
 use super::{Exit, day, policy};
 use crate::diff::Diff;
 use crate::ecosystem::{self, python::index};
 use crate::explain;
-use crate::model::{Origin, ReleaseTimes, Snapshot};
+use crate::model::Snapshot;
 use crate::report::diff::{Comparison, NextStep};
 use crate::report::explain::{Answer, json::ExplainJson};
 use crate::source::remote;
@@ -40,12 +41,8 @@ pub struct Args {
     /// A day on which it worked, such as 2025-03-01 or '3 weeks ago'. This asks the index
     #[arg(long, value_name = "DATE", value_parser = day::parse)]
     since: Option<Date>,
-    /// Ask the index that pip or uv is set up to use when the packages were released
-    #[arg(long)]
-    online: bool,
-    /// Ask this index instead
-    #[arg(long, value_name = "URL")]
-    index_url: Option<String>,
+    #[command(flatten)]
+    research: ResearchArgs,
     /// How to write the report
     #[arg(long, default_value = "text")]
     format: Format,
@@ -56,18 +53,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    args.index_url.as_deref().map(index::Index::new).transpose()?;
+    args.research.index_url().map(index::Index::new).transpose()?;
     let (baseline, build) = args.load()?;
     let old = &baseline.snapshot;
     let diff = Diff::between(old, &build, &ecosystem::naming());
-    let released = if old.origin == Origin::Nothing { args.release_times(&build) } else { None };
-    let explanation = explain::explain_with(
-        old,
-        &build,
-        &diff,
-        &released.unwrap_or_default(),
-        &ecosystem::experts(),
-    );
+    // An index that could not give the day is not asked again.
+    let has_failed = args.since.is_some() && !old.is_inferred();
+    let index =
+        if args.research.is_online() && !has_failed { or_offline(args.index()) } else { None };
+    let explanation = args.research.explain(old, &build, &diff, index.as_ref())?;
     let comparison = Comparison {
         old,
         new: &build,
@@ -115,21 +109,6 @@ impl Args {
     }
 
     fn index(&self) -> Result<index::Index> {
-        let index = baseline::index(self.index_url.as_deref())?;
-        Ok(if self.input.uses_cache() { index.cached() } else { index })
+        baseline::index(self.research.index_url(), &self.input)
     }
-
-    /// With `--since`, an index that could not give the day is not asked again.
-    fn release_times(&self, build: &Snapshot) -> Option<ReleaseTimes> {
-        let is_asked_for = (self.online || self.index_url.is_some()) && self.since.is_none();
-        let ask = || Ok(index::release_times(&self.index()?, build)?);
-        is_asked_for.then(|| or_offline(ask()))?
-    }
-}
-
-fn or_offline<T>(answer: Result<T>) -> Option<T> {
-    let warn = |error: &anyhow::Error| {
-        output::warning(format_args!("{error:#}. This answer does without the index"))
-    };
-    answer.inspect_err(warn).ok()
 }

@@ -20,6 +20,7 @@ mod output;
 mod overwrite;
 mod policy;
 mod relock;
+mod research;
 mod show;
 
 use std::process::ExitCode;

@@ -6,10 +6,11 @@ use super::contrast::{Builds, Contrast};
 use super::expert::{Experts, Vocabulary};
 use super::failure::Breakdown;
 use super::owner::{Modules, Owner};
+use super::research::Research;
 use crate::diff::Diff;
 use crate::model::{
-    Change, Fact, Frame, Identity, Kind, Origin, Place, ReleaseTimes, Scope, Snapshot, Step,
-    Symptom, Thing,
+    Change, Fact, Frame, Identity, Kind, Origin, Place, Requirer, Scope, Snapshot, Step, Symptom,
+    Thing,
 };
 use crate::text::{keys_listing, lists};
 use std::collections::BTreeSet;
@@ -24,7 +25,7 @@ pub struct Case<'a> {
     pub clues: Vec<Clue>,
     pub candidates: Candidates<'a>,
     pub modules: Modules,
-    pub released: &'a ReleaseTimes,
+    pub research: &'a Research,
     pub experts: &'a Experts,
 }
 
@@ -34,7 +35,7 @@ impl<'a> Case<'a> {
         diff: &'a Diff,
         contrast: &'a Contrast,
         breakdown: Option<&'a Breakdown<'a>>,
-        released: &'a ReleaseTimes,
+        research: &'a Research,
         experts: &'a Experts,
     ) -> Self {
         let clues = clue::gather(builds, contrast, breakdown);
@@ -58,7 +59,7 @@ impl<'a> Case<'a> {
             clues,
             candidates,
             modules,
-            released,
+            research,
             experts,
         }
     }
@@ -116,6 +117,16 @@ impl<'a> Case<'a> {
     pub fn raising_frame<'s>(&self, symptom: &'s Symptom) -> Option<(&'s Frame, Owner)> {
         let mut owned = symptom.frames.iter().rev().map(|frame| (frame, self.owner(frame)));
         owned.find(|(_, owner)| matches!(owner, Owner::Package(_) | Owner::Project))
+    }
+
+    /// What a package of the new build requires, as far as the log or its metadata says.
+    pub fn required_by(&self, kind: Kind, name: &str) -> BTreeSet<&'a str> {
+        let requirer = Requirer::Package(name.to_owned());
+        let installed = self.builds.new.sections_of(kind).flat_map(|section| section.present());
+        let logged =
+            installed.filter(|(_, it)| it.package.required_by.iter().any(|it| it.by == requirer));
+        let stated = self.research.requirements.get(&(kind, name.to_owned())).into_iter().flatten();
+        logged.map(|(name, _)| name).chain(stated.map(String::as_str)).collect()
     }
 
     /// The options that changed, by name.

@@ -7,6 +7,7 @@ pub use super::elsewhere::Pointer;
 pub use super::evidence::{Notes, OfCase, OfClue, Rule, program};
 pub use super::mention::{Form, Word};
 pub use super::owner::Owner;
+pub use super::research::Witness;
 pub use super::unlisted::Unlisted;
 pub use super::{Reason, lineage, mention, programs};
 use crate::model::{Change, Frame, Snapshot, Speaker, Symptom};

@@ -23,19 +23,21 @@ pub mod mention;
 mod owner;
 pub mod programs;
 mod rank;
+mod research;
 mod unlisted;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::diff::Diff;
-use crate::model::{Change, Location, Origin, ReleaseTimes, Remedy, Snapshot, Symptom};
+use crate::model::{Change, Location, Origin, Remedy, Snapshot, Symptom};
 use case::Case;
 pub use contrast::Contrast;
 pub use evidence::{Rule, Strength};
 pub use expert::{Expert, Experts};
 pub use failure::Failure;
 pub use lineage::Link;
+pub use research::Research;
 
 /// How two builds behaved differently, and which changes may be why.
 #[derive(Debug, Clone, Default)]
@@ -173,15 +175,15 @@ pub fn failure(build: &Snapshot) -> Option<Failure> {
 
 /// `old` may be any input. What is no log has no behaviour, so only a failure is explained from it.
 pub fn explain(old: &Snapshot, new: &Snapshot, diff: &Diff, experts: &Experts) -> Explanation {
-    explain_with(old, new, diff, &ReleaseTimes::new(), experts)
+    explain_with(old, new, diff, &Research::default(), experts)
 }
 
-/// As [`explain`], knowing when the new build's packages were released.
+/// As [`explain`], with more to go on than the two inputs.
 pub fn explain_with(
     old: &Snapshot,
     new: &Snapshot,
     diff: &Diff,
-    released: &ReleaseTimes,
+    research: &Research,
     experts: &Experts,
 ) -> Explanation {
     let Some(builds) = contrast::Builds::new(old, new) else { return Explanation::default() };
@@ -192,7 +194,7 @@ pub fn explain_with(
         (_, None) => return Explanation::default(),
     };
     let widened = unlisted::widen(diff, &builds, breakdown.as_ref(), experts);
-    let case = Case::new(&builds, &widened, &contrast, breakdown.as_ref(), released, experts);
+    let case = Case::new(&builds, &widened, &contrast, breakdown.as_ref(), research, experts);
     let (conclusion, summary, suspects) = rank::conclude(&case);
     let failure = breakdown.map(|breakdown| breakdown.failure);
     Explanation { failure, conclusion, summary, suspects, contrast }

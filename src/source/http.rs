@@ -67,7 +67,7 @@ impl Error {
 /// A GET request. A user and password in its URL are sent to that URL's origin alone.
 pub struct Get {
     url: Url,
-    headers: Vec<(&'static str, &'static str)>,
+    headers: Vec<(&'static str, String)>,
     token: Option<(&'static str, String)>,
 }
 
@@ -80,8 +80,8 @@ impl Get {
         self.header(ACCEPT.as_str(), types)
     }
 
-    pub fn header(mut self, name: &'static str, value: &'static str) -> Self {
-        self.headers.push((name, value));
+    pub fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.headers.push((name, value.into()));
         self
     }
 
@@ -145,7 +145,7 @@ impl Get {
         // reqwest turns the URL's user and password into a header.
         let mut request = client.get(url.clone());
         for (name, value) in &self.headers {
-            request = request.header(*name, *value);
+            request = request.header(*name, value);
         }
         if at_home && let Some((name, token)) = &self.token {
             let mut value = HeaderValue::from_str(token).map_err(|_| Error::MalformedToken)?;

@@ -11,6 +11,7 @@ pub mod http;
 mod layout;
 mod limits;
 pub mod progress;
+pub mod ranges;
 pub mod remote;
 mod sniff;
 mod unpack;

@@ -7,6 +7,7 @@ pub mod locks;
 mod readers;
 pub mod rebuild;
 pub mod replay;
+pub mod source;
 
 pub use kind::{PYTHON_PACKAGE, SEED_PACKAGES, python_name, version_in};
 

@@ -67,6 +67,7 @@ pub fn gather(case: &Case) -> Vec<Evidence> {
     for weigh in OF_CASE.iter().chain(case.experts.iter().flat_map(|expert| expert.case_rules())) {
         weigh(case, &mut notes);
     }
+    case.research.witnesses.iter().for_each(|witness| witness.weigh(case, &mut notes));
     all.extend(notes.settle());
     all
 }

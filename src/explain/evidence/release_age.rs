@@ -26,9 +26,9 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
 /// A log with no date is dated by its newest package.
 pub fn of(case: &Case, change: &Change) -> Option<Age> {
     let key = (change.kind, change.name.clone(), change.new.text()?.to_owned());
-    let released = *case.released.get(&key)?;
+    let released = *case.research.released.get(&key)?;
     let started = case.builds.new.started;
-    let built = started.or(case.released.values().max().copied())?;
+    let built = started.or(case.research.released.values().max().copied())?;
     let days = usize::try_from(built.duration_since(released).as_hours() / 24).ok()?;
     let when = match started {
         Some(_) => format!("{} before the build", count(days, "day")),

@@ -55,6 +55,10 @@ table! {
         WarnedBefore: "It warned in the old build of the name or the line that now fails.",
         WarningBecameError: "The old compiler only warned of what is now an error.",
     }
+    Strong 90 {
+        DefinitionGone: "Its old release defines the name that is missing, and its new one does not.",
+        SignatureChanged: "The parameters of the function that refuses the call changed between its releases.",
+    }
     Strong 90 { LibraryLost: "It is no longer found, and a passing build does less.", }
     Strong 80 {
         Named: "The message names it as code, with a version, or in advice.",
@@ -94,6 +98,7 @@ table! {
         ClassInterface: "Its class lacks a member, or refuses a call.",
     }
     Strong 60 { IssuedDeprecation: "The deprecation was issued by its code.", }
+    Strong 60 { MessageIsNew: "The message is in its new release, and not in its old one.", }
     Medium 60 { UnlistedModule: "A module is missing, and a package of this name usually supplies it.", }
     Medium 55 { PartlyNamed: "Its name is part of a longer name in the message.", }
     Medium 55 { Strictness: "The option decides which warnings count, beside a new compiler.", }
@@ -123,7 +128,10 @@ table! {
         DeclaringHeader: "The error is about what its headers or source declare.",
         RaisedInRuntime: "The error arose in the standard library.",
     }
-    Medium 28 { InSource: "The failing line uses it.", }
+    Medium 28 {
+        InSource: "The failing line uses it.",
+        ImportedOnLine: "The failing line uses a name that the project imports from it.",
+    }
     Medium 26 {
         NamesakeClass: "A class lacks a member or refuses a call, and it has one of that name.",
         ClassNamed: "The message names a class, and it has one of that name.",
@@ -134,6 +142,7 @@ table! {
         MovedWithFeature: "It came or went together with a feature.",
     }
     Medium 22 { AnnouncedVersion: "The message speaks of a version that it reaches.", }
+    Weak 22 { UsedByFailingCode: "The code that failed, or code that it calls, uses it.", }
     Weak 20 { Complainant: "It is the step's program, and complains in its own words.", }
     Weak 18 { UnrelatedConflict: "The installer reports a new conflict elsewhere.", }
     Weak 18 { Switched: "It switched a feature.", }
@@ -156,6 +165,8 @@ table! {
         WarnedCall: "The warning is about a call in its code.",
         CallingFrame: "It called the code in which the error arose.",
     }
+    Weak 12 { Imported: "The modules that failed import it, or import others that do.", }
+    Weak 9 { BehindImport: "A package that the failing code imports requires it.", }
     Weak 9 { Messenger: "It is the tool that met the error, and no more is known.", }
     Weak 9 { ProjectNamesake: "The project is named after it, as an extension is.", }
     Weak 8 { JustReleased: "It was released in the two weeks before the build.", }

@@ -104,7 +104,7 @@ impl Api {
     pub fn get(&self, url: &Url) -> Result<Response, Error> {
         let headers = self.service.headers.iter();
         let mut get =
-            headers.fold(Get::new(url.clone()), |get, (name, value)| get.header(name, value));
+            headers.fold(Get::new(url.clone()), |get, (name, value)| get.header(name, *value));
         if let Access::Token { value, .. } = &self.access
             && url.origin() == self.root.origin()
         {

@@ -19,6 +19,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
 
 fn weigh_dependencies(case: &Case, clue: &Clue, crashed: &str, notes: &mut Notes) {
     let crasher = Requirer::Package(crashed.to_owned());
+    let required = case.required_by(PYTHON_PACKAGE, crashed);
     let whose = format!("{crashed}, in whose code {} arose", clue.noun());
     for (id, candidate) in case.candidates.known() {
         let change = candidate.change();
@@ -32,6 +33,8 @@ fn weigh_dependencies(case: &Case, clue: &Clue, crashed: &str, notes: &mut Notes
         if let Some(requirement) = direct {
             let at = change.new.present().and(requirement.at);
             notes.add(id, rule, Reason::new(format!("it is required by {whose}"), None, at));
+        } else if required.contains(change.name.as_str()) {
+            notes.add(id, rule, Reason::plain(format!("it is required by {whose}")));
         } else if is_host {
             notes.add(id, Rule::PluginHost, Reason::plain(format!("it is extended by {whose}")));
         } else if path(case, change).iter().any(|link| link.by == crasher) {

@@ -9,6 +9,8 @@ mod missing;
 mod mistakes;
 mod modules;
 mod packaging;
+mod reach;
+mod releases;
 mod unlisted;
 mod vocabulary;
 
@@ -17,6 +19,8 @@ use crate::explain::expert::{
     Case, Clue, Expert, Form, Id, OfCase, OfClue, Owner, Pointer, Scene, Unlisted, Vocabulary, Word,
 };
 use crate::model::{Change, Frame, Identity, Role, Snapshot, Symptom};
+
+pub use releases::{Upgrade, can_settle};
 
 pub struct Python;
 

@@ -25,7 +25,26 @@ pub enum Fault {
     Content(String),
 }
 
+pub fn key(url: &Url) -> String {
+    let mut hasher = DefaultHasher::new();
+    url.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
 impl Index {
+    pub(super) fn cache(&self, folder: &str) -> Option<Cache> {
+        if self.is_cached { Cache::open(folder) } else { None }
+    }
+
+    /// They go to the index's own origin alone.
+    pub(super) fn with_credentials(&self, mut url: Url) -> Url {
+        if url.origin() == self.url.origin() {
+            // These fail only for a URL without a host.
+            let _ = (url.set_username(self.url.username()), url.set_password(self.url.password()));
+        }
+        url
+    }
+
     /// Only a page that `read` accepts is kept, and it is used for as long as `life`.
     pub(super) fn fetch<T>(
         &self,
@@ -33,10 +52,7 @@ impl Index {
         life: Duration,
         read: impl Fn(&Page) -> Result<T, String>,
     ) -> Result<T, Fault> {
-        let mut hasher = DefaultHasher::new();
-        url.hash(&mut hasher);
-        let key = format!("{:016x}", hasher.finish());
-        let cache = if self.is_cached { Cache::open("index-pages") } else { None };
+        let (cache, key) = (self.cache("index-pages"), key(&url));
         let kept = cache.as_ref().and_then(|cache| Page::kept(cache, &key, life));
         if let Some(answer) = kept.and_then(|page| read(&page).ok()) {
             return Ok(answer);

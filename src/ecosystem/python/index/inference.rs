@@ -248,7 +248,7 @@ fn edge((by, requirement): &(String, Requirement)) -> model::Requirement {
 }
 
 /// CPython on Linux, unless the log names another system.
-fn markers(build: &Snapshot, python: Option<&Version>) -> Option<MarkerEnvironment> {
+pub fn markers(build: &Snapshot, python: Option<&Version>) -> Option<MarkerEnvironment> {
     let full = python.map_or(USUAL_PYTHON.to_owned(), ToString::to_string);
     let minor = full.split('.').take(2).collect::<Vec<_>>().join(".");
     let details = build.sections_of(Kind::PLATFORM).flat_map(|section| section.present());

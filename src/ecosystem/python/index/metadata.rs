@@ -17,11 +17,8 @@ impl Index {
     pub(super) fn requirements(&self, wheel: &File) -> Result<Vec<Requirement>, Error> {
         let mut url = wheel.url.clone();
         url.set_path(&format!("{}.metadata", wheel.url.path()));
-        if url.origin() == self.url.origin() {
-            // These fail only for a URL without a host.
-            let _ = (url.set_username(self.url.username()), url.set_password(self.url.password()));
-        }
-        self.fetch(url, Duration::MAX, read).map_err(|fault| self.refusal(&wheel.name, fault))
+        self.fetch(self.with_credentials(url), Duration::MAX, read)
+            .map_err(|fault| self.refusal(&wheel.name, fault))
     }
 }
 

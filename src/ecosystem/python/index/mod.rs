@@ -8,6 +8,8 @@ mod inference;
 mod json;
 mod metadata;
 mod project;
+mod study;
+mod wheel;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
@@ -20,6 +22,8 @@ use url::Url;
 pub use dates::{release_dates, release_times};
 pub use inference::infer;
 pub use project::{File, Project, Release};
+pub use study::{requirements, upgrades};
+pub use wheel::Sources;
 
 use crate::ecosystem::python::python_name;
 use crate::parallel::in_parallel;
