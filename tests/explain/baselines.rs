@@ -163,3 +163,16 @@ fn a_traceback_alone_shows_which_packages_took_part() {
     assert_eq!(first(&[("/src/quill/app.py", "go()")], MISSING), "");
     assert_eq!(first(&caller[..1], &format!("{MISSING} (/src/quill/parts.py)")), "");
 }
+
+#[test]
+fn an_exceptions_line_alone_is_an_input_however_it_is_quoted() {
+    for quoted in [MISSING.to_owned(), format!("> {MISSING}"), format!("`{MISSING}`")] {
+        let report =
+            explain(&project(&format!("Since this morning I get\n{quoted}\n\nAny idea?\n")), &[]);
+        assert_eq!(
+            (report.first().as_str(), &report.0["error"]["line"]),
+            ("possible quill", &2.into())
+        );
+    }
+    assert_eq!(project("> Note: it broke\n`make all`\n").run(["explain", "red.log"]).code, 2);
+}

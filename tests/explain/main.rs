@@ -12,5 +12,6 @@ mod limits;
 mod logs;
 mod native;
 mod pasted;
+mod project;
 mod python;
 mod recorded;

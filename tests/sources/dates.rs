@@ -248,7 +248,6 @@ fn a_link_is_compared_with_the_last_green_build_or_else_its_date() {
         run.json()["baseline"]["kind"].clone()
     };
     assert_eq!(baseline(), "log");
-    assert_eq!(index.requests("GET").len(), 0);
     world.mock.on(&world.red_log.0.replace("301", "101"), Reply::status(410));
     // The green build ran long after the releases above, so one of them must come later still.
     let release = |name, time| json!({ "filename": name, "url": "x", "upload-time": time });

@@ -14,3 +14,4 @@ mod mock;
 mod plain_links;
 mod readthedocs;
 mod services;
+mod wheels;

@@ -18,6 +18,7 @@ pub struct Reply {
     /// How many more bytes are promised than sent.
     missing: usize,
     delay: std::time::Duration,
+    serves_ranges: bool,
 }
 
 impl Reply {
@@ -28,6 +29,7 @@ impl Reply {
             body: body.as_ref().to_vec(),
             missing: 0,
             delay: std::time::Duration::ZERO,
+            serves_ranges: false,
         }
     }
 
@@ -53,6 +55,22 @@ impl Reply {
 
     pub fn late(self) -> Self {
         Reply { delay: std::time::Duration::from_millis(1200), ..self }
+    }
+
+    pub fn in_ranges(self) -> Self {
+        Reply { serves_ranges: true, ..self }
+    }
+
+    /// The part that a request asks for.
+    fn part(self, request: &str) -> Self {
+        let range =
+            request.lines().find_map(|line| line.strip_prefix("range: bytes=")?.split_once('-'));
+        let (Some((first, last)), true) = (range, self.serves_ranges) else { return self };
+        let (length, last): (usize, usize) = (self.body.len(), last.parse().unwrap());
+        let (first, last) =
+            first.parse().map_or((length.saturating_sub(last), length - 1), |first| (first, last));
+        let part = Reply { status: 206, body: self.body[first..=last].to_vec(), ..self };
+        part.header("Content-Range", &format!("bytes {first}-{last}/{length}"))
     }
 
     pub fn cut(self) -> Self {
@@ -109,11 +127,12 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) {
         let (own_path, own_query) = split(route);
         own_path == path && own_query.iter().all(|parameter| query.contains(parameter))
     });
-    let Reply { status, headers, body, missing, delay } = match route {
+    let reply = match route {
         Some((_, replies)) if replies.len() > 1 => replies.remove(0),
         Some((_, replies)) => replies[0].clone(),
         None => Reply::status(404),
     };
+    let Reply { status, headers, body, missing, delay, .. } = reply.part(&request);
     state.requests.push(request);
     std::thread::sleep(delay);
     let length = body.len() + missing;

@@ -58,7 +58,7 @@ fn weigh_requested(case: &Case, notes: &mut Notes) {
         let change = candidate.change();
         let is_tool = lists(VOCABULARY.plumbing, &change.name)
             || change.name.starts_with("pytest")
-            || lists("setuptools coverage", &change.name);
+            || change.name == "setuptools";
         if is_tool || change.kind != PYTHON_PACKAGE || change.new.present().is_none() {
             continue;
         }

@@ -14,6 +14,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
     plumbing: "certifi idna charset-normalizer chardet pip wheel packaging pluggy iniconfig py \
         pyparsing tomli toml zipp typing-extensions exceptiongroup six attrs tzdata pytz \
         platformdirs filelock distlib colorama greenlet pycparser mdurl trove-classifiers \
+        coverage black isort flake8 pycodestyle pyflakes mccabe \
         more-itertools ca-certificates markupsafe itsdangerous blinker markdown-it-py pygments \
         soupsieve sniffio h11 snowballstemmer imagesize urllib3 execnet",
     test_runners: "pytest",

@@ -63,9 +63,17 @@ pub fn open_plain(line: &Line) -> Option<Opening> {
         Some(Opening::Report(Box::new(part)))
     } else if let Some((_, reason)) = results::summary_line(line.text) {
         Some(Opening::Summary(reason.and_then(|reason| failures::exception(reason, line.at))))
+    } else if let Some(quoted) = quoted_exception(line.text) {
+        Some(Opening::Summary(failures::exception(quoted, line.at)))
     } else {
         chain(line.text).map(Opening::Link)
     }
+}
+
+/// An exception's line as a bug report quotes it, after `> ` or between backticks.
+fn quoted_exception(text: &str) -> Option<&str> {
+    let quoted = text.strip_prefix("> ").or_else(|| text.strip_prefix('`')?.strip_suffix('`'))?;
+    exception(quoted).is_some_and(|(class, _)| class.ends_with("Error")).then_some(quoted)
 }
 
 impl Block for Traceback {
