@@ -81,6 +81,12 @@ impl<'a> Case<'a> {
         self.main_clues().any(|clue| clue.symptom.class() == "AssertionError")
     }
 
+    /// Whether the step that failed is a test runner's.
+    pub fn runs_tests(&self) -> bool {
+        let mut programs = self.scene.iter().flat_map(|scene| super::programs::of(scene.step));
+        programs.any(|program| self.is_listed(|words| words.test_runners, &program))
+    }
+
     /// The changed package that supplies a dotted module.
     pub fn supplier(&self, module: &str) -> Option<Id> {
         self.modules.suppliers(module).iter().find_map(|package| self.candidates.named(package))

@@ -167,8 +167,12 @@ fn a_traceback_alone_shows_which_packages_took_part() {
 #[test]
 fn an_exceptions_line_alone_is_an_input_however_it_is_quoted() {
     for quoted in [MISSING.to_owned(), format!("> {MISSING}"), format!("`{MISSING}`")] {
-        let report =
-            explain(&project(&format!("Since this morning I get\n{quoted}\n\nAny idea?\n")), &[]);
+        let report = explain(
+            &project(&format!(
+                "Fresh installs now crash with\n{quoted}\n\nsince a release of this morning.\n"
+            )),
+            &[],
+        );
         assert_eq!(
             (report.first().as_str(), &report.0["error"]["line"]),
             ("possible quill", &2.into())

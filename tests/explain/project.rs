@@ -115,3 +115,9 @@ fn a_folder_that_is_not_there_is_an_error_and_a_broken_file_is_none() {
     scratch.write("src/desk/drying.py", format!("x = {}\ndef (", "(".repeat(50_000)));
     assert!(reasons(&diff(&scratch, &["--project", "."]))[0].starts_with("quill"));
 }
+
+#[test]
+fn all_tests_stand_in_where_the_runner_names_none() {
+    let found = reasons(&diff(&project("Results: 1 failed"), &["--project", "."]));
+    assert!(found[..2].iter().all(|it| it.contains(": the failing code imports `")), "{found:?}");
+}

@@ -13,6 +13,8 @@ use crate::text::{pattern, shell};
 const MOST_STEPS_BACK: usize = 10;
 /// How many ordinary lines may follow the error with which a step ended.
 const CLOSING_LINES: u64 = 5;
+/// A text this short, with no command, was cut out to show its error.
+const EXCERPT_LINES: usize = 6;
 
 /// The step whose failure is the build's.
 pub fn failing(builds: &Builds) -> Option<StepId> {
@@ -99,7 +101,10 @@ pub fn before_silent(builds: &Builds, silent: StepId) -> Option<StepId> {
 /// No line says how the build ended, but the text ends with an error or was pasted to show one.
 fn shown(builds: &Builds) -> Option<StepId> {
     let steps = &builds.new.steps;
-    let is_pasted = steps.iter().flat_map(|step| &step.tail).any(|line| is_written(&line.text));
+    let is_an_excerpt =
+        matches!(&steps[..], [only] if only.name.is_empty() && only.tail.len() <= EXCERPT_LINES);
+    let is_pasted = is_an_excerpt
+        || steps.iter().flat_map(|step| &step.tail).any(|line| is_written(&line.text));
     for id in (0..steps.len()).rev().take(MOST_STEPS_BACK) {
         let lines = output::of(builds, id);
         let ends_so = match lines.iter().rposition(|line| is_error(line, &lines)) {

@@ -8,7 +8,7 @@ use crate::model::{PackageSource, Requirement, Requirer};
 use crate::text::lists;
 
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
-    if clue.role != Role::Main || !clue.symptom.speaker.is_runtime() {
+    if clue.role != Role::Main || !(clue.symptom.speaker.is_runtime() || case.runs_tests()) {
         return;
     }
     match case.raising_frame(&clue.symptom) {

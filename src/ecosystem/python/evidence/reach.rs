@@ -20,7 +20,11 @@ impl Witness for Project {
         let tests = case.builds.new.behaviour.failed_tests.iter();
         let tests = tests.filter(|test| test.step == breakdown.step).take(MOST_TESTS);
         let starts = frames.filter_map(|frame| self.frame(frame));
-        let starts: Vec<Start> = starts.chain(tests.filter_map(|it| self.test(&it.name))).collect();
+        let mut starts: Vec<Start> =
+            starts.chain(tests.filter_map(|it| self.test(&it.name))).collect();
+        if starts.is_empty() && case.runs_tests() {
+            starts = self.test_files();
+        }
         let mut reached = VecDeque::new();
         let mut said = BTreeSet::new();
         for Use { nearness, module, place } in self.reach(&starts) {

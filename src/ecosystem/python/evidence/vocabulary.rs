@@ -13,7 +13,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         pip pyproject-hooks build anyio exceptiongroup six decorator wrapt",
     plumbing: "certifi idna charset-normalizer chardet pip wheel packaging pluggy iniconfig py \
         pyparsing tomli toml zipp typing-extensions exceptiongroup six attrs tzdata pytz \
-        platformdirs filelock distlib colorama greenlet pycparser mdurl trove-classifiers \
+        platformdirs filelock distlib colorama greenlet cffi pycparser mdurl trove-classifiers \
         coverage black isort flake8 pycodestyle pyflakes mccabe \
         more-itertools ca-certificates markupsafe itsdangerous blinker markdown-it-py pygments \
         soupsieve sniffio h11 snowballstemmer imagesize urllib3 execnet",

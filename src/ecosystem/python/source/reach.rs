@@ -24,6 +24,10 @@ pub enum Start {
         file: usize,
         name: String,
     },
+    /// Somewhere in a file.
+    File {
+        file: usize,
+    },
 }
 
 /// The nearest sorts first.
@@ -63,6 +67,14 @@ impl Project {
             uses.extend(imports.map(|it| Use::new(Nearness::Imported, &it.path, file, it.line)));
         }
         uses
+    }
+
+    /// Where to start when the log does not say which tests failed.
+    pub fn test_files(&self) -> Vec<Start> {
+        let is_test = |file: &usize| {
+            pattern!(r"(?:^|/)test_[^/]*$|_test\.py$").is_match(&self.files[*file].name)
+        };
+        (0..self.files.len()).filter(is_test).map(|file| Start::File { file }).collect()
     }
 
     pub fn has(&self, start: &Start) -> bool {
@@ -135,6 +147,7 @@ impl Project {
         let mut definitions = self.files[start.file()].outline().definitions.iter();
         let is_function = |it: &Definition| matches!(it.form, Form::Function(_));
         let lines = match start {
+            Start::File { .. } => return None,
             Start::Test { name, .. } => own_lines(definitions.find(|it| it.name == *name)?),
             Start::Line { line, .. } => definitions
                 .find(|it| is_function(it) && it.lines.contains(line))
@@ -164,7 +177,7 @@ impl Project {
 
 impl Start {
     fn file(&self) -> usize {
-        let (Start::Line { file, .. } | Start::Test { file, .. }) = self;
+        let (Start::Line { file, .. } | Start::Test { file, .. } | Start::File { file }) = self;
         *file
     }
 }
