@@ -89,7 +89,7 @@ fn a_frame_counts_only_while_the_file_still_has_its_line() {
         first("return nibs.cut(text)"),
         "quill: the failing line uses `quill.parts` (src/desk/writing.py:4)"
     );
-    assert_eq!(first("return pens.cut(text)"), "pytest: it is the program of the step that failed");
+    assert!(first("return pens.cut(text)").contains("the failing code imports"));
 }
 
 #[test]

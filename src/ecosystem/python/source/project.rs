@@ -118,7 +118,8 @@ fn is_source(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let holds = |file| entry.path().join(file).exists();
     let is_made = || lists(NOT_SOURCE, &name) || holds("pyvenv.cfg") || holds("conda-meta");
-    !name.starts_with('.') && !(entry.file_type().is_dir() && is_made() && !holds("__init__.py"))
+    let is_aside = entry.file_type().is_dir() && is_made() && !holds("__init__.py");
+    !is_aside && !name.starts_with('.')
 }
 
 /// A module's name starts at the outermost package that holds it.
