@@ -9,6 +9,8 @@ mod parallel;
 
 mod model;
 
+mod block;
+
 mod source;
 
 mod framing;
@@ -33,7 +35,11 @@ mod policy;
 
 mod bisect;
 
+mod survey;
+
 mod ecosystem;
+
+mod capture;
 
 mod report;
 

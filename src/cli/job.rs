@@ -15,7 +15,7 @@ pub fn of(build: &Snapshot, wanted: Option<&str>, several: &Snapshot) -> Option<
     let name = match &own[..] {
         [_, _, ..] => return None,
         [only] => only.clone(),
-        [] if build.origin != Origin::Log => build.lone_job.clone()?,
+        [] if !build.origin.is_printed() => build.lone_job.clone()?,
         [] if build.files.is_empty() => source::lone_job(&[&build.name])?,
         [] => source::lone_job(&Vec::from_iter(build.files.iter().map(String::as_str)))?,
     };

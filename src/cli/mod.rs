@@ -6,6 +6,7 @@
 mod atomic;
 mod baseline;
 mod bisect;
+mod capture;
 mod check;
 mod day;
 mod diff;
@@ -47,6 +48,7 @@ enum Command {
     Check(check::Args),
     History(history::Args),
     Bisect(bisect::Args),
+    Capture(capture::Args),
     Completions(generate::Completions),
     Man(generate::Man),
     Schema(generate::SchemaOf),
@@ -70,6 +72,7 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::History(args) => history::run(args),
         Command::Bisect(args) => bisect::run(args),
+        Command::Capture(args) => capture::run(args),
         Command::Completions(args) => generate::completions(args),
         Command::Man(args) => generate::man(args),
         Command::Schema(args) => generate::schema(args),

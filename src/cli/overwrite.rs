@@ -33,18 +33,18 @@ fn is_input(output: &Path, argument: &str, build: &Snapshot, options: &Options) 
         Some(file) if file.is_file() => Handle::from_path(file).is_ok_and(is_output),
         // The lock that an earlier run wrote into the folder may be replaced.
         Some(folder) if folder.is_dir() => {
-            is_read_from(folder, output, build) && origin().is_none_or(|it| it == Origin::Log)
+            is_read_from(folder, output, build) && origin().is_none_or(Origin::is_printed)
         }
         _ if argument == "-" && Handle::stdin().is_ok_and(is_output) => true,
         // A pipe does not say which file fills it, so no log is replaced.
-        _ => origin() == Some(Origin::Log),
+        _ => origin().is_some_and(Origin::is_printed),
     }
 }
 
 fn is_read_from(folder: &Path, output: &Path, build: &Snapshot) -> bool {
     let Ok(output) = output.canonicalize() else { return false };
     let is_output = |path: &Path| path.canonicalize().is_ok_and(|path| path == output);
-    if build.origin != Origin::Log {
+    if !build.origin.is_printed() {
         return folder.canonicalize().is_ok_and(|folder| output.starts_with(folder));
     }
     // A log within an archive is named `logs.zip/2_test.txt`.

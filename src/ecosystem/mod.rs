@@ -17,7 +17,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de::Error};
 
 use crate::model::{Kind, Snapshot};
-use crate::{bisect, diff, explain, extract, lockfile};
+use crate::{bisect, diff, explain, extract, lockfile, survey};
 
 /// Where two could claim one line, file or name, the earlier does.
 const ALL: &[Ecosystem] =
@@ -30,6 +30,7 @@ pub struct Ecosystem {
     locks: &'static lockfile::Support,
     identify: diff::Identify,
     evidence: Option<&'static dyn explain::Expert>,
+    capture: Option<survey::Look>,
 }
 
 type PlanTrials = fn(RebuildArgs, &Snapshot, &Snapshot) -> anyhow::Result<bisect::Setup>;
@@ -49,7 +50,7 @@ impl RebuildArgs {
 
 /// Every kind of fact, in the order of reports.
 pub fn kinds() -> Vec<Kind> {
-    let mut kinds = vec![Kind::TOOL, Kind::PLATFORM];
+    let mut kinds = vec![Kind::TOOL, Kind::VARIABLE, Kind::PLATFORM];
     kinds.extend(ALL.iter().flat_map(|ecosystem| ecosystem.kinds));
     kinds.sort();
     kinds
@@ -57,7 +58,7 @@ pub fn kinds() -> Vec<Kind> {
 
 pub fn reading() -> &'static extract::Setup {
     static SETUP: LazyLock<extract::Setup> =
-        LazyLock::new(|| extract::Setup::new(ALL.iter().map(|it| it.reading).collect()));
+        LazyLock::new(|| extract::Setup::new(kinds(), ALL.iter().map(|it| it.reading).collect()));
     &SETUP
 }
 
@@ -79,6 +80,10 @@ pub fn plan_trials(
 
 pub fn naming() -> diff::Naming {
     diff::Naming(ALL.iter().map(|ecosystem| ecosystem.identify).collect())
+}
+
+pub fn looks() -> Vec<survey::Look> {
+    ALL.iter().filter_map(|ecosystem| ecosystem.capture).collect()
 }
 
 pub fn experts() -> explain::Experts {

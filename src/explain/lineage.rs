@@ -69,6 +69,7 @@ fn pinning(change: &Change) -> Option<Reason> {
             Reason::new(text, None, pin.at)
         }
 
+        None if fact.package.lacks_requests => return None,
         None => {
             Reason::new("no requirement pins it, so it can change by itself", None, all.first()?.at)
         }

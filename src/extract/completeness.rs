@@ -39,6 +39,16 @@ impl Completeness {
         Completeness { shown: Shown::All, ..Completeness::default() }
     }
 
+    /// A capture shows all that is there. That does not finish an install: what one that failed
+    /// left out was not removed.
+    pub(super) fn note_capture(&mut self, facts: &Facts) {
+        let is_made_up_for = |names: &BTreeSet<String>| {
+            !names.is_empty() && names.iter().all(|name| facts.contains_key(name))
+        };
+        let unfinished = self.unfinished.take().filter(|names| !is_made_up_for(names));
+        *self = Completeness { unfinished, ..Completeness::listed() };
+    }
+
     pub fn is_quiet(&self) -> bool {
         self.is_awaited || self.hidden == Some(Gap::Quiet)
     }

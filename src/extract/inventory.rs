@@ -80,6 +80,58 @@ impl Inventory {
         }
     }
 
+    /// Takes in what a capture found on disk. A line that said the same stays the citation.
+    pub fn capture(&mut self, found: Section, at: Location, ledger: &mut Ledger) {
+        let is_whole = found.coverage == Coverage::Complete;
+        if is_whole {
+            let is_gone = |name: &String, fact: &mut Fact| {
+                fact.is_present() && !found.facts.contains_key(name)
+            };
+            for (name, fact) in self.facts.extract_if(.., is_gone) {
+                self.trail.lose(&name, &fact, at);
+            }
+            (self.trail.captured_at, self.trail.open_list_end) = (Some(at), None);
+        }
+        for (name, fact) in found.facts {
+            self.confirm(name, fact, ledger);
+        }
+        match found.gap {
+            _ if is_whole => self.completeness.note_capture(&self.facts),
+            gap => self.completeness.hide(gap.unwrap_or(Gap::Clipped)),
+        }
+    }
+
+    fn confirm(&mut self, name: String, mut found: Fact, ledger: &mut Ledger) {
+        let known = self.facts.get(&name);
+        if !ledger.admit_in_place_of(known, found.size(&name)) {
+            return;
+        }
+        let package = &mut found.package;
+        let declared = std::mem::take(&mut package.required_by);
+        package.lacks_requests = true;
+        if let Some(known) = known.filter(|known| known.value == found.value) {
+            found.at = known.at;
+            let told = &known.package;
+            package.lacks_requests = told.lacks_requests || told.required_by.is_empty();
+            package.required_by.clone_from(&told.required_by);
+            package.is_index_shown |= told.is_index_shown && package.source == told.source;
+        }
+        // Only the log shows that a wheel was built from the project.
+        if known.is_some_and(|known| known.package.source == PackageSource::Project)
+            && package.source == PackageSource::Local
+        {
+            package.source = PackageSource::Project;
+        }
+        let is_new = |it: &Requirement| package.required_by.iter().all(|known| known.by != it.by);
+        let declared: Vec<Requirement> = declared.into_iter().filter(is_new).collect();
+        if let Some(known) = known.filter(|known| known.value != found.value) {
+            self.trail.keep(&name, known);
+        }
+        self.trail.only_mentioned.remove(&name);
+        self.facts.insert(name.clone(), found);
+        declared.into_iter().for_each(|requirement| self.require(&name, requirement));
+    }
+
     /// A transaction had more entries than were kept.
     pub fn overflow(&mut self, ledger: &mut Ledger) {
         self.completeness.hide(Gap::Clipped);

@@ -4,8 +4,11 @@ use super::recent::Recent;
 use super::recorder::Recorder;
 use super::replay::Context;
 use super::{Setup, printed};
+use crate::block::{Mark, OpenBlock, Taken};
 use crate::framing::{LaneId, Signal};
-use crate::model::{Excerpts, FENCE, Kind, Location, Outcome, Place, PrintedFile, Scope, StepId};
+use crate::model::{
+    Excerpts, FENCE, Kind, Listing, Location, Outcome, Place, PrintedFile, Scope, StepId,
+};
 use crate::readers::behaviour::BehaviourEvent;
 use crate::readers::{Event, Events, Readers};
 use crate::text::literals::Searched;
@@ -56,6 +59,7 @@ pub struct Lane {
     last_signal: Location,
     pub recent: Recent,
     printing: Option<PrintedFile>,
+    capture: Option<Box<OpenBlock>>,
     /// How many more lines belong to the excerpt of the last event.
     excerpt_lines: u64,
 }
@@ -77,6 +81,7 @@ impl Lane {
             last_signal: Location::default(),
             recent: Recent::default(),
             printing: None,
+            capture: None,
             excerpt_lines: 0,
         }
     }
@@ -89,6 +94,11 @@ impl Lane {
         at: Location,
         recorder: &mut Recorder,
     ) {
+        let mark = Mark::ending(text);
+        if (mark.is_some() || self.capture.is_some()) && self.is_captures(mark, text, at, recorder)
+        {
+            return;
+        }
         if self.step.is_none() && !text.is_empty() {
             self.open_step(at, recorder);
         }
@@ -163,7 +173,7 @@ impl Lane {
             }
             Signal::Recognised | Signal::Fence => {}
             Signal::Verdict(outcome) => recorder.steps.service_verdict(&self.place, outcome),
-            Signal::Gap(gap) => recorder.ledger.missing_output(&self.machine, gap),
+            Signal::Gap(gap) => recorder.ledger.missing_output(&self.machine, gap, at),
             Signal::Platform { name, value } => self.events.fact(at, Kind::PLATFORM, &name, &value),
             Signal::Commit(commit) => self.events.emit(at, Event::Commit(commit)),
             Signal::Started(time) => recorder.started(time),
@@ -204,8 +214,9 @@ impl Lane {
         }
         let commands = self.read_script(&script, at, recorder);
         let step = self.open_step(at, recorder);
-        let is_idle =
-            commands.iter().all(|command| IDLE_PROGRAMS.contains(&command.program().as_str()));
+        let is_idle = commands.iter().all(|command| {
+            IDLE_PROGRAMS.contains(&command.program().as_str()) || shell::is_capture(&command.words)
+        });
         if !self.in_service_step {
             self.is_idle = is_idle;
         } else if !is_idle {
@@ -236,6 +247,7 @@ impl Lane {
 
     /// The running command's output is over.
     fn end_output(&mut self, recorder: &mut Recorder) {
+        self.end_capture(None, recorder);
         if let Some(file) = self.printing.take() {
             if let Some((at, os)) = printed::operating_system(&file) {
                 self.events.fact(at, Kind::PLATFORM, "os", os);
@@ -257,6 +269,53 @@ impl Lane {
             }
             recorder.steps.close(step, self.recent.take());
         }
+    }
+
+    /// Takes a line of a capture, which no reader sees and which is no part of a step's output.
+    #[cold]
+    fn is_captures(
+        &mut self,
+        mark: Option<Mark>,
+        text: &[u8],
+        at: Location,
+        recorder: &mut Recorder,
+    ) -> bool {
+        match (mark, &mut self.capture) {
+            (Some(Mark::Begin { format }), _) => {
+                self.end_output(recorder);
+                self.capture = Some(Box::new(OpenBlock::new(format, &self.setup.kinds)));
+            }
+            (Some(Mark::End { lists }), Some(_)) => self.end_capture(Some(lists), recorder),
+            (Some(Mark::End { .. }), None) => {
+                recorder.ledger.note_cut("a capture has lost its start".to_owned())
+            }
+            (None, Some(block)) => match block.line(text, at) {
+                Taken::No => return false,
+                Taken::Yes => {}
+                Taken::After(start, listing) => self.listing(start, *listing, recorder),
+            },
+            (None, None) => return false,
+        }
+        recorder.has_capture = true;
+        recorder.excerpts.keep(at, text);
+        true
+    }
+
+    /// `lists` is the count on its last line, if it has one.
+    fn end_capture(&mut self, lists: Option<usize>, recorder: &mut Recorder) {
+        let Some(mut block) = self.capture.take() else { return };
+        if let Some((start, listing)) = block.end_list() {
+            self.listing(start, listing, recorder);
+        }
+        if let Some(fault) = block.fault(lists) {
+            recorder.ledger.note_cut(fault);
+        }
+    }
+
+    fn listing(&self, at: Location, listing: Listing, recorder: &mut Recorder) {
+        let (lane, step) = (self.id, self.step);
+        let context = Context { lane, place: &self.place, machine: &self.machine, step, at };
+        recorder.listing(listing, &context);
     }
 
     #[inline(never)]

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{Coverage, Downgrade, Fact, Gap, Kind, Role, Roots, Scope, Section, Snapshot};
+use crate::model::{
+    Coverage, Downgrade, Fact, Gap, Kind, Location, Role, Roots, Scope, Section, Snapshot,
+};
 
 const MOST_FACTS: usize = 100_000;
 pub const MOST_SECTIONS: usize = 5_000;
@@ -34,7 +36,8 @@ pub struct Ledger {
     pub roots: Roots,
     pub downgrades: Vec<Downgrade>,
     entries: BTreeMap<Kind, BTreeMap<Scope, Claimant>>,
-    missing_output: BTreeMap<Scope, Gap>,
+    /// The last such place of each machine.
+    missing_output: BTreeMap<Scope, (Gap, Location)>,
     facts: usize,
     sections: usize,
     cuts: BTreeSet<String>,
@@ -110,16 +113,17 @@ impl Ledger {
     }
 
     /// Output of this machine is cached or clipped, so nothing in it is known to be absent.
-    pub fn missing_output(&mut self, machine: &Scope, gap: Gap) {
+    pub fn missing_output(&mut self, machine: &Scope, gap: Gap, at: Location) {
         if self.missing_output.len() < MOST_SECTIONS {
-            self.missing_output.insert(machine.clone(), gap);
+            self.missing_output.insert(machine.clone(), (gap, at));
         }
     }
 
     /// Gives a container stage whatever it did not change of the stage that it is built from.
     pub fn inherit(&mut self, stage: &Scope, parent: &Scope) {
-        if let Some(gap) = self.missing_output.get(parent).copied() {
-            self.missing_output(stage, gap);
+        if let Some((gap, at)) = self.missing_output.get(parent).copied() {
+            let own = self.missing_output.get(stage).map(|(_, at)| *at);
+            self.missing_output(stage, gap, own.unwrap_or(at).max(at));
         }
         let entries = self.entries.values().flat_map(BTreeMap::values);
         let inherited: Vec<(Section, Standing)> = entries
@@ -130,7 +134,11 @@ impl Ledger {
             .collect();
         for (from, standing) in inherited {
             let scope = Scope::named(from.scope.name().replacen(parent.name(), stage.name(), 1));
-            let is_new = self.get(from.kind, &scope).is_none();
+            let own = self.get(from.kind, &scope);
+            if own.is_some_and(|section| section.trail.captured_at.is_some()) {
+                continue;
+            }
+            let is_new = own.is_none();
             let mut facts = from.facts;
             facts.retain(|name, fact| self.admit_fact(fact.size(name)));
             let Some(section) = self.section(from.kind, &scope, standing) else { continue };
@@ -177,12 +185,11 @@ impl Ledger {
                 if standing == Standing::Throwaway {
                     section.role = Role::Throwaway;
                 }
-                let missing = self
-                    .missing_output
-                    .iter()
-                    .find(|(machine, _)| section.scope.is_within(machine));
+                let missing = self.missing_output.iter().find(|(machine, (_, at))| {
+                    section.scope.is_within(machine) && section.trail.captured_at < Some(*at)
+                });
                 if let Some(gap) =
-                    missing.map(|(_, gap)| *gap).or(lost_facts.then_some(Gap::Clipped))
+                    missing.map(|(_, (gap, _))| *gap).or(lost_facts.then_some(Gap::Clipped))
                 {
                     section.coverage = Coverage::Partial;
                     // What the log does show of an install says more than that another step is missing.

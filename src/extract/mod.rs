@@ -8,6 +8,7 @@
 //! which alone decides whether a package that the log does not name is absent or unknown.
 
 mod behaviour;
+mod captured;
 mod completeness;
 mod excerpts;
 mod inventory;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::behaviour::BehaviourKeeper;
+use super::captured::MachineFacts;
 use super::excerpts::ExcerptKeeper;
 use super::ledger::{Ledger, MOST_SECTIONS, Standing, only_the_first};
 use super::project;
@@ -11,7 +12,8 @@ use super::steps::Steps;
 use super::{printed, unended};
 
 use crate::model::{
-    Fact, Kind, Location, LogLine, Outcome, PrintedFile, Remark, RemarkKind, Scope, Snapshot, Value,
+    Fact, Kind, Listing, Location, LogLine, Origin, Outcome, PrintedFile, Remark, RemarkKind,
+    Scope, Snapshot, Value,
 };
 use crate::readers::Event;
 
@@ -26,6 +28,11 @@ const MOST_LINES_OF_BARE_ERROR: usize = 20;
 pub struct Recorder {
     /// Whether anything of a build has been seen.
     pub recognised: bool,
+    /// Whether a capture has been seen, whole or not.
+    pub has_capture: bool,
+    /// Whether a reader made anything of a line outside a capture.
+    has_events: bool,
+    captured: MachineFacts,
     pub steps: Steps,
     pub excerpts: ExcerptKeeper,
     pub ledger: Ledger,
@@ -49,6 +56,7 @@ impl Recorder {
     /// Returns whether the snapshot may cite the event's line.
     pub fn apply(&mut self, event: Event, context: &Context) -> bool {
         let at = context.at;
+        self.has_events |= !matches!(event, Event::Pasted(_));
         match event {
             Event::Fact { kind, name, value }
                 if kind == Kind::TOOL && self.abbreviates(&name, &value, context) => {}
@@ -87,6 +95,19 @@ impl Recorder {
             Event::Own(_) => self.ledger.cut(MOST_SECTIONS, "scopes"),
         }
         true
+    }
+
+    /// Takes in one list of a capture.
+    pub fn listing(&mut self, listing: Listing, context: &Context) {
+        if !self.follows(context.machine) {
+            return self.ledger.cut(MOST_SECTIONS, "scopes");
+        }
+        let unclaimed = self.replays.iter_mut().try_fold(listing, |listing, replay| {
+            replay.offer_listing(listing, context, &mut self.ledger)
+        });
+        if let Some(listing) = unclaimed {
+            self.captured.add(listing, context.machine, &mut self.ledger);
+        }
     }
 
     fn replay(&mut self, mut event: OwnEvent, context: &Context) {
@@ -147,6 +168,7 @@ impl Recorder {
 
     pub fn finish(mut self) -> Option<Snapshot> {
         self.replays.into_iter().for_each(|replay| replay.close(&self.steps, &mut self.ledger));
+        self.captured.finish(&mut self.ledger);
         for (stage, parent) in &self.lineage {
             self.ledger.inherit(stage, parent);
         }
@@ -163,7 +185,11 @@ impl Recorder {
         let mut errors = behaviour.symptoms.iter().filter(|it| it.is_error());
         let has_error =
             errors.any(|it| it.place().is_some() || (is_brief && it.speaker.is_runtime()));
-        let recognised = self.recognised || has_verdict || has_error || !facts.sections.is_empty();
+        let shows_build = self.recognised || has_verdict || has_error;
+        let recognised = shows_build || self.has_capture || !facts.sections.is_empty();
+        if self.has_capture && !shows_build && !self.has_events {
+            facts.origin = Origin::Capture;
+        }
         let mut snapshot = Snapshot {
             outcome,
             started: self.started,

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::{Ledger, Steps};
 use crate::framing::LaneId;
-use crate::model::{Location, Place, Scope, StepId};
+use crate::model::{Listing, Location, Place, Scope, StepId};
 
 /// An event of an ecosystem's own type.
 pub type OwnEvent = Box<dyn Any + Send>;
@@ -21,6 +21,11 @@ pub trait Replay: Send {
         context: &Context,
         ledger: &mut Ledger,
     ) -> Option<OwnEvent>;
+
+    /// Takes in a list of a capture, or hands back one that is not its own.
+    fn capture(&mut self, listing: Listing, _: &Context, _: &mut Ledger) -> Option<Listing> {
+        Some(listing)
+    }
 
     /// The log is over: puts in the ledger whatever it has held back.
     fn finish(self, steps: &Steps, ledger: &mut Ledger);
@@ -43,12 +48,28 @@ type Offer = Result<Option<OwnEvent>, OwnEvent>;
 pub trait AnyReplay: Send {
     fn offer(&mut self, event: OwnEvent, context: &Context, ledger: &mut Ledger) -> Offer;
 
+    fn offer_listing(
+        &mut self,
+        listing: Listing,
+        context: &Context,
+        ledger: &mut Ledger,
+    ) -> Option<Listing>;
+
     fn close(self: Box<Self>, steps: &Steps, ledger: &mut Ledger);
 }
 
 impl<R: Replay> AnyReplay for R {
     fn offer(&mut self, event: OwnEvent, context: &Context, ledger: &mut Ledger) -> Offer {
         Ok(self.apply(*event.downcast()?, context, ledger))
+    }
+
+    fn offer_listing(
+        &mut self,
+        listing: Listing,
+        context: &Context,
+        ledger: &mut Ledger,
+    ) -> Option<Listing> {
+        self.capture(listing, context, ledger)
     }
 
     fn close(self: Box<Self>, steps: &Steps, ledger: &mut Ledger) {

@@ -2,6 +2,7 @@
 
 use super::inventory::MachineInstalls;
 use super::replay::AnyReplay;
+use crate::model::Kind;
 use crate::readers::{Catalogue, Registration, behaviour::Dialect, platform::Verdict};
 
 /// One ecosystem's part. Start from [`Reading::NONE`].
@@ -23,19 +24,20 @@ impl Reading {
 /// Every ecosystem's [`Reading`], ready for use.
 pub struct Setup {
     readings: Vec<&'static Reading>,
+    pub(super) kinds: Vec<Kind>,
     pub(super) catalogue: Catalogue,
     pub(super) source_files: Vec<&'static str>,
 }
 
 impl Setup {
-    pub fn new(readings: Vec<&'static Reading>) -> Setup {
+    pub fn new(kinds: Vec<Kind>, readings: Vec<&'static Reading>) -> Setup {
         let catalogue = Catalogue::new(
             readings.iter().flat_map(|it| it.readers).collect(),
             readings.iter().flat_map(|it| it.verdicts).copied().collect(),
             readings.iter().flat_map(|it| &it.dialect).collect(),
         );
         let source_files = readings.iter().flat_map(|it| it.source_files).copied().collect();
-        Setup { readings, catalogue, source_files }
+        Setup { readings, kinds, catalogue, source_files }
     }
 
     pub(super) fn replays(&self) -> Vec<Box<dyn AnyReplay>> {

@@ -81,19 +81,6 @@ pub fn one_of(mut values: Vec<String>) -> Value {
     }
 }
 
-/// A source as locks and JSON spell it: `project`, `local`, `@commit` or a URL.
-pub fn source_named(name: Option<String>) -> PackageSource {
-    match name {
-        None => PackageSource::Index,
-        Some(name) if name == "project" => PackageSource::Project,
-        Some(name) if name == "local" => PackageSource::Local,
-        Some(name) => match name.strip_prefix('@') {
-            Some(commit) => PackageSource::Commit(commit.to_owned()),
-            None => PackageSource::Url(name),
-        },
-    }
-}
-
 fn tidy(text: &mut String) {
     *text = tidy_string(text);
 }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, de::IntoDeserializer};
 
 use super::export::{Export, quoted, shortfall};
-use super::facts::{is_on_disk, one_of, source_named};
+use super::facts::{is_on_disk, one_of};
 use super::formats::toml_key;
 use super::{Head, Mistake, ReadError, Target, from_toml, refuse_newer};
 use crate::model::{
@@ -152,7 +152,7 @@ impl From<Entry> for Fact {
             Entry::Bare(stated) => Fact::new(stated.into(), None),
             Entry::Detailed(Details { version, source, build, channel }) => Fact {
                 package: Package {
-                    source: source_named(source),
+                    source: PackageSource::spelt(source),
                     build,
                     channel,
                     ..Package::default()

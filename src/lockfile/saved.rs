@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::facts::{one_of, source_named};
+use super::facts::one_of;
 use super::{Head, ReadError, from_json, refuse_newer};
 use crate::model::{
-    Coverage, Downgrade, Fact, Gap, Kind, Location, LogLine, Origin, Outcome, Package, Requirement,
-    Requirer, Role, Root, Roots, Scope, Section, Snapshot, Value,
+    Coverage, Downgrade, Fact, Gap, Kind, Location, LogLine, Origin, Outcome, Package,
+    PackageSource, Requirement, Requirer, Role, Root, Roots, Scope, Section, Snapshot, Value,
 };
 use crate::text::{base_name, clip, pattern, tidy_string};
 
@@ -51,6 +51,7 @@ struct SavedFact {
     from_index: bool,
     #[serde(default)]
     required_by: Vec<SavedRequirement>,
+    pinned: Option<bool>,
     build: Option<String>,
     channel: Option<String>,
 }
@@ -158,10 +159,12 @@ impl Builder {
 
     fn add(&mut self, value: Value, saved: SavedFact) {
         let SavedFact { kind, name, scope, build, channel, from_index: is_index_shown, .. } = saved;
+        let lacks_requests = saved.pinned.is_none() && !saved.required_by.is_empty();
         let required_by =
             saved.required_by.into_iter().filter_map(|saved| self.requirement(saved)).collect();
-        let source = source_named(saved.source);
-        let package = Package { source, required_by, build, channel, is_index_shown };
+        let source = PackageSource::spelt(saved.source);
+        let package =
+            Package { source, required_by, lacks_requests, build, channel, is_index_shown };
         let fact = Fact { package, ..Fact::new(value, self.locate(saved.at)) };
         let section = self.sections.entry((kind, scope)).or_insert_with_key(|(_, scope)| {
             let role = if scope.is_some() { Role::Other } else { Role::Main };

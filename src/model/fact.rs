@@ -29,6 +29,8 @@ pub struct Package {
     /// Whether the input shows that an index gave it. A listing, for one, does not say.
     pub is_index_shown: bool,
     pub required_by: Vec<Requirement>,
+    /// Whether those are only what other packages declare. A file or a lock may have pinned it unseen.
+    pub lacks_requests: bool,
     /// conda's build string.
     pub build: Option<String>,
     /// conda's channel.
@@ -86,10 +88,12 @@ impl Fact {
         self.value != Value::Absent
     }
 
-    /// Whether a requirement asked for exactly one version, or `None` if the log shows no requirement.
+    /// Whether a requirement asked for exactly one version, or `None` if the log does not say.
     pub fn is_pinned(&self) -> Option<bool> {
         let requirements = &self.package.required_by;
-        (!requirements.is_empty()).then(|| requirements.iter().any(Requirement::is_pin))
+        let is_pinned = requirements.iter().any(Requirement::is_pin);
+        (is_pinned || !(requirements.is_empty() || self.package.lacks_requests))
+            .then_some(is_pinned)
     }
 }
 

@@ -1,8 +1,9 @@
-//! The kinds of fact. The model has two, and each ecosystem defines its own.
+//! The kinds of fact. The model has three, and each ecosystem defines its own.
 
 use std::cmp::Ordering;
 
 use super::{Change, Fact, Package, Remedy, Snapshot, version};
+use crate::text::shell::quoted;
 
 /// A kind of fact. Kinds sort in the order in which reports list them.
 #[derive(Clone, Copy)]
@@ -156,6 +157,22 @@ struct Plain;
 
 impl Rules for Plain {}
 
+struct Variables;
+
+impl Rules for Variables {
+    fn is_respelt(&self, _: &str, old: &str, new: &str) -> bool {
+        old.split_whitespace().eq(new.split_whitespace())
+    }
+
+    fn undo(&self, change: &Change) -> Option<Remedy> {
+        let name = quoted(&change.name);
+        Some(Remedy::Restore(match change.old.text() {
+            Some(old) => format!("set {name}={}", quoted(old)),
+            None => format!("unset {name}"),
+        }))
+    }
+}
+
 impl Definition {
     pub const PLAIN: Definition = Definition {
         name: "",
@@ -186,6 +203,19 @@ impl Kind {
         noun: "tool",
         order: 0,
         is_the_hosts: true,
+        ..Definition::PLAIN
+    });
+
+    /// One of the few variables of the environment that a capture takes.
+    pub const VARIABLE: Kind = Kind(&Definition {
+        name: "build-variable",
+        title: "Build variables",
+        noun: "build variable",
+        order: 37,
+        nature: Nature::Setting,
+        is_the_hosts: true,
+        holds_paths: true,
+        rules: &Variables,
         ..Definition::PLAIN
     });
 

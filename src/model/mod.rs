@@ -11,6 +11,7 @@ mod fact;
 mod jobs;
 mod key_tools;
 mod kind;
+mod listing;
 mod location;
 mod paths;
 mod releases;
@@ -31,6 +32,7 @@ pub use fact::{Fact, Package, PackageSource, Requirement, Requirer, Value};
 pub use jobs::{ChosenJob, Jobs};
 pub use key_tools::KeyTools;
 pub use kind::{Definition, Kind, Nature, Rules, UnnamedScope};
+pub use listing::Listing;
 pub use location::{Excerpts, Location, LogLine};
 pub use paths::{Root, RootKind, Roots};
 pub use releases::{Cutoff, DatedChange, DatedVersion, ReleaseDates, ReleaseTimes};
@@ -80,6 +82,8 @@ pub struct Snapshot {
 pub enum Origin {
     #[default]
     Log,
+    /// A capture with no build's output around it.
+    Capture,
     /// builddrift's own lock or JSON: any kind of fact, but no behaviour.
     Saved,
     /// Another tool's lockfile or an environment's folder, which knows only these kinds.
@@ -90,6 +94,13 @@ pub enum Origin {
     Nothing,
 }
 
+impl Origin {
+    /// Whether it is what a machine printed, which nothing can write again.
+    pub fn is_printed(self) -> bool {
+        matches!(self, Origin::Log | Origin::Capture)
+    }
+}
+
 /// Whether two logs name one commit. Either may abbreviate it.
 pub fn is_same_commit(one: &LogLine, other: &LogLine) -> bool {
     one.text.starts_with(&other.text) || other.text.starts_with(&one.text)
@@ -98,7 +109,7 @@ pub fn is_same_commit(one: &LogLine, other: &LogLine) -> bool {
 impl Snapshot {
     pub fn can_know(&self, kind: Kind) -> bool {
         match self.origin {
-            Origin::Log | Origin::Saved | Origin::Nothing => true,
+            Origin::Log | Origin::Capture | Origin::Saved | Origin::Nothing => true,
             Origin::Inventory(kinds) | Origin::Inferred { kinds, .. } => kinds.contains(&kind),
         }
     }

@@ -19,6 +19,8 @@ pub struct Trail {
     install_ends: BTreeSet<Location>,
     /// The last line of a final list that no line closes, so that a cut could have shortened it.
     pub open_list_end: Option<Location>,
+    /// Where a capture last listed it, which makes up for output that is missing before that.
+    pub captured_at: Option<Location>,
     /// What only a banner or a message names, and no install or listing.
     pub only_mentioned: BTreeSet<String>,
     /// Whether an install that was not seen through may have changed what the facts say.
@@ -82,6 +84,7 @@ impl Trail {
         later.install_ends.into_iter().for_each(|at| self.end_install(at));
         self.only_mentioned.extend(later.only_mentioned);
         self.open_list_end = later.open_list_end.or(self.open_list_end);
+        self.captured_at = later.captured_at.or(self.captured_at);
         self.is_unsettled |= later.is_unsettled;
         self.way_to_list = later.way_to_list.or(self.way_to_list.take());
     }

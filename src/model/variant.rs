@@ -76,6 +76,19 @@ impl PackageSource {
         commit.map_or(PackageSource::Local, |commit| PackageSource::Commit(commit.to_owned()))
     }
 
+    /// The source that has this [`Self::spelling`].
+    pub fn spelt(name: Option<String>) -> PackageSource {
+        match name {
+            None => PackageSource::Index,
+            Some(name) if name == "project" => PackageSource::Project,
+            Some(name) if name == "local" => PackageSource::Local,
+            Some(name) => match name.strip_prefix('@') {
+                Some(commit) => PackageSource::Commit(commit.to_owned()),
+                None => PackageSource::Url(name),
+            },
+        }
+    }
+
     /// As locks and JSON spell it.
     pub fn spelling(&self) -> Option<String> {
         match self {

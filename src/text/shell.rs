@@ -282,6 +282,11 @@ pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 
+/// Whether these words run `builddrift capture`, perhaps through a wrapper such as `uv run`.
+pub fn is_capture(words: &[String]) -> bool {
+    words.windows(2).any(|pair| pair[1] == "capture" && program_name(&pair[0]) == "builddrift")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,6 @@
 //! Rust's crates: Cargo's output, `Cargo.lock`, and the errors of rustc.
 
+mod capture;
 mod evidence;
 mod failures;
 mod kind;
@@ -22,5 +23,6 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     locks: &lock::SUPPORT,
     identify: kind::identify,
     evidence: Some(&evidence::Cargo),
+    capture: Some(capture::look),
     plan_trials: None,
 };

@@ -1,5 +1,6 @@
 //! conda packages: conda, mamba and micromamba, and `environment.yml`.
 
+mod capture;
 mod channel;
 mod kind;
 pub mod locks;
@@ -21,4 +22,5 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     locks: &locks::SUPPORT,
     identify: kind::identify,
     evidence: None,
+    capture: Some(capture::look),
 };

@@ -7,7 +7,7 @@ use super::{CONDA_PACKAGE, channel};
 use crate::ecosystem::python::replay::{Address, PythonEvent};
 use crate::extract::{Context, Inventory, Ledger, OwnEvent, Replay, Standing, Steps};
 use crate::model::transaction::{Demand, Ending, Entry, Subject, Transaction};
-use crate::model::{Fact, Gap, Requirement, Requirer, Scope};
+use crate::model::{Fact, Gap, Listing, Requirement, Requirer, Scope};
 
 /// Every environment needs one of these, so a transaction that adds one and replaces nothing made it.
 const FOUNDATIONS: [&str; 6] = ["python", "libgcc", "libgcc-ng", "libcxx", "ucrt", "vc"];
@@ -19,6 +19,8 @@ pub struct CondaReplay {
     prefixes: BTreeMap<Scope, String>,
     /// The machines whose last word from conda listed nothing, of an environment that is not known.
     unlisted: BTreeSet<Scope>,
+    /// The folder of each environment that a capture has listed.
+    captured: BTreeMap<Scope, String>,
 }
 
 impl Replay for CondaReplay {
@@ -36,8 +38,7 @@ impl Replay for CondaReplay {
         }
         .to_owned();
         let address = Address::new(&prefix);
-        let name = if address.is_system() { "base".to_owned() } else { address.name() };
-        let scope = context.machine.child(&name);
+        let scope = context.machine.child(&name_of(&address));
         match (run.ending, self.environments.get_mut(&scope)) {
             (Ending::Expected, Some(inventory)) => inventory.completeness.unheard_in = context.step,
             (Ending::Unseen(_) | Ending::Announced, Some(inventory)) => {
@@ -85,6 +86,34 @@ impl Replay for CondaReplay {
         Some(Box::new(PythonEvent::Filled { prefix, python, is_install, pips }))
     }
 
+    fn capture(
+        &mut self,
+        listing: Listing,
+        context: &Context,
+        ledger: &mut Ledger,
+    ) -> Option<Listing> {
+        if listing.section.kind != CONDA_PACKAGE {
+            return Some(listing);
+        }
+        let folder = listing.folder.unwrap_or_default();
+        let address = Address::new(&folder);
+        let name = name_of(&address);
+        let names =
+            [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
+        let is_free = |scope: &Scope| self.captured.get(scope).is_none_or(|it| *it == folder);
+        let scope = names.map(|name| context.machine.child(&name)).find(is_free)?;
+        let standing = if listing.is_aside { Standing::Auxiliary } else { address.standing() };
+        ledger.section(CONDA_PACKAGE, &scope, standing)?;
+        // The base is active by default, whichever environment an install filled.
+        if !address.is_system() {
+            self.unlisted.remove(context.machine);
+        }
+        self.captured.insert(scope.clone(), folder);
+        let inventory = self.environments.entry(scope).or_insert(Inventory::new(CONDA_PACKAGE));
+        inventory.capture(listing.section, context.at, ledger);
+        None
+    }
+
     fn finish(self, steps: &Steps, ledger: &mut Ledger) {
         for (scope, inventory) in self.environments {
             // The ledger knows its real standing already.
@@ -96,6 +125,10 @@ impl Replay for CondaReplay {
             }
         }
     }
+}
+
+fn name_of(address: &Address) -> String {
+    if address.is_system() { "base".to_owned() } else { address.name() }
 }
 
 /// Spells out a name that conda cut short, if one known package fits it.

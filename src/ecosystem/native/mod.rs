@@ -1,5 +1,6 @@
 //! Native builds: CMake and Meson, compilers, libraries and GPU targets.
 
+mod capture;
 mod evidence;
 mod kind;
 pub mod locks;
@@ -23,4 +24,5 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     locks: &locks::SUPPORT,
     identify: names::identify,
     evidence: Some(&evidence::Native),
+    capture: Some(capture::look),
 };

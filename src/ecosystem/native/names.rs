@@ -75,6 +75,10 @@ pub(super) fn identify(change: &Change, _: &[Change]) -> Option<Identity> {
         kind if kind == CMAKE_PACKAGE => Some(of_library(name)),
         kind if kind == COMPILER => of_language(name),
         kind if kind == GPU_TARGET => Some(Identity::Target(name.clone())),
+        kind if kind == Kind::VARIABLE => Some(match name.as_str() {
+            "CC" | "CXX" => HOST_COMPILER,
+            _ => Identity::Setting(name.clone()),
+        }),
         kind if kind == CMAKE_OPTION => {
             let chosen =
                 name.strip_prefix("CMAKE_").and_then(|name| name.strip_suffix("_COMPILER"));

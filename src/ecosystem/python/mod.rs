@@ -1,9 +1,11 @@
 //! Python packages: pip, uv, Poetry, PDM and tox, their locks and index, and tracebacks.
 
+pub mod capture;
 mod evidence;
 pub mod index;
 mod kind;
 pub mod locks;
+mod markers;
 mod readers;
 pub mod rebuild;
 pub mod replay;
@@ -24,4 +26,5 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     locks: &locks::SUPPORT,
     identify: kind::identify,
     evidence: Some(&evidence::Python),
+    capture: Some(capture::look),
 };

@@ -13,4 +13,5 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     locks: &crate::lockfile::Support::NONE,
     identify: kind::identify,
     evidence: None,
+    capture: None,
 };

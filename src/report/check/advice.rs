@@ -107,7 +107,7 @@ impl Check<'_> {
         let path = Path::new(&lock.name);
         let is_json = path.extension().is_some_and(|extension| extension == "json");
         match (lock.origin, self.formats.target_of(path)) {
-            (Origin::Log, _) => None,
+            (Origin::Log | Origin::Capture, _) => None,
             // One job's JSON would replace the other jobs'.
             (Origin::Saved, _)
                 if is_json

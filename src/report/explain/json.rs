@@ -35,7 +35,9 @@ impl ExplainJson {
         let no_changes = Diff::default();
         let (baseline, diff) = match comparison.old.origin {
             Origin::Log => (BaselineJson::Log, comparison.diff),
-            Origin::Saved | Origin::Inventory(_) => (BaselineJson::Lock, comparison.diff),
+            Origin::Capture | Origin::Saved | Origin::Inventory(_) => {
+                (BaselineJson::Lock, comparison.diff)
+            }
             Origin::Inferred { day, .. } => {
                 (BaselineJson::Date { date: day.to_string() }, comparison.diff)
             }

@@ -6,10 +6,10 @@ use serde::Deserialize;
 
 use crate::ecosystem::conda::{CONDA_PACKAGE, channel};
 use crate::ecosystem::python::PYTHON_PACKAGE;
-use crate::ecosystem::python::locks::folder::{Channels, is_distribution, sections};
+use crate::ecosystem::python::locks::folder::{Channels, Installed, installed, is_distribution};
 use crate::lockfile::files::{entries, parsed};
 use crate::lockfile::{ReadError, from_json, inventory, sole_section};
-use crate::model::{Coverage, Fact, Kind, Snapshot, Value};
+use crate::model::{Coverage, Fact, Kind, Section, Snapshot, Value};
 
 #[derive(Deserialize)]
 struct Record {
@@ -21,11 +21,22 @@ struct Record {
     files: Vec<String>,
 }
 
+pub fn is_environment(folder: &Path) -> bool {
+    folder.join("conda-meta").is_dir()
+}
+
 pub fn read(folder: &Path) -> Result<Option<Snapshot>, ReadError> {
-    let records = folder.join("conda-meta");
-    if !records.is_dir() {
+    if !is_environment(folder) {
         return Ok(None);
     }
+    let (conda, python) = packages(folder)?;
+    let sections = python.sections().into_iter().chain([conda]);
+    Ok(Some(inventory(&[CONDA_PACKAGE, PYTHON_PACKAGE, Kind::TOOL], sections)))
+}
+
+/// conda's own, and Python's.
+pub fn packages(folder: &Path) -> Result<(Section, Installed), ReadError> {
+    let records = folder.join("conda-meta");
     let mut conda = sole_section(CONDA_PACKAGE, Coverage::Complete);
     let mut channels = Channels::new();
     for path in entries(&records, |name| name.ends_with(".json"))? {
@@ -41,6 +52,5 @@ pub fn read(folder: &Path) -> Result<Option<Snapshot>, ReadError> {
         conda.facts.insert(record.name, fact);
     }
     let python = conda.facts.get("python").and_then(|fact| fact.value.stated());
-    let sections = sections(folder, python, &channels)?.into_iter().chain([conda]);
-    Ok(Some(inventory(&[CONDA_PACKAGE, PYTHON_PACKAGE, Kind::TOOL], sections)))
+    Ok((conda, installed(folder, python, &channels)?))
 }

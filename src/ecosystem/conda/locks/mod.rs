@@ -1,6 +1,6 @@
 //! conda's `environment.yml`, saved lists and environment folders.
 
-mod folder;
+pub mod folder;
 mod lists;
 mod read;
 mod write;

@@ -1,6 +1,6 @@
 //! CMake's files: `CMakeCache.txt` is read, and a script for `cmake -C` is written.
 
-mod read;
+pub mod read;
 mod write;
 
 use crate::lockfile::Support;

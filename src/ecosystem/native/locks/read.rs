@@ -36,7 +36,7 @@ fn entry(line: &str) -> Option<(String, Entry)> {
     Some((name, Entry { is_internal, value: quoted.unwrap_or(&parts[4]).to_owned() }))
 }
 
-fn read(text: &str) -> Result<Snapshot, ReadError> {
+pub fn read(text: &str) -> Result<Snapshot, ReadError> {
     let mut cache = Cache::new();
     for (line, number) in text.lines().zip(1..) {
         // Only the whole line shows that its value is a credential.

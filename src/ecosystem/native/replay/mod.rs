@@ -3,6 +3,7 @@
 //! A *run* is one configure's output, and a *project* is what all the runs in one build folder add
 //! up to. A run names its folder only on its last line, so it joins its project when it ends.
 
+mod captured;
 mod folders;
 mod project;
 mod run;
@@ -10,10 +11,11 @@ mod targets;
 
 use std::collections::BTreeMap;
 
+use crate::ecosystem::native::GPU_TARGET;
 use crate::ecosystem::native::readers::{Configure, NativeEvent, Seen, TargetList};
-use crate::extract::{Context, Ledger, OwnEvent, Replay, Steps};
+use crate::extract::{Context, Ledger, OwnEvent, Replay, Standing, Steps};
 use crate::framing::LaneId;
-use crate::model::{Location, Scope, StepId};
+use crate::model::{Listing, Location, Scope, StepId};
 use project::Project;
 use run::{Run, RunEnd};
 
@@ -96,6 +98,46 @@ impl Replay for NativeReplay {
         None
     }
 
+    fn capture(
+        &mut self,
+        listing: Listing,
+        context: &Context,
+        ledger: &mut Ledger,
+    ) -> Option<Listing> {
+        let Listing { mut section, folder, source, .. } = match listing {
+            listing if captured::KINDS.contains(&listing.section.kind) => listing,
+            other => return Some(other),
+        };
+        if let Some(mut lane) = self.lanes.remove(&context.lane) {
+            if lane.step == context.step {
+                self.end_run(&mut lane, ledger);
+                self.lanes.insert(context.lane, lane);
+            } else {
+                self.close(lane, ledger);
+            }
+        }
+        let folder = folders::normalised(&folder.unwrap_or_default());
+        let projects = &mut self.machines.entry(context.machine.clone()).or_default().projects;
+        let project = match captured::project_in(projects, &folder) {
+            Some(index) => &mut projects[index],
+            None if self.projects >= MOST_PROJECTS => {
+                ledger.cut(MOST_PROJECTS, "CMake projects");
+                return None;
+            }
+            None => {
+                self.projects += 1;
+                projects.insert(0, Project { first: context.at, ..Project::default() });
+                &mut projects[0]
+            }
+        };
+        project.written_folder = Some(folder);
+        project.source_folder = source.or(project.source_folder.take());
+        section.facts.retain(|name, fact| ledger.admit_fact(fact.size(name)));
+        project.captured.retain(|(_, earlier)| earlier.kind != section.kind);
+        project.captured.push((context.at, section));
+        None
+    }
+
     fn finish(mut self, _: &Steps, ledger: &mut Ledger) {
         for lane in std::mem::take(&mut self.lanes).into_values() {
             self.close(lane, ledger);
@@ -104,13 +146,24 @@ impl Replay for NativeReplay {
         for (scope, machine) in self.machines {
             targets::record(&machine.projects, machine.exported_targets, &scope, ledger);
             let places = folders::scopes(&machine.projects, &scope);
-            for (project, (scope, standing)) in machine.projects.into_iter().zip(places) {
+            // A cache holds the targets that were asked for, and a log may know better.
+            let shows_targets = ledger.get(GPU_TARGET, &scope).is_some();
+            let machines_scope = &scope;
+            for (mut project, (scope, standing)) in machine.projects.into_iter().zip(places) {
                 for root in folders::roots(&project, standing) {
                     if !roots.contains(&root) {
                         roots.push(root);
                     }
                 }
+                let found = std::mem::take(&mut project.captured);
                 project.record(&scope, standing, ledger);
+                for list in found {
+                    if list.1.kind != GPU_TARGET {
+                        captured::record(list, &scope, standing, ledger);
+                    } else if !shows_targets {
+                        captured::record(list, machines_scope, Standing::Found, ledger);
+                    }
+                }
             }
         }
         ledger.roots.0.extend(roots);
@@ -173,7 +226,12 @@ impl NativeReplay {
                 Project { subproject, first: run.start, ..Project::default() }
             }
         };
+        let mut captured = std::mem::take(&mut project.captured);
+        if run.command.is_some() || run.has_configure_output() {
+            captured.retain(|(at, _)| run.start < *at);
+        }
         project.absorb(run, ledger);
+        project.captured = captured;
         projects.push(project);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::captured::Captured;
 use super::folders;
 use super::run::{Findings, Run, RunEnd};
 use super::targets::Targets;
@@ -27,6 +28,8 @@ pub struct Project {
     pub findings: Findings,
     pub targets: Targets,
     pub conclusion: RunEnd,
+    /// What a capture found there since the last configure.
+    pub captured: Vec<Captured>,
 }
 
 /// The project that `run` configures again or builds, if it is not a new one.

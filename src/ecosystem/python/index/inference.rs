@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, bail};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use pep440_rs::{Version, VersionSpecifiers};
-use pep508_rs::{MarkerEnvironment, MarkerEnvironmentBuilder, VersionOrUrl};
+use pep508_rs::{MarkerEnvironment, VersionOrUrl};
 
 use super::metadata::Requirement;
 use super::{Error, File, Index, Project, Release};
-use crate::ecosystem::python::{PYTHON_PACKAGE, version_in};
+use crate::ecosystem::python::{PYTHON_PACKAGE, markers, version_in};
 use crate::model::{
     self, Coverage, Fact, Kind, Origin, PackageSource, Requirer, Section, Snapshot, Value,
 };
@@ -250,27 +250,8 @@ fn edge((by, requirement): &(String, Requirement)) -> model::Requirement {
 /// CPython on Linux, unless the log names another system.
 pub fn markers(build: &Snapshot, python: Option<&Version>) -> Option<MarkerEnvironment> {
     let full = python.map_or(USUAL_PYTHON.to_owned(), ToString::to_string);
-    let minor = full.split('.').take(2).collect::<Vec<_>>().join(".");
     let details = build.sections_of(Kind::PLATFORM).flat_map(|section| section.present());
     let details = details.filter_map(|(_, fact)| fact.value.text());
     let details = details.collect::<String>().to_ascii_lowercase();
-    let (os_name, platform_system, sys_platform) = match () {
-        () if details.contains("windows") => ("nt", "Windows", "win32"),
-        () if details.contains("macos") => ("posix", "Darwin", "darwin"),
-        () => ("posix", "Linux", "linux"),
-    };
-    let markers = MarkerEnvironmentBuilder {
-        implementation_name: "cpython",
-        implementation_version: &full,
-        os_name,
-        platform_machine: "x86_64",
-        platform_python_implementation: "CPython",
-        platform_release: "",
-        platform_system,
-        platform_version: "",
-        python_full_version: &full,
-        python_version: &minor,
-        sys_platform,
-    };
-    markers.try_into().ok()
+    markers::of(&full, &details, "x86_64")
 }

@@ -23,11 +23,17 @@ impl Index {
 }
 
 fn read(page: &Page) -> Result<Vec<Requirement>, String> {
-    let headers = || page.text.lines().take_while(|line| !line.is_empty());
-    if !headers().any(|line| line.starts_with("Metadata-Version:")) {
+    let mut headers = page.text.lines().take_while(|line| !line.is_empty());
+    if !headers.any(|line| line.starts_with("Metadata-Version:")) {
         return Err("it is not a wheel's metadata".to_owned());
     }
-    let lines = headers().filter_map(|line| line.strip_prefix("Requires-Dist:"));
+    Ok(declared_requirements(&page.text))
+}
+
+/// Those of a `METADATA` file.
+pub fn declared_requirements(metadata: &str) -> Vec<Requirement> {
+    let headers = metadata.lines().take_while(|line| !line.is_empty());
+    let lines = headers.filter_map(|line| line.strip_prefix("Requires-Dist:"));
     let plain = lines.filter(|line| line.len() <= LONGEST_REQUIREMENT && line.is_ascii());
-    Ok(plain.take(MOST_REQUIREMENTS).filter_map(|line| line.trim().parse().ok()).collect())
+    plain.take(MOST_REQUIREMENTS).filter_map(|line| line.trim().parse().ok()).collect()
 }

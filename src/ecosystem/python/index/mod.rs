@@ -21,6 +21,7 @@ use url::Url;
 
 pub use dates::{release_dates, release_times};
 pub use inference::infer;
+pub use metadata::declared_requirements;
 pub use project::{File, Project, Release};
 pub use study::{requirements, upgrades};
 pub use wheel::Sources;

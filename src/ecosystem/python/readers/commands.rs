@@ -9,15 +9,21 @@ use super::{Program, PythonEvent};
 use crate::model::Location;
 use crate::readers::{Events, Reader, Registration};
 
-use crate::text::shell::{Invocation, option, program_name};
+use crate::text::shell::{Invocation, is_capture, option, program_name};
 
 pub const READER: Registration = Registration::starting::<Commands>(&[]);
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
-    Create { prefix: String, sees_system: bool, python: Option<String> },
+    Create {
+        prefix: String,
+        sees_system: bool,
+        python: Option<String>,
+    },
     Activate(Target),
     Deactivate,
+    /// What comes after it has not happened when its block is printed.
+    Capture,
     Run(Run),
 }
 
@@ -107,6 +113,9 @@ pub(super) fn actions(command: &Invocation) -> impl Iterator<Item = Action> {
 }
 
 pub fn action(command: &Invocation) -> Option<Action> {
+    if is_capture(&command.words) {
+        return (!command.redirected).then_some(Action::Capture);
+    }
     let (words, target) = unwrapped(&command.words);
     let (program, arguments) = words.split_first()?;
     let mut name = program_name(program);

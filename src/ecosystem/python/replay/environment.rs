@@ -25,6 +25,8 @@ pub struct Environment {
     pub sees_system: bool,
     /// Whether output has shown its folder, rather than a command or a guess.
     pub is_located: bool,
+    /// Its folder, if a capture has listed it.
+    pub captured_in: Option<String>,
     /// The version of its Python, and the line that shows it.
     python: Option<(String, Location)>,
     pub packages: Inventory,
@@ -40,6 +42,7 @@ impl Environment {
             created_at: None,
             sees_system: false,
             is_located: false,
+            captured_in: None,
             python: None,
             packages: Inventory::new(PYTHON_PACKAGE),
             downgrades: Vec::new(),

@@ -1,6 +1,7 @@
 //! Replays Python installs, each in the environment that it reached.
 
 mod address;
+mod captured;
 mod environment;
 mod listing;
 mod locate;
@@ -12,14 +13,14 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use super::readers::PythonEvent;
 pub use address::Address;
 
-use crate::ecosystem::python::python_name;
 use crate::ecosystem::python::readers::{
     Age, Effect, Manager, Program, Report, Run, Target, Wish, python_in_path,
 };
+use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
 use crate::extract::{Context, Ledger, OwnEvent, Replay, Standing, Steps};
 use crate::framing::LaneId;
 use crate::model::transaction::{Ending, Entry, Subject};
-use crate::model::{Fact, Gap, Kind, PackageSource, Requirer, Scope, Value};
+use crate::model::{Fact, Gap, Kind, Listing, PackageSource, Requirer, Scope, Value};
 use locate::locate;
 use machine::{Census, Machine, SYSTEM};
 use script::{Script, Stop};
@@ -99,6 +100,26 @@ impl Replay for PythonReplay {
                 }
             }
         }
+        None
+    }
+
+    fn capture(
+        &mut self,
+        mut listing: Listing,
+        context: &Context,
+        ledger: &mut Ledger,
+    ) -> Option<Listing> {
+        if listing.section.kind != PYTHON_PACKAGE {
+            return Some(listing);
+        }
+        for (name, fact) in &mut listing.section.facts {
+            if fact.package.source == PackageSource::Local && self.built.contains_key(name) {
+                fact.package.source = PackageSource::Project;
+            }
+        }
+        let (machine, script) = self.running(context);
+        script.advance_to_capture(machine);
+        captured::apply(listing, machine, context.at, ledger);
         None
     }
 

@@ -132,8 +132,18 @@ impl Script {
 
     /// Carries out everything up to the next command that is expected to print.
     pub fn advance_silently(&mut self, machine: &mut Machine) {
-        let prints = |action: &Action| matches!(action, Action::Run(run) if run.effect != Effect::InstallsQuietly);
+        let prints = |action: &Action| match action {
+            Action::Run(run) => run.effect != Effect::InstallsQuietly,
+            other => *other == Action::Capture,
+        };
         self.advance(self.pending.iter().position(prints).unwrap_or(self.pending.len()), machine);
+    }
+
+    /// Carries out what came before a capture: all of a script that does not show one.
+    pub fn advance_to_capture(&mut self, machine: &mut Machine) {
+        let capture = self.pending.iter().position(|action| *action == Action::Capture);
+        self.is_heard = true;
+        self.advance(capture.unwrap_or(self.pending.len()), machine);
     }
 
     /// Carries out the rest. When the log ends on an install that printed nothing, that install is cut off.
@@ -196,7 +206,7 @@ fn carry_out(action: Action, at: Location, machine: &mut Machine) {
         Action::Run(run) if run.effect == Effect::InstallsQuietly => {
             hide(&run, Gap::Quiet, machine)
         }
-        Action::Run(_) => {}
+        Action::Run(_) | Action::Capture => {}
     }
 }
 
