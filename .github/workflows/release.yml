@@ -31,7 +31,7 @@ jobs:
           target: ${{ matrix.target }}
           manylinux: auto
           args: --release --out wheels
-      - name: Install the wheel, diff two logs with it, and pack its binary
+      - name: Install the wheel, pack its binary, and diff two logs with each
         env:
           TARGET: ${{ matrix.target }}
         run: |
@@ -40,7 +40,11 @@ jobs:
           mkdir dist && cp wheels/*.whl dist/
           python -m zipfile --extract dist/*.whl unpacked
           cp LICENSE unpacked/*.data/scripts/
+          # zipfile drops the run bit.
+          chmod +x unpacked/*.data/scripts/builddrift*
           tar -czf "dist/builddrift-$TARGET.tar.gz" -C unpacked/*.data/scripts .
+          mkdir packed && tar -xzf "dist/builddrift-$TARGET.tar.gz" -C packed
+          packed/builddrift diff fixtures/rocm-docs/old.log fixtures/rocm-docs/new.log
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
