@@ -49,6 +49,31 @@ const LEAKS: &[&str] = &[
     "anaconda -t % upload",
     "machine a.example login ci password %",
     "ghp_000000%",
+    "pip download --proxy ci:%@proxy.example:3128 six",
+    "DSN=app:%@tcp(db:3306)/shop",
+    "https:\\/\\/ci:%@index.example",
+    "https://hooks.chat.example/services/T000/B000/000%",
+    "https://chat.example/api/webhooks/123456789012345678/%",
+    "https://api.chat.example/bot123:000%/send",
+    "https://maps.example/a?key=%",
+    "\"-DDB_PASSWORD=two %\"",
+    "\"-DDB_PASSWORD=it's %\"",
+    "DB_PASSWORD=two\\ %",
+    "DB_PASSWORD=\"a \\\" %\"",
+    "mysqldump -u root -p%",
+    "sshpass -p 'two %' ssh a.example",
+    "docker login -u ci -p \"two %\"",
+    "curl -su 'ci:two %' https://a.example",
+    "codecov -t %",
+    "redis-cli -h cache -a %",
+    "aws configure set aws_secret_access_key %",
+    "npm config set //registry.example/:_authToken %",
+    "keytool -list -storepass %",
+    "openssl pkcs12 -passin pass:%",
+    "./migrate --db-pass %",
+    "./upload -t %",
+    "./upload --user ci:%",
+    "echo % | docker login --password-stdin",
     "eyJhbGc.eyJzdWI.%",
 ];
 
@@ -76,6 +101,17 @@ const ORDINARY: &[&str] = &[
     "sorted(rows, sort_key=name)",
     "login(token=self.token)",
     "KeyError: 'token'",
+    "mkdir -p Release2024x64",
+    "docker run -p 8080:80 -u 1000:1000 -t shop:1.2@sha256:00ff",
+    "mysql -u root -p shop",
+    "cargo test -p kiln-core2",
+    "sshpass -e ssh -p 2222 a.example",
+    "curl -U agent -o a.zip https://a.example",
+    "clang -Rpass=inline --first-pass 2",
+    "npm install a@npm:b@1.2.3",
+    "mailto:ci@a.example",
+    "https://git.example/a/hooks/pre-commit-configuration.yaml",
+    "https://files.example/?next=https%3A%2F%2Fa.example%3A8443%2Fb",
 ];
 
 /// A log that prints `text` in each kind of place that a report quotes.
@@ -129,6 +165,7 @@ fn quoted(lines: &[String]) -> String {
 #[test]
 fn each_form_of_credential_is_masked() {
     let mut lines: Vec<String> = LEAKS.iter().map(|leak| leak.replace('%', SECRET)).collect();
+    lines.push(format!("--from https%3A%2F%2Fci%3A{SECRET}%40index.example"));
     lines.extend(["password = ", "  api_token: "].map(|name| format!("{name}{SECRET}")));
     let output = quoted(&lines);
     assert_masked(&output);
@@ -201,4 +238,10 @@ fn no_output_holds_a_control_character() {
     let is_control = |c: &char| c.is_control() && *c != '\n' || *c == '\u{202e}';
     assert_eq!(output.chars().find(is_control), None);
     assert!(!output.contains("\\u001b") && output.contains("refused a"), "{output}");
+}
+
+#[test]
+fn a_name_that_only_holds_the_letters_of_a_setting_is_still_a_credentials() {
+    let lines = ["ADMIN", "WAREHOUSE"].map(|name| format!("{name}_PASSWORD=velvet"));
+    assert!(!quoted(&lines).contains("velvet"));
 }

@@ -27,6 +27,12 @@ pub const HINTS: &[&str] = &[
     "_auth",
     "sig=",
     "ignature=",
+    "-pass",
+    "_pass",
+    "epass",
+    "ypass",
+    "-pwd",
+    "-auth",
 ];
 
 /// How the name of a credential ends, in any case, without its `_` and `-`.
@@ -44,13 +50,15 @@ const ENDINGS: &[&str] = &[
     "AUTHKEY",
     "LICENSEKEY",
     "PRIVATEKEY",
+    "STOREPASS",
+    "KEYPASS",
     "SECRETKEY",
 ];
 /// These end many other names too, so they count only in capitals, as variables are written.
 const VARIABLE_ENDINGS: &[&str] = &["_KEY", "_PASS", "_PAT", "_PWD", "_AUTH"];
 const PLAIN_KEYS: &[&str] = &["CACHE_KEY", "PUBLIC_KEY", "SORT_KEY", "PRIMARY_KEY"];
-/// An option with one of these in its name picks a feature or a size, if its value is a word or a number.
-const SETTINGS: &[&str] = &["WITH_", "USE_", "ENABLE_", "DISABLE_", "HAVE_", "MAX_", "MIN_"];
+/// An option with one of these words in its name picks a feature or a size, if its value is a word or a number.
+const SETTINGS: &[&str] = &["WITH", "USE", "ENABLE", "DISABLE", "HAVE", "MAX", "MIN"];
 const SWITCHES: &[&str] = &[
     "", "on", "off", "true", "false", "yes", "no", "y", "n", "0", "1", "none", "null", "auto",
     "enabled", "disabled", "default", "read", "write",
@@ -99,11 +107,34 @@ impl Name<'_> {
         let ends = |endings: &[&str]| endings.iter().any(|ending| self.text.ends_with(ending));
         let is_firm = ENDINGS.iter().any(|ending| bare.ends_with(ending))
             || (ends(VARIABLE_ENDINGS) && !ends(PLAIN_KEYS))
-            || self.text == "_auth"
+            || ["_auth", "--pass", "--pwd", "--auth"].contains(&self.text)
+            || ["_pass", "-pass"]
+                .iter()
+                .any(|ending| self.text.ends_with(ending) && self.is_account())
             || (self.is_in_query() && (bare == "SIG" || bare.ends_with("SIGNATURE")));
         let is_slight =
             || self.text == "PASS" || contains_any(self.text, &["TOKEN_", "SECRET_", "PASSWORD_"]);
         if is_firm { Some(Suspicion::Firm) } else { is_slight().then_some(Suspicion::Slight) }
+    }
+
+    /// `--db-pass`, unlike a compiler's `-Rpass` and `--first-pass`.
+    fn is_account(&self) -> bool {
+        contains_any(self.text, &["db", "user", "admin", "proxy", "smtp", "sql", "auth", "login"])
+    }
+
+    /// Whether a space alone parts it from its value: `--token x`, `-storepass x`, `config set token x`.
+    fn takes_next_word(&self) -> bool {
+        // A setting's name may have a section before it: `profile.ci.token`.
+        let in_section = |c: char| c.is_ascii_alphanumeric() || "./:_-".contains(c);
+        let near =
+            &self.before[self.before.floor_char_boundary(self.before.len().saturating_sub(200))..];
+        let before = near.trim_end_matches(in_section).trim_end();
+        let setters = [" config set", " configure set", " config", "setx", "setenv", "ENV"];
+        let is_option = self.text.starts_with("--")
+            || (self.before.ends_with(' ')
+                && self.text.starts_with('-')
+                && !self.text.contains('_'));
+        is_option || setters.iter().any(|setter| before.ends_with(setter))
     }
 
     fn is_in_query(&self) -> bool {
@@ -119,7 +150,7 @@ impl Name<'_> {
         if let Some(rest) = untyped.strip_prefix('=') {
             return Some(rest).filter(|rest| !rest.starts_with('='));
         }
-        if self.text.starts_with("--") {
+        if self.takes_next_word() && !after.starts_with(" = ") {
             let rest = after.strip_prefix(' ')?.trim_start_matches([' ', '\\', '\n']);
             let is_prose = starts_with_any(rest, &["via ", "is ", "or ", "to "]);
             return Some(rest).filter(|rest| !is_prose && !rest.starts_with(['-', '<', '[']));
@@ -156,19 +187,30 @@ impl Name<'_> {
             return None;
         }
         let value = match own_quote {
-            Some(quote) => value.split([quote, '\n']).next()?.trim_end_matches('\\'),
+            Some(quote) if unescaped.is_some() => {
+                value.split([quote, '\n']).next()?.trim_end_matches('\\')
+            }
+            Some(quote) => {
+                &value[..closing(value, quote).unwrap_or(value.find('\n').unwrap_or(value.len()))]
+            }
             None => value[..self.unquoted_length(value)].trim_end_matches([';', ',', ' ']),
         };
         Some(start..start + value.len())
     }
 
     fn unquoted_length(&self, value: &str) -> usize {
-        // A shell's trace quotes the whole word: `'-DPASSWORD=two words'`.
-        let in_word = self.before.ends_with('\'') && !self.before.ends_with("='");
+        // The whole word may be quoted, as in a shell's trace: `'-DPASSWORD=two words'`.
+        let opened = self.before;
+        let quote = opened.chars().next_back().filter(|c| matches!(c, '"' | '\''));
+        let in_word = quote.is_some_and(|quote| {
+            !opened[..opened.len() - 1].ends_with('=') && closing(value, quote).is_some()
+        });
         let ends = |&(at, c): &(usize, char)| {
             let next = &value[at + c.len_utf8()..];
             match c {
                 '\n' => true,
+                ' ' | '"' if value[..at].ends_with('\\') && (c == ' ' || in_word) => false,
+                '"' | '\'' if in_word && quote != Some(c) => false,
                 ' ' | '\t' => !in_word || next.starts_with('-'),
                 '&' => self.is_in_query() || next.starts_with('&'),
                 ';' => next.starts_with("-D"),
@@ -188,7 +230,8 @@ impl Name<'_> {
             return false;
         }
         let is_plain = !(has_letter && has_digit || has(u8::is_ascii_punctuation));
-        let is_setting = is_plain && contains_any(self.text, SETTINGS);
+        let mut words = self.text.trim_start_matches("-D").split('_');
+        let is_setting = is_plain && words.any(|word| SETTINGS.contains(&word));
         let value = value.trim_end_matches(')');
         let is_harmless = SWITCHES.iter().any(|word| value.eq_ignore_ascii_case(word))
             || is_reference(value)
@@ -207,6 +250,14 @@ impl Name<'_> {
         let is_argument = value == self.text || value.starts_with("self.");
         is_lower(self.text) && callee.map_or(is_argument && is_lower(value), is_lower)
     }
+}
+
+/// Where the quote that `value` is inside ends, if it does on this line.
+fn closing(value: &str, quote: char) -> Option<usize> {
+    let is_escaped = |at: usize| quote == '"' && value[..at].ends_with('\\');
+    let end =
+        value.match_indices([quote, '\n']).find(|(at, found)| *found == "\n" || !is_escaped(*at));
+    end.filter(|(_, found)| *found != "\n").map(|(at, _)| at)
 }
 
 /// Packages have such names too: `tiktoken=0.7.0`, `libsecret: 0.21.4`.
