@@ -124,7 +124,9 @@ impl Input {
             Input::Standard => unpacker.standard_input(&mut |log| reading.add(log)),
             Input::Path(path) => unpacker.path(path, &mut |log| reading.add(log)),
             Input::Remote(build) => {
-                unpacker.file(&*build.open(&options.downloads())?, &mut |log| reading.add(log))
+                let latest = build.open(&options.downloads())?;
+                let earlier = build.open_earlier_attempts(&options.downloads())?;
+                unpacker.attempts(&latest, earlier, &mut |log| reading.add(log))
             }
         }?;
         unpacker.unread().into_iter().for_each(|sentence| reading.skip(sentence));

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use reqwest::blocking::Client;
+use reqwest::blocking::{Client, ClientBuilder};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderValue, LOCATION, RETRY_AFTER};
 use url::Url;
 
@@ -20,7 +20,13 @@ const FIRST_BACKOFF: Duration = Duration::from_millis(250);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// Built on first use, so that offline commands start no runtime and read no certificates.
-static CLIENT: LazyLock<Result<Client, String>> = LazyLock::new(|| {
+static CLIENT: LazyLock<Result<Client, String>> =
+    LazyLock::new(|| builder().build().map_err(cause));
+/// For plain `http` on a machine with no certificates. It trusts no HTTPS server.
+static PLAIN_CLIENT: LazyLock<Option<Client>> =
+    LazyLock::new(|| builder().tls_certs_only([]).build().ok());
+
+fn builder() -> ClientBuilder {
     // This fails only if a provider is installed already.
     #[allow(
         deprecated,
@@ -33,15 +39,17 @@ static CLIENT: LazyLock<Result<Client, String>> = LazyLock::new(|| {
         .redirect(reqwest::redirect::Policy::none())
         .connect_timeout(CONNECTING)
         .timeout(SILENCE)
-        .build()
-        .map_err(cause)
-});
+}
 
 /// Why a request brought no content. No message holds a URL: the caller names what it asked for.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot reach {host} ({cause}); check the address and your connection")]
     Unreachable { host: String, cause: String },
+    #[error(
+        "HTTPS cannot be used ({0}); install the system's CA certificates, or set SSL_CERT_FILE"
+    )]
+    NoHttps(String),
     #[error("the server answered {0}")]
     Status(reqwest::StatusCode),
     #[error("the server's rate limit is reached; try again in {} seconds", .0.as_secs())]
@@ -141,7 +149,10 @@ impl Get {
 
     /// The outer error is one that no retry can cure.
     fn send_once(&self, url: &Url, at_home: bool) -> Result<reqwest::Result<Response>, Error> {
-        let client = CLIENT.as_ref().map_err(|cause| unreachable(url, cause.clone()))?;
+        let client = CLIENT.as_ref().or_else(|cause| {
+            let plain = if url.scheme() == "http" { PLAIN_CLIENT.as_ref() } else { None };
+            plain.ok_or_else(|| Error::NoHttps(cause.clone()))
+        })?;
         // reqwest turns the URL's user and password into a header.
         let mut request = client.get(url.clone());
         for (name, value) in &self.headers {

@@ -1,6 +1,7 @@
 //! Peels compression and archives off an input, down to its logs.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::path::Path;
@@ -9,6 +10,7 @@ use anyhow::{Context, Result};
 use flate2::read::MultiGzDecoder;
 
 use super::bundle::Bundle;
+use super::layout::Part;
 use super::limits::Budget;
 use super::progress::Progress;
 use super::sniff::{self, Format};
@@ -71,6 +73,16 @@ impl<'a> Unpacker<'a> {
         self.stream(&mut progress.track(file), size.and(Some(file)), &Position::default(), visit)
     }
 
+    /// A download, and the zips of any earlier attempts at the same run, newest first.
+    pub fn attempts(&self, latest: &File, earlier: Vec<File>, visit: Visit) -> Result<()> {
+        if earlier.is_empty() {
+            return self.file(latest, visit);
+        }
+        let zips = [latest.try_clone()?].into_iter().chain(earlier);
+        let bundles = zips.map(|zip| Bundle::zip(zip, &self.budget)).collect::<io::Result<_>>()?;
+        self.bundles(bundles, &Position::default(), visit)
+    }
+
     pub fn standard_input(&self, visit: Visit) -> Result<()> {
         let input = io::stdin().lock();
         let is_pasted = input.is_terminal();
@@ -129,10 +141,28 @@ impl<'a> Unpacker<'a> {
         }
     }
 
-    fn bundle(&self, mut bundle: Bundle, at: &Position, visit: Visit) -> Result<()> {
-        let names: Vec<&str> = bundle.members.iter().map(|member| member.name.as_str()).collect();
-        let parts = layout::select(layout::parts(&names), self.job)?;
-        let sizes = parts.iter().map(|part| bundle.members[part.member].size);
+    fn bundle(&self, bundle: Bundle, at: &Position, visit: Visit) -> Result<()> {
+        self.bundles(vec![bundle], at, visit)
+    }
+
+    /// Each job is read from the first bundle that has it.
+    fn bundles(&self, mut bundles: Vec<Bundle>, at: &Position, visit: Visit) -> Result<()> {
+        let (mut members, mut parts) = (Vec::new(), Vec::<Part>::new());
+        for (index, bundle) in bundles.iter().enumerate() {
+            let names: Vec<&str> =
+                bundle.members.iter().map(|member| member.name.as_str()).collect();
+            let read: BTreeSet<_> = parts.iter().map(|part| part.place.job.clone()).collect();
+            let unread =
+                layout::parts(&names).into_iter().filter(|it| !read.contains(&it.place.job));
+            parts.extend(unread.map(|part| Part { member: members.len() + part.member, ..part }));
+            members.extend((0..names.len()).map(|member| (index, member)));
+        }
+        if bundles.len() > 1 {
+            parts.sort_by(|a, b| a.place.job.cmp(&b.place.job));
+        }
+        let parts = layout::select(parts, self.job)?;
+        let sizes = parts.iter().map(|part| members[part.member]);
+        let sizes = sizes.map(|(bundle, member)| bundles[bundle].members[member].size);
         let total = sizes.fold(0, u64::saturating_add);
         self.budget.expect(total)?;
         let mut progress = match at.file {
@@ -140,10 +170,11 @@ impl<'a> Unpacker<'a> {
             Some(_) => Progress::default(),
         };
         for part in parts {
-            let name = bundle.members[part.member].name.clone();
+            let (bundle, member) = members[part.member];
+            let name = bundles[bundle].members[member].name.clone();
             let inside = at.member(&name, part.place);
             let mut read = || -> Result<()> {
-                let bytes = bundle.open(part.member)?;
+                let bytes = bundles[bundle].open(member)?;
                 self.stream(&mut progress.track(bytes), None, &inside, visit)
             };
             read().context(name)?;

@@ -158,3 +158,86 @@ fn a_spent_quota_is_a_rate_limit_and_not_a_lack_of_rights() {
     on(&world, "jobs/301", spent.header("x-ratelimit-reset", "99999999999"));
     assert_refused(&world.diff(), &["GitHub's rate limit"]);
 }
+
+fn red_run(world: &World, fields: Value) {
+    let fields = fields.as_object().unwrap().iter();
+    let run = fields.fold(run(30, "failure"), |run, (key, value)| with(run, key, value.clone()));
+    on(world, "runs/30", Reply::json(run));
+}
+
+#[test]
+fn jobs_that_did_not_run_again_come_from_the_attempt_in_which_they_ran() {
+    let world = world();
+    red_run(&world, json!({ "run_attempt": 3, "run_started_at": "2026-03-02T00:00:00Z" }));
+    let kept = with(job(301, "docs", "success"), "started_at", json!("2026-03-01T00:30:00Z"));
+    on(&world, "runs/30/jobs", Reply::json(json!({ "jobs": [kept] })));
+    let archive = |jobs: &[(&str, &str)]| {
+        Reply::ok(zip(&jobs.iter().map(|(name, it)| (*name, install(it))).collect::<Vec<_>>()))
+    };
+    on(&world, "runs/30/logs", archive(&[("0_test.txt", "nib-3.0")]));
+    on(&world, "runs/30/attempts/2/logs", archive(&[("0_test.txt", "nib-2.0")]));
+    let show = || world.run(&["show", world.red.trim_end_matches("/job/301"), "--format", "json"]);
+    assert_refused(&show(), &["an earlier attempt holds some of its jobs"]);
+    let first = archive(&[("0_docs.txt", "quill-1.0"), ("1_test.txt", "nib-1.0")]);
+    on(&world, "runs/30/attempts/1/logs", first);
+    let facts = crate::support::facts(&show().json(), "python-package");
+    let mut facts: Vec<_> = facts.iter().map(|fact| fact.rsplit(": ").next().unwrap()).collect();
+    facts.sort_unstable();
+    assert_eq!(facts, ["nib 3.0", "quill 1.0"]);
+}
+
+#[test]
+fn a_green_run_that_skipped_the_failing_job_is_passed_over() {
+    let world = world();
+    add_run(&world.mock, 18, true, "quill-1.8");
+    on(&world, "runs/18/jobs", Reply::json(json!({ "jobs": [job(181, JOB, "skipped")] })));
+    on(&world, "workflows/7/runs?status=success", runs(&[run(18, "success"), run(10, "success")]));
+    assert_eq!(changes(&diff_of_run(&world, &[]).json()), ["quill 1.0 2.0"]);
+    on(&world, "workflows/7/runs?status=success", runs(&[run(18, "success")]));
+    assert!(diff_of_run(&world, &[]).stderr.contains("though it did not run `test (3.12)"));
+}
+
+#[test]
+fn a_branch_with_no_pass_is_compared_with_its_base_or_else_the_default_branch() {
+    let into_release = json!([{ "base": { "ref": "release" } }]);
+    let into_a_fork = json!([{ "base": { "ref": "release", "repo": { "id": 9 } } }]);
+    for (fields, asked, old) in [
+        (json!({}), json!([]), "1.0"),
+        (json!({ "pull_requests": into_a_fork }), json!([]), "1.0"),
+        (json!({ "event": "pull_request", "pull_requests": into_release }), json!([]), "1.8"),
+        (json!({ "event": "pull_request" }), into_release.clone(), "1.8"),
+    ] {
+        let world = world();
+        red_run(&world, with(fields, "head_branch", json!("topic")));
+        world.mock.on(&format!("{API}/pulls?head=acme%3Atopic"), Reply::json(asked));
+        on(&world, "workflows/7/runs?branch=topic", runs(&[]));
+        on(&world, "workflows/7/runs?branch=release", runs(&[run(18, "success")]));
+        add_run(&world.mock, 18, true, "quill-1.8");
+        assert_eq!(changes(&world.diff().json()), [format!("quill {old} 2.0")]);
+    }
+}
+
+#[test]
+fn a_workflow_that_runs_only_for_tags_is_compared_with_an_earlier_tag() {
+    let world = world();
+    red_run(&world, json!({ "head_branch": "v2" }));
+    let of = |id, name| with(run(id, "success"), "head_branch", json!(name));
+    on(&world, "workflows/7/runs", runs(&[]));
+    on(&world, "workflows/7/runs?event=push", runs(&[of(25, "topic"), of(10, "v1")]));
+    on(&world, "workflows/7/runs?branch=topic", runs(&[of(25, "topic")]));
+    on(&world, "workflows/7/runs?branch=v1", runs(&[of(10, "v1")]));
+    assert_refused(&world.diff(), &["on `v2` or `main` passed before it"]);
+    world.mock.on(&format!("{API}/tags"), Reply::json(json!([{ "name": "v2" }, { "name": "v1" }])));
+    assert_eq!(changes(&world.diff().json()), ["quill 1.0 2.0"]);
+}
+
+#[test]
+fn an_enterprise_server_gets_its_own_token_alone() {
+    for variable in ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"] {
+        let World { mock, scratch, red, .. } = world();
+        let settings =
+            [("GITHUB_SERVER_URL", &*mock.url), ("GH_TOKEN", "public"), (variable, "own")];
+        assert_eq!(crate::mock::run_online(&scratch, &["show", &red], &settings).code, 0);
+        assert_eq!(mock.requests("Bearer own").len(), mock.requests("GET").len());
+    }
+}

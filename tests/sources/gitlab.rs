@@ -81,3 +81,25 @@ fn an_empty_trace_is_an_erased_log() {
     world.mock.on(world.red_log.0, Reply::ok(""));
     assert_refused(&world.diff(), &["expired or was deleted"]);
 }
+
+#[test]
+fn a_ref_with_no_pass_is_compared_with_its_target_an_earlier_tag_or_the_default_branch() {
+    for (branch, is_tag, old) in
+        [("refs/merge-requests/5/head", false, "1.5"), ("v2", true, "1.5"), ("topic", false, "1.0")]
+    {
+        let world = world();
+        let on = |route: &str, reply| world.mock.on(&format!("{API}/{route}"), Reply::json(reply));
+        let mut red = job(301, "docs", branch, "failed");
+        red["tag"] = json!(is_tag);
+        on("jobs/301", red);
+        on("pipelines", json!([]));
+        if !is_tag {
+            on("pipelines?ref=main", json!([{ "id": 10 }]));
+        }
+        on("merge_requests/5", json!({ "target_branch": "v1" }));
+        on("pipelines?scope=tags", json!([{ "id": 15, "ref": "v1" }]));
+        on("pipelines?ref=v1", json!([{ "id": 15 }]));
+        add_pipeline(&world.mock, 15, "success", "quill-1.5");
+        assert_eq!(changes(&world.diff().json()), [format!("quill {old} 2.0")], "{branch}");
+    }
+}

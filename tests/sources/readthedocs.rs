@@ -95,3 +95,31 @@ fn history_leaves_out_a_build_whose_log_is_gone() {
     assert_eq!(run.json()["builds"].as_array().unwrap().len(), 2);
     assert!(run.stderr.contains("builds/20/ is left out: its log is gone"), "{run:?}");
 }
+
+#[test]
+fn the_first_build_of_a_version_falls_back_to_latest() {
+    let world = world();
+    world.mock.on(RED_LOG, Reply::ok(rtd(30, "v2", "abc1234", "quill-2.0", false)));
+    world.mock.on(&LIST.replace("latest", "v2"), page(None, &[]));
+    assert_eq!(changes(&world.diff().json()), ["quill 1.0 2.0"]);
+}
+
+#[test]
+fn nobody_is_told_to_set_a_token_that_is_set() {
+    let world = world();
+    world.mock.on(RED_LOG, Reply::status(404));
+    assert_refused(&world.diff(), &["check that READTHEDOCS_TOKEN holds"]);
+    assert_refused(&world.run_with(&["diff", &world.red], ""), &["set READTHEDOCS_TOKEN"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_https_needs_certificates() {
+    let World { mock, scratch, .. } = world();
+    scratch.write("none/empty.pem", "");
+    let settings = [("SSL_CERT_FILE", "none/empty.pem"), ("SSL_CERT_DIR", "none")];
+    let show = |url: &str| crate::mock::run_online(&scratch, &["show", url], &settings);
+    let url = format!("{}{RED_LOG}", mock.url);
+    assert_eq!(show(&url).code, 0);
+    assert_refused(&show(&url.replace("http:", "https:")), &["CA certificates"]);
+}

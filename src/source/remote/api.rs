@@ -137,7 +137,10 @@ impl Api {
     pub fn advice(&self) -> String {
         match &self.access {
             Access::Anonymous(advice) => advice.clone(),
-            Access::Token { variable, .. } => self.service.advice(variable),
+            Access::Token { variable, .. } => format!(
+                "check that {variable} holds a token {}, or download the log and give the file",
+                self.service.token_needs
+            ),
         }
     }
 
@@ -171,7 +174,10 @@ impl Api {
             (Some(401), Access::Token { variable, .. }) => Error::TokenRejected {
                 service,
                 variable,
-                advice: format!("it may have expired, so {advice}"),
+                advice: format!(
+                    "it may have expired, so replace it with one {}",
+                    self.service.token_needs
+                ),
             },
             (Some(403), Access::Token { variable, .. }) => Error::Forbidden { variable, advice },
             (Some(404), _) => Error::NotFound { service, advice },

@@ -22,6 +22,8 @@ pub const SERVICE: Service = Service {
     token_needs: "with the `read_api` scope (a job's own token cannot read logs)",
 };
 
+const MERGE_REQUESTS: &str = "refs/merge-requests/";
+
 struct Project {
     api: Api,
     path: String,
@@ -38,6 +40,8 @@ struct Job {
     name: String,
     #[serde(default, rename = "ref")]
     branch: String,
+    #[serde(default)]
+    tag: bool,
     status: String,
     started_at: Option<Timestamp>,
     pipeline: Option<Pipeline>,
@@ -47,6 +51,13 @@ struct Job {
 struct Pipeline {
     id: u64,
     source: Option<String>,
+    #[serde(rename = "ref")]
+    branch: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct MergeRequest {
+    target_branch: String,
 }
 
 #[derive(Deserialize)]
@@ -105,6 +116,27 @@ impl JobSeries {
         self.job.pipeline.as_ref()?.source.as_deref()
     }
 
+    fn latest_pipeline(&self) -> u64 {
+        self.job.pipeline.as_ref().map_or(u64::MAX, |pipeline| pipeline.id)
+    }
+
+    /// The branch that its merge request is to join, if it has one that the token may read.
+    fn target(&self) -> Option<String> {
+        let Project { api, .. } = &self.project;
+        let request: MergeRequest = match self.job.branch.strip_prefix(MERGE_REQUESTS) {
+            Some(rest) => {
+                let url = self.project.url(&["merge_requests", rest.split('/').next()?], &[]);
+                api.json(&url).ok()?
+            }
+            None => {
+                let query = [("source_branch", self.job.branch.as_str()), ("state", "opened")];
+                let url = self.project.url(&["merge_requests"], &query);
+                api.json::<Vec<MergeRequest>>(&url).ok()?.into_iter().next()?
+            }
+        };
+        Some(request.target_branch)
+    }
+
     /// The earlier tries of this job in one pipeline, newest first, or one `None`.
     fn tries(&self, pipeline: &Pipeline) -> Result<Vec<Option<Build>>> {
         let query = [("include_retried", "true"), ("per_page", "100")];
@@ -123,13 +155,20 @@ impl Series for JobSeries {
         &self.job.branch
     }
 
-    fn default_branch(&self) -> Result<Option<String>> {
-        let is_merge_request = self.job.branch.starts_with("refs/merge-requests/")
-            || self.source() == Some("merge_request_event");
-        if !is_merge_request {
-            return Ok(None);
+    fn is_pull_request(&self) -> bool {
+        self.job.branch.starts_with(MERGE_REQUESTS) || self.source() == Some("merge_request_event")
+    }
+
+    fn fallbacks(&self) -> Result<Vec<String>> {
+        let settings: Settings = self.project.api.json(&self.project.url(&[], &[]))?;
+        let mut refs = Vec::from_iter(self.target().into_iter().chain(settings.default_branch));
+        if self.job.tag {
+            let url = self.project.url(&["pipelines"], &[("scope", "tags"), ("per_page", "100")]);
+            let pipelines = self.project.api.json::<Vec<Pipeline>>(&url)?.into_iter();
+            let earlier = pipelines.filter(|pipeline| pipeline.id < self.latest_pipeline());
+            refs.extend(earlier.filter_map(|pipeline| pipeline.branch));
         }
-        Ok(self.project.api.json::<Settings>(&self.project.url(&[], &[]))?.default_branch)
+        Ok(refs)
     }
 
     fn describe(&self, branch: &str) -> String {
@@ -141,7 +180,7 @@ impl Series for JobSeries {
         let mut query = vec![("ref", branch), ("per_page", "100")];
         // Child pipelines are listed only when asked for.
         query.extend(self.source().filter(|it| *it == "parent_pipeline").map(|it| ("source", it)));
-        let latest = self.job.pipeline.as_ref().map_or(u64::MAX, |pipeline| pipeline.id);
+        let latest = self.latest_pipeline();
         let pages =
             self.project.api.pages::<Vec<Pipeline>>(self.project.url(&["pipelines"], &query));
         let pipelines = flattened(pages)

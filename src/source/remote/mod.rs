@@ -12,7 +12,7 @@ mod search;
 use std::fs::File;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use jiff::Timestamp;
 use url::Url;
 
@@ -35,6 +35,10 @@ pub struct Build {
     pub outcome: Outcome,
     pub started: Option<Timestamp>,
     log: Log,
+    /// The archives of a run's earlier attempts, newest first, for the jobs that did not run again.
+    earlier_attempts: Vec<Request>,
+    /// A job that fails in the build that this one was found for, and that this one did not run.
+    lacks_job: Option<String>,
 }
 
 #[derive(Clone)]
@@ -72,7 +76,15 @@ pub fn locate(url: &Url, job: Option<&str>, downloads: &Downloads) -> Result<Loc
 impl Build {
     fn new(name: String, page: String, request: Request) -> Self {
         let log = Log::Remote(Box::new(request));
-        Build { name, page, outcome: Outcome::Unknown, started: None, log }
+        Build {
+            name,
+            page,
+            outcome: Outcome::Unknown,
+            started: None,
+            log,
+            earlier_attempts: Vec::new(),
+            lacks_job: None,
+        }
     }
 
     pub fn open(&self, downloads: &Downloads) -> Result<Arc<File>> {
@@ -80,6 +92,13 @@ impl Build {
             Log::Remote(request) => downloads.fetch(request, &self.name, |_| Ok(())).map(Arc::new),
             Log::Fetched(file) => Ok(Arc::clone(file)),
         }
+    }
+
+    /// What holds the jobs that [`Build::open`] lacks, newest first.
+    pub fn open_earlier_attempts(&self, downloads: &Downloads) -> Result<Vec<File>> {
+        let open = |request| downloads.fetch(request, &self.name, |_| Ok(()));
+        let files: Result<_> = self.earlier_attempts.iter().map(open).collect();
+        files.context("an earlier attempt holds some of its jobs")
     }
 
     /// Whether opening it again gives the same log.

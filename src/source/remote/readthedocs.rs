@@ -90,11 +90,6 @@ impl Version {
         };
         Some(Build { outcome, started: listed.created, ..self.build(listed.id) })
     }
-
-    /// A pull request's number stands in for its version.
-    fn is_pull_request(&self) -> bool {
-        self.slug.parse::<u64>().is_ok()
-    }
 }
 
 impl Series for Version {
@@ -102,8 +97,13 @@ impl Series for Version {
         &self.slug
     }
 
-    fn default_branch(&self) -> Result<Option<String>> {
-        Ok(self.is_pull_request().then(|| "latest".to_owned()))
+    /// A pull request's number stands in for its version.
+    fn is_pull_request(&self) -> bool {
+        self.slug.parse::<u64>().is_ok()
+    }
+
+    fn fallbacks(&self) -> Result<Vec<String>> {
+        Ok(vec!["latest".to_owned()])
     }
 
     fn describe(&self, version: &str) -> String {

@@ -1,11 +1,11 @@
 //! GitHub Actions runs and jobs.
 
+mod relatives;
 mod workflow;
 
 use anyhow::Result;
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use url::Url;
 
 use super::api::{Api, Error, Listing, Service, under};
@@ -23,6 +23,15 @@ pub const SERVICE: Service = Service {
     headers: &[("accept", "application/vnd.github+json"), ("x-github-api-version", "2022-11-28")],
     token_needs: "with `actions: read`, such as the one that `gh auth token` prints",
 };
+
+/// A server of one's own. Its tokens are those that `gh` takes for one, and then the general ones.
+pub const ENTERPRISE_SERVER: Service = Service {
+    variables: &["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"],
+    ..SERVICE
+};
+
+/// Twice as many as GitHub allows a run.
+const MOST_ATTEMPTS: u32 = 100;
 
 pub struct Repository {
     pub owner: String,
@@ -52,7 +61,7 @@ struct Run {
     head_repository: Option<Summary>,
     #[serde(default)]
     event: String,
-    pull_requests: Option<Vec<IgnoredAny>>,
+    pull_requests: Option<Vec<PullRequest>>,
     created_at: Timestamp,
     run_started_at: Option<Timestamp>,
 }
@@ -68,9 +77,23 @@ struct Job {
     started_at: Option<Timestamp>,
 }
 
+#[derive(Deserialize)]
+struct PullRequest {
+    base: Option<Base>,
+}
+
+/// What a pull request is to join.
+#[derive(Deserialize)]
+struct Base {
+    #[serde(rename = "ref")]
+    branch: String,
+    repo: Option<Summary>,
+}
+
 /// What is read of a repository.
 #[derive(Deserialize)]
 struct Summary {
+    id: Option<u64>,
     full_name: Option<String>,
     default_branch: Option<String>,
 }
@@ -96,11 +119,13 @@ pub fn locate(
     let attempt = if let Linked::Run { attempt, .. } = target { attempt } else { None };
     let (build, status) = match &job {
         Some(job) => (actions.job_build(job), job.conclusion.as_ref().or(job.status.as_ref())),
-        None => (actions.run_build(&run, attempt), run.conclusion.as_ref().or(run.status.as_ref())),
+        None => {
+            (actions.run_build(&run, attempt)?, run.conclusion.as_ref().or(run.status.as_ref()))
+        }
     };
     let build =
         build.ok_or_else(|| Error::without_log(status.map_or("running", String::as_str)))?;
-    Ok((build, Ok(Box::new(Workflow { actions, run, job: job.map(|job| job.name) }))))
+    Ok((build, Ok(Box::new(Workflow { actions, run, attempt, job: job.map(|job| job.name) }))))
 }
 
 /// `None` for what has not run to an end.
@@ -117,6 +142,21 @@ fn outcome(conclusion: Option<&str>) -> Option<Outcome> {
 fn run_route(id: u64, attempt: Option<u32>) -> String {
     let attempt = attempt.map(|number| format!("/attempts/{number}")).unwrap_or_default();
     format!("actions/runs/{id}{attempt}")
+}
+
+/// The cache goes by this name, and running again gives the same run other logs.
+fn attempt_name(run: u64, attempt: u32) -> String {
+    if attempt > 1 { format!("run-{run}.{attempt}") } else { format!("run-{run}") }
+}
+
+impl Job {
+    fn outcome(&self) -> Option<Outcome> {
+        outcome(self.conclusion.as_deref())
+    }
+
+    fn has_log(&self) -> bool {
+        self.outcome().is_some()
+    }
 }
 
 impl Actions {
@@ -147,31 +187,37 @@ impl Actions {
 
     fn build(&self, name: String, page: &str, route: &str) -> Build {
         let page = http::printable(&under(&self.api.web, &self.segments(page)));
-        let (url, key) = (self.url(&format!("{route}/logs"), &[]), self.api.key(&name));
-        Build::new(name, page, Request { api: self.api.clone(), url, key })
+        let logs = self.logs(&name, route);
+        Build::new(name, page, logs)
+    }
+
+    fn logs(&self, name: &str, route: &str) -> Request {
+        let (url, key) = (self.url(&format!("{route}/logs"), &[]), self.api.key(name));
+        Request { api: self.api.clone(), url, key }
     }
 
     fn job_build(&self, job: &Job) -> Option<Build> {
         let Job { id, run_id, .. } = job;
         let page = format!("actions/runs/{run_id}/job/{id}");
         let build = self.build(format!("job-{id}"), &page, &format!("actions/jobs/{id}"));
-        Some(Build {
-            outcome: outcome(job.conclusion.as_deref())?,
-            started: job.started_at,
-            ..build
-        })
+        Some(Build { outcome: job.outcome()?, started: job.started_at, ..build })
     }
 
     /// `attempt` is `None` if `run` describes its latest.
-    fn run_build(&self, run: &Run, attempt: Option<u32>) -> Option<Build> {
-        // The cache goes by this name, and running again gives the same run other logs.
-        let name = match attempt.or(run.run_attempt) {
-            Some(number @ 2..) => format!("run-{}.{number}", run.id),
-            _ => format!("run-{}", run.id),
-        };
+    fn run_build(&self, run: &Run, attempt: Option<u32>) -> Result<Option<Build>> {
+        let Some(outcome) = outcome(run.conclusion.as_deref()) else { return Ok(None) };
+        let number = attempt.or(run.run_attempt).unwrap_or(1).min(MOST_ATTEMPTS);
         let route = run_route(run.id, attempt);
         let started = run.run_started_at.or(Some(run.created_at));
-        let outcome = outcome(run.conclusion.as_deref())?;
-        Some(Build { outcome, started, ..self.build(name, &route, &route) })
+        let name = attempt_name(run.id, number);
+        let mut build = Build { outcome, started, ..self.build(name, &route, &route) };
+        // An attempt lists every job, but its archive holds only those that ran in it.
+        let is_older =
+            |job: &Job| job.has_log() && job.started_at.is_some() && job.started_at < started;
+        if number > 1 && self.jobs(run.id, attempt)?.iter().any(is_older) {
+            let archive = |it| self.logs(&attempt_name(run.id, it), &run_route(run.id, Some(it)));
+            build.earlier_attempts = (1..number).rev().map(archive).collect();
+        }
+        Ok(Some(build))
     }
 }

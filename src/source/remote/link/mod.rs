@@ -69,15 +69,27 @@ fn git_hub(url: &Url, environment: Environment) -> Result<Option<Link>> {
     let Some(site) = Site::of(url, &["github.com"], "GITHUB_SERVER_URL", environment)? else {
         return Ok(None);
     };
-    let [owner, name, rest @ ..] = &site.path[..] else { return Ok(None) };
+    // `gh api` and webhooks give the API's addresses.
+    let path = match &site.path[..] {
+        ["api", "v3", "repos", path @ ..] => path,
+        ["repos", path @ ..] if url.host_str().is_some_and(|host| host.starts_with("api.")) => path,
+        path => path,
+    };
+    let [owner, name, rest @ ..] = path else { return Ok(None) };
     let check_run = url.query_pairs().find(|(key, _)| key == "check_run_id");
     let run = |id: &str, attempt| Some(Linked::Run { id: id.parse().ok()?, attempt });
     let target = match (rest, check_run) {
-        (["actions", "runs", _, "job", id] | ["runs", id], _) => id.parse().ok().map(Linked::Job),
-        (["actions", "runs", id, "attempts", attempt], _) => run(id, attempt.parse().ok()),
+        (
+            ["actions", "runs", _, "job", id, ..]
+            | ["actions", "jobs", id, ..]
+            | ["runs", id]
+            | ["commit", _, "checks", id, ..],
+            _,
+        ) => id.parse().ok().map(Linked::Job),
+        (["actions", "runs", id, "attempts", attempt, ..], _) => run(id, attempt.parse().ok()),
+        (_, Some((_, id))) => id.parse().ok().map(Linked::Job),
         // In the older `/jobs/<number>`, the number is not one that the API knows.
         (["actions", "runs", id, ..], _) => run(id, None),
-        (_, Some((_, id))) => id.parse().ok().map(Linked::Job),
         ([] | ["actions" | "pull" | "commit", ..], _) => {
             bail!("this page is not a run or a job; open the failed job and copy that link")
         }
@@ -88,13 +100,19 @@ fn git_hub(url: &Url, environment: Environment) -> Result<Option<Link>> {
         _ => github_api(&site.web),
     };
     let repository = Repository { owner: (*owner).to_owned(), name: (*name).to_owned() };
-    let api = site.api(&github::SERVICE, root, environment);
+    let service =
+        if cloud_host(&site.web).is_some() { &github::SERVICE } else { &github::ENTERPRISE_SERVER };
+    let api = site.api(service, root, environment);
     Ok(target.map(|target| Link::GitHub { api, repository, target }))
 }
 
+/// The host, if GitHub itself runs it.
+fn cloud_host(web: &Url) -> Option<&str> {
+    web.host_str().filter(|host| *host == "github.com" || host.ends_with(".ghe.com"))
+}
+
 fn github_api(web: &Url) -> Url {
-    let host = web.host_str().filter(|host| *host == "github.com" || host.ends_with(".ghe.com"));
-    let cloud = host.and_then(|host| Url::parse(&format!("https://api.{host}")).ok());
+    let cloud = cloud_host(web).and_then(|host| Url::parse(&format!("https://api.{host}")).ok());
     cloud.unwrap_or_else(|| under(web, &["api", "v3"]))
 }
 
@@ -181,7 +199,7 @@ impl<'a> Site<'a> {
 }
 
 fn bare(host: &str) -> &str {
-    host.strip_prefix("www.").or_else(|| host.strip_prefix("app.")).unwrap_or(host)
+    crate::text::after_any(host, &["www.", "app.", "api."]).unwrap_or(host)
 }
 
 fn segments(url: &Url) -> Vec<&str> {

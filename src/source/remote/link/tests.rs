@@ -54,6 +54,11 @@ fn links_from_a_browser_name_their_build() {
             "https://github.com/o/r/actions/runs/1/attempts/2",
             "Run { id: 1, attempt: Some(2) } at https://api.github.com/",
         ),
+        ("https://github.com/o/r/commit/00ff/checks/2/logs", "Job(2) at https://api.github.com/"),
+        (
+            "https://api.github.com/repos/o/r/actions/jobs/2/logs",
+            "Job(2) at https://api.github.com/",
+        ),
         ("https://gitlab.com/a/b/c/-/jobs/9", "a/b/c 9 at https://gitlab.com/api/v4"),
     ] {
         assert_eq!(meaning(url, &[]), format!("{expected} with token"));
@@ -91,6 +96,14 @@ fn a_token_for_ones_own_server_stays_away_from_the_public_one() {
     ] {
         assert_eq!(meaning(url, &own), expected);
     }
+}
+
+#[test]
+fn the_public_site_gets_no_enterprise_token() {
+    let url = Url::parse("https://github.com/o/r/runs/2").unwrap();
+    let environment = |name: &str| name.contains("ENTERPRISE").then(|| "t".to_owned());
+    let Ok(Link::GitHub { api, .. }) = recognise(&url, &environment) else { panic!("no job") };
+    assert!(matches!(api.access, Access::Anonymous(_)));
 }
 
 #[test]
