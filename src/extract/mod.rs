@@ -103,6 +103,10 @@ impl Sink for Extractor {
         self.setup.catalogue.literals()
     }
 
+    fn knows(&self, text: &[u8]) -> bool {
+        self.setup.catalogue.knows(text)
+    }
+
     fn open_lane(&mut self, mut place: Place, parent: Option<LaneId>) -> LaneId {
         let skipped = self.job.is_some() && place.job.is_some() && place.job != self.job;
         if let Some(job) = place.job.as_mut().filter(|job| !self.jobs_seen.contains(job)) {

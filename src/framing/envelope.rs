@@ -1,17 +1,18 @@
-//! Undoes how a log was saved or fetched: colour, a pasted margin, split lines, `gh`'s job names.
+//! Undoes how a log was saved or fetched: colour, a margin or prefix, split lines, `gh`'s job names.
 
 use super::chunk::{Chunk, Count};
 use super::lines::{LONGEST_LINE, Pieces, RawLine};
 use super::margin::Margin;
 use super::out::Out;
 use super::powershell::PowerShell;
+use super::prefix::{Prefix, Unprefixed};
 use super::saved::{Repair, Spacing};
 use super::scan::{self, after_shape};
 use super::services::Service;
 use super::signal::{Signal, Sink};
 use super::stamps::{after_byte_order_mark, after_date_and_time};
-use super::stream::Stream;
-use super::terminal;
+use super::stream::{Key, Stream};
+use super::{head, terminal};
 use crate::model::{Gap, Place};
 
 pub struct Envelope<'a> {
@@ -25,6 +26,7 @@ pub struct Envelope<'a> {
 
 impl<'a> Envelope<'a> {
     pub fn new(head: &[u8], place: &Place, sink: &'a mut dyn Sink) -> Self {
+        let prefix = Prefix::of(&head::lines(head), sink);
         let mut out = Out::new(sink);
         let mut root = Stream::open(&mut out, place.clone());
         if scan::contains(head, "\x1b_bk;t=") {
@@ -41,7 +43,7 @@ impl<'a> Envelope<'a> {
                 clean: Vec::new(),
                 held: Pieces::default(),
                 channel: [0; 3],
-                jobs: Jobs { out, root, job: None },
+                jobs: Jobs { out, root, prefix, job: None },
             },
         }
     }
@@ -51,7 +53,8 @@ impl<'a> Envelope<'a> {
         let is_as_printed = self.margin.is_none()
             && self.spacing.is_none()
             && self.powershell.is_none()
-            && self.cleaner.repair.is_none();
+            && self.cleaner.repair.is_none()
+            && self.cleaner.jobs.prefix.is_none();
         let mut count = std::mem::take(&mut self.count);
         chunk.each_line(&mut count, |line, searched| {
             let Cleaner { held, jobs: Jobs { out, root, .. }, .. } = &mut self.cleaner;
@@ -84,6 +87,20 @@ impl<'a> Envelope<'a> {
             Some(powershell) => powershell.line(line, &mut |line| self.cleaner.line(line)),
             None => self.cleaner.line(line),
         }
+    }
+
+    /// A line that comes from no chunk.
+    pub fn text(&mut self, number: u64, text: &str) {
+        let text = text.trim_end_matches(['\r', '\n']).as_bytes();
+        self.count.overlong += u64::from(text.len() > LONGEST_LINE);
+        let text = &text[..text.len().min(LONGEST_LINE)];
+        self.line(RawLine { number, text, has_controls: true, has_signs: true });
+    }
+
+    pub fn signal(&mut self, number: u64, signal: Signal) {
+        let Jobs { out, root, .. } = &mut self.cleaner.jobs;
+        out.number = number;
+        root.outer_signal(out, signal);
     }
 
     pub fn finish(mut self) {
@@ -161,7 +178,7 @@ impl Cleaner<'_> {
 
 /// The channel of a line that GitLab stamped, whether it continues the line before, and its text.
 #[inline]
-fn gitlab_record(line: &[u8]) -> Option<([u8; 3], bool, &[u8])> {
+pub fn gitlab_record(line: &[u8]) -> Option<([u8; 3], bool, &[u8])> {
     let [b'Z', b' ', high, low, kind @ (b'O' | b'E'), rest @ ..] = line.get(26..)? else {
         return None;
     };
@@ -170,10 +187,26 @@ fn gitlab_record(line: &[u8]) -> Option<([u8; 3], bool, &[u8])> {
     scan::is_hex(&[*high, *low]).then_some(record)
 }
 
-/// Gives each job of `gh run view --log` a stream. Jobs follow one another.
+/// Splits `job TAB step TAB text`.
+fn job_and_text(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let mut tabs = memchr::memchr_iter(b'\t', line);
+    let (name, text) = (&line[..tabs.next()?], &line[tabs.next()? + 1..]);
+    Some((after_byte_order_mark(name).unwrap_or(name), text))
+}
+
+/// What follows the job, the step and GitHub's stamp, on a line that has all three.
+pub fn job_record(line: &[u8]) -> Option<&[u8]> {
+    let (_, text) = job_and_text(line)?;
+    let stamped = &text[text.iter().take(12).position(u8::is_ascii)?..];
+    after_date_and_time(stamped).and(stamped.get(27..)?.strip_prefix(b"Z"))
+}
+
+/// Gives a stream to each job of `gh run view --log`, and to each speaker that a prefix names.
 struct Jobs<'a> {
     out: Out<'a>,
     root: Stream,
+    prefix: Option<Prefix>,
+    /// Jobs follow one another.
     job: Option<(Vec<u8>, Stream)>,
 }
 
@@ -183,19 +216,38 @@ impl Jobs<'_> {
         self.out.number = line.number;
         self.out.redrawn = line.has_controls;
         self.out.has_signs = line.has_signs;
-        if !(line.has_signs && self.job_line(line.text).is_some()) {
-            self.root.line(&mut self.out, line.text);
+        let mut text = line.text;
+        if let Some(Unprefixed { speaker, text: rest }) =
+            self.prefix.as_ref().and_then(|prefix| prefix.split(text))
+        {
+            if after_date_and_time(text).is_some() {
+                self.root.note_start(&mut self.out, text);
+            }
+            text = rest;
+            if speaker.and_then(|speaker| self.spoken_line(speaker, text)).is_some() {
+                return;
+            }
+        }
+        if !(line.has_signs && self.job_line(text).is_some()) {
+            self.root.line(&mut self.out, text);
         }
     }
 
-    /// Reads `job TAB step TAB text`.
+    /// Each speaker is a machine of its own, as the stages of a container build are.
+    fn spoken_line(&mut self, speaker: &[u8], text: &[u8]) -> Option<()> {
+        let is_its = |key: &Key| matches!(key, Key::Speaker(name) if name == speaker);
+        if self.root.child(is_its).is_none() {
+            let place = Place { stage: Some(scan::name(speaker)), ..self.root.place.clone() };
+            self.root.open_child(&mut self.out, Key::Speaker(speaker.to_vec()), place)?;
+        }
+        self.root.child(is_its)?.line(&mut self.out, text);
+        Some(())
+    }
+
     fn job_line(&mut self, line: &[u8]) -> Option<()> {
-        let mut tabs = memchr::memchr_iter(b'\t', line);
-        let (name, text) = (&line[..tabs.next()?], &line[tabs.next()? + 1..]);
-        let name = after_byte_order_mark(name).unwrap_or(name);
+        let (name, text) = job_and_text(line)?;
         if self.job.as_ref().is_none_or(|(job, _)| job != name) {
-            let stamp = text.iter().take(12).position(u8::is_ascii)?;
-            after_date_and_time(&text[stamp..]).and(text[stamp..].get(27..)?.strip_prefix(b"Z"))?;
+            job_record(line)?;
             self.leave_job();
             let place = Place { job: Some(scan::name(name)), ..self.root.place.clone() };
             self.job = Some((name.to_vec(), Stream::open(&mut self.out, place)));

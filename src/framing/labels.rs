@@ -46,16 +46,29 @@ fn place_of(stream: &Stream, label: &[u8], text: &[u8]) -> Option<Place> {
     if stream.job.service == Service::Jenkins && stream.branches.iter().any(|name| name == label) {
         return Some(Place { job: Some(scan::name(label)), ..stream.place.clone() });
     }
+    let name = subproject(label, text)?;
+    Some(Place { subproject: Some(scan::name(name)), ..stream.place.clone() })
+}
+
+/// Whether a line that starts with `[` is a subproject's, or a build's count of its progress.
+pub fn is_build_line(text: &[u8]) -> bool {
+    let is_labelled =
+        |(label, rest): (&[u8], &[u8])| label.ends_with(b"%") || subproject(label, rest).is_some();
+    is_progress(text) || split(text).is_some_and(is_labelled)
+}
+
+fn subproject<'a>(label: &'a [u8], text: &[u8]) -> Option<&'a [u8]> {
     let phased = PHASES.iter().find_map(|phase| label.strip_suffix(phase.as_bytes()));
-    let is_progress = || {
-        let total =
-            text.strip_prefix(b"[").and_then(after_digits).and_then(|rest| rest.strip_prefix(b"/"));
-        total.and_then(after_digits).is_some()
-    };
-    let is_build = || is_progress() || starts_with_any(text, &["ninja: ", "FAILED: ", "-- "]);
+    let is_build = || is_progress(text) || starts_with_any(text, &["ninja: ", "FAILED: ", "-- "]);
     let name = phased.or_else(|| (!LEVELS.contains(&label) && is_build()).then_some(label))?;
     let is_name = name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_+.".contains(byte));
-    is_name.then(|| Place { subproject: Some(scan::name(name)), ..stream.place.clone() })
+    is_name.then_some(name)
+}
+
+/// `[3/40] `
+fn is_progress(text: &[u8]) -> bool {
+    let total = text.strip_prefix(b"[").and_then(after_digits).and_then(|it| it.strip_prefix(b"/"));
+    total.and_then(after_digits).is_some()
 }
 
 /// Reads `name SUCCEEDED in 3 seconds` and its like.

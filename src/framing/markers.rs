@@ -3,7 +3,7 @@
 use super::containers::{classic, summary};
 use super::out::Out;
 use super::services::{
-    azure, buildkite, github, gitlab, jenkins, others, readthedocs, therock, travis,
+    azure, buildkite, github, gitlab, hosts, jenkins, others, readthedocs, therock, travis,
 };
 use super::stream::Stream;
 use super::{prompt, terminal};
@@ -25,6 +25,7 @@ const MARKERS: &[&[Marker]] = &[
     readthedocs::MARKERS,
     therock::MARKERS,
     others::MARKERS,
+    hosts::MARKERS,
     summary::MARKERS,
     classic::MARKERS,
     prompt::MARKERS,
@@ -70,6 +71,15 @@ pub fn families_of(text: &[u8]) -> u16 {
     let start: [u8; 4] = text.first_chunk().copied().unwrap_or_else(padded);
     let allowed = |position: usize| FAMILIES_BY_BYTE[position][usize::from(start[position])];
     allowed(0) & allowed(1) & allowed(2) & allowed(3)
+}
+
+/// Whether a marker starts so, whatever it would make of the rest. Of the lone signs, only a
+/// shell's count.
+pub fn starts_with_one(text: &[u8]) -> bool {
+    let is_start = |(start, _): &Marker| {
+        (start.len() > 2 || matches!(*start, "$ " | "+ ")) && text.starts_with(start.as_bytes())
+    };
+    families_of(text) != 0 && MARKERS.iter().copied().flatten().any(is_start)
 }
 
 fn read_in(families: u16, stream: &mut Stream, out: &mut Out, text: &[u8]) -> bool {

@@ -10,14 +10,19 @@
 mod chunk;
 mod command;
 mod containers;
+mod damage;
 mod envelope;
+mod head;
 mod labels;
 mod lines;
 mod margin;
 mod markers;
+mod notebook;
 mod out;
 mod powershell;
+mod prefix;
 mod prompt;
+mod records;
 mod saved;
 mod scan;
 mod script;
@@ -29,6 +34,7 @@ mod terminal;
 
 use std::io::{self, Read};
 
+pub use damage::damage;
 pub use signal::{LaneId, Signal, Sink};
 
 use crate::model::Place;
@@ -41,15 +47,19 @@ const HEAD: u64 = 64 << 10;
 pub fn read(mut log: impl Read, place: &Place, sink: &mut dyn Sink) -> io::Result<()> {
     let mut head = Vec::new();
     log.by_ref().take(HEAD).read_to_end(&mut head)?;
-    let literals = sink.literals();
-    let mut envelope = Envelope::new(&head, place, sink);
-    let mut log = head.chain(log);
-    let log: &mut dyn Read = if saved::ends_lines_with_returns(&head) {
-        &mut saved::ReturnsAsLineEnds(log)
+    let (literals, first_record) = (sink.literals(), records::first_text(&head));
+    let is_json = first_record.is_some() || notebook::is_notebook(&head);
+    let mut envelope = Envelope::new(if is_json { &[] } else { &head }, place, sink);
+    let log: &mut dyn Read = &mut head.chain(log);
+    if let Some(first) = first_record {
+        records::read(log, &first, literals, &mut envelope)?;
+    } else if is_json {
+        notebook::read(log, &mut envelope)?;
     } else {
-        &mut log
-    };
-    lines::for_each(log, literals, |chunk| envelope.chunk(chunk))?;
+        let has_returns = saved::ends_lines_with_returns(&head);
+        let log: &mut dyn Read = if has_returns { &mut saved::ReturnsAsLineEnds(log) } else { log };
+        lines::for_each(log, literals, |chunk| envelope.chunk(chunk))?;
+    }
     envelope.finish();
     Ok(())
 }

@@ -2,7 +2,7 @@
 //! line gets the program's name and a note on where it was called, and long lines are wrapped.
 
 use super::lines::{LONGEST_LINE, Pieces, RawLine};
-use super::scan::{contains, first_word, split_once, starts_with_any};
+use super::scan::{contains, first_word, split_once, starts_with_any, width};
 
 /// No console is narrower, so no shorter line was wrapped.
 const NARROWEST: usize = 79;
@@ -129,8 +129,4 @@ fn console_width(lines: &[&[u8]]) -> usize {
 
 fn without_return(line: &[u8]) -> &[u8] {
     line.strip_suffix(b"\r").unwrap_or(line)
-}
-
-fn width(text: &[u8]) -> usize {
-    text.iter().filter(|byte| **byte & 0xc0 != 0x80).count()
 }

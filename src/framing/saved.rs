@@ -2,12 +2,23 @@
 
 use std::io::{self, Read};
 
-use super::scan::{after_digits, contains};
+use super::scan::{after_digits, after_shape, contains};
 use super::terminal;
 
 /// Fewer lines than this show no pattern.
 const FEWEST_PAIRS: usize = 8;
 const NO_BREAK_SPACE: &str = "\u{a0}";
+const ENTITIES: &[(&str, u8)] = &[
+    ("&gt;", b'>'),
+    ("&lt;", b'<'),
+    ("&amp;", b'&'),
+    ("&quot;", b'"'),
+    ("&#39;", b'\''),
+    ("&#x27;", b'\''),
+    ("&nbsp;", b' '),
+];
+/// Streamlit's cloud stamps each write, and a program may write a line in many parts.
+const STAMP_OF_A_WRITE: &[u8; 29] = b"[0000-00-00 00:00:00.000000] ";
 
 /// Reads a file whose lines end in carriage returns alone.
 pub struct ReturnsAsLineEnds<R>(pub R);
@@ -55,38 +66,53 @@ fn is_number(line: &[u8]) -> bool {
     after_digits(line).is_some_and(<[u8]>::is_empty)
 }
 
-/// Puts back the bytes that a browser or a pager replaced: escapes and plain spaces.
+/// Puts back what a browser or a pager replaced, and takes out the stamps within lines.
 pub struct Repair {
     escapes: bool,
-    spaced: Vec<u8>,
+    entities: bool,
+    plain: Vec<u8>,
     restored: Vec<u8>,
 }
 
 impl Repair {
     pub fn of(head: &[u8]) -> Option<Repair> {
         let escapes = terminal::has_spelt_escapes(head);
-        (escapes || contains(head, NO_BREAK_SPACE)).then(|| Repair {
-            escapes,
-            spaced: Vec::new(),
-            restored: Vec::new(),
-        })
+        // A log that quotes a web page has such signs of its own too.
+        let entities = ["&gt;=", "-&gt;", "&lt;="].iter().any(|it| contains(head, it))
+            && ![">=", "->", "<="].iter().any(|it| contains(head, it));
+        let has_inner_stamps = memchr::memchr_iter(b'[', head).any(|at| {
+            after_shape(&head[at..], STAMP_OF_A_WRITE).is_some()
+                && !matches!(head[..at], [] | [.., b'\n'] | [.., b'Z', b' '])
+        });
+        (escapes || entities || has_inner_stamps || contains(head, NO_BREAK_SPACE))
+            .then(|| Repair { escapes, entities, plain: Vec::new(), restored: Vec::new() })
     }
 
-    pub fn line(&mut self, line: &[u8]) -> &[u8] {
-        self.spaced.clear();
-        let mut start = 0;
-        for at in memchr::memchr_iter(NO_BREAK_SPACE.as_bytes()[0], line) {
-            if line[at..].starts_with(NO_BREAK_SPACE.as_bytes()) {
-                self.spaced.extend_from_slice(&line[start..at]);
-                self.spaced.push(b' ');
-                start = at + NO_BREAK_SPACE.len();
-            }
+    pub fn line(&mut self, mut line: &[u8]) -> &[u8] {
+        self.plain.clear();
+        while let Some(at) = memchr::memchr3(NO_BREAK_SPACE.as_bytes()[0], b'&', b'[', line) {
+            self.plain.extend_from_slice(&line[..at]);
+            let (byte, rest) = self.repaired(&line[at..]);
+            self.plain.extend(byte);
+            line = rest;
         }
-        self.spaced.extend_from_slice(&line[start..]);
+        self.plain.extend_from_slice(line);
         if !self.escapes {
-            return &self.spaced;
+            return &self.plain;
         }
-        terminal::restore_escapes(&self.spaced, &mut self.restored);
+        terminal::restore_escapes(&self.plain, &mut self.restored);
         &self.restored
+    }
+
+    /// What the start of `text` stands for, and what follows it.
+    fn repaired<'a>(&self, text: &'a [u8]) -> (Option<u8>, &'a [u8]) {
+        if let Some(rest) = after_shape(text, STAMP_OF_A_WRITE) {
+            return (None, rest);
+        }
+        let entities = if self.entities { ENTITIES } else { &[] };
+        let mut spellings = entities.iter().chain(&[(NO_BREAK_SPACE, b' ')]);
+        spellings
+            .find_map(|(spelt, byte)| Some((Some(*byte), text.strip_prefix(spelt.as_bytes())?)))
+            .unwrap_or((Some(text[0]), &text[1..]))
     }
 }

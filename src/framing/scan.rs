@@ -95,3 +95,8 @@ pub fn name(text: &[u8]) -> String {
     let text = text.trim_ascii();
     clip(&tidy(&text[..text.len().min(8 * LONGEST_NAME)]), LONGEST_NAME).into_owned()
 }
+
+/// How many characters `text` has.
+pub fn width(text: &[u8]) -> usize {
+    text.iter().filter(|byte| **byte & 0xc0 != 0x80).count()
+}

@@ -12,6 +12,8 @@ pub type LaneId = usize;
 pub trait Sink: Send {
     /// What it looks for within lines, which is cheapest to find in whole buffers.
     fn literals(&self) -> &'static Literals;
+    /// Whether it reads lines that start as this one does.
+    fn knows(&self, text: &[u8]) -> bool;
     /// `parent` is the lane whose running command prints this one. A log or a job has none.
     fn open_lane(&mut self, place: Place, parent: Option<LaneId>) -> LaneId;
     /// Nothing more comes in this lane, and its id may be used again.

@@ -52,6 +52,14 @@ impl Stamps {
     }
 }
 
+/// What follows all the stamps that a line starts with.
+pub fn unstamped(mut text: &[u8]) -> &[u8] {
+    while let Some(rest) = Stamps::default().strip(text) {
+        text = rest;
+    }
+    text
+}
+
 pub fn after_byte_order_mark(text: &[u8]) -> Option<&[u8]> {
     BYTE_ORDER_MARKS.iter().find_map(|mark| text.strip_prefix(mark.as_bytes()))
 }
@@ -82,11 +90,11 @@ fn after_clock(text: &[u8]) -> Option<&[u8]> {
     }
 }
 
-/// What follows `Jan 02 03:04:05 `, as `ts` writes it.
+/// What follows `Jan 02 03:04:05 `, as `ts` writes it. syslog pads the day with a space.
 fn after_month_and_time(text: &[u8]) -> Option<&[u8]> {
     let (month, rest) = text.split_at_checked(3)?;
     MONTHS.chunks(3).find(|name| *name == month)?;
-    after_space(after_clock(after_shape(rest, b" 00 ")?)?)
+    after_space(after_clock(after_shape(rest, b" 00 ").or(after_shape(rest, b"  0 "))?)?)
 }
 
 /// Netlify follows the time with ` PM: `.

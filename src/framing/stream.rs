@@ -32,6 +32,8 @@ pub enum Key {
     /// The number of a BuildKit step.
     Vertex(u32),
     Label(Vec<u8>),
+    /// The name in a prefix.
+    Speaker(Vec<u8>),
 }
 
 #[derive(Default)]

@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::Options;
 use crate::extract::Extractor;
+use crate::framing;
 use crate::model::Snapshot;
 use crate::source::{self, Log};
 
@@ -19,7 +20,6 @@ pub struct Reading<'a> {
 enum Seen {
     Nothing,
     Lockfile(Box<Snapshot>),
-    WebPage,
     Text,
 }
 
@@ -37,9 +37,16 @@ impl<'a> Reading<'a> {
                 self.seen = Seen::Lockfile(Box::new(snapshot));
                 return Ok(());
             }
-            if source::is_web_page(head) {
-                self.seen = Seen::WebPage;
+        }
+        if source::is_web_page(head) {
+            // Beside logs, a report in HTML is no fault.
+            if file.is_some_and(|file| file.ends_with(".html") || file.ends_with(".htm")) {
+                return Ok(());
             }
+            bail!("it is a web page, not a build log; save the raw log, or give the build's link");
+        }
+        if let Some(damage) = framing::damage(head, &self.extractor) {
+            bail!(damage);
         }
         Ok(self.extractor.read(head.chain(rest), file, place)?)
     }
@@ -60,11 +67,6 @@ impl<'a> Reading<'a> {
             (Seen::Lockfile(snapshot), _) => Ok(*snapshot),
             (_, Some(snapshot)) => Ok(snapshot),
             (Seen::Nothing, None) => bail!(source::Error::NoLogs),
-            (Seen::WebPage, None) => {
-                bail!(
-                    "it is a web page, not a build log; save the raw log, or give the build's link"
-                )
-            }
             (Seen::Text, None) => bail!(
                 "it is not a build log, as it shows no install, configure, test or CI step; \
                  give the build's whole raw log"

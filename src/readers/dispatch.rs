@@ -68,6 +68,16 @@ impl Catalogue {
         &self.contains
     }
 
+    /// Whether a line that starts so wakes a reader, by more than a sign or two.
+    pub fn knows(&self, text: &[u8]) -> bool {
+        let Some(&first) = text.first() else { return false };
+        let mut starts = self.starts[usize::from(first)].iter();
+        starts.any(|(literal, _)| {
+            text.starts_with(literal)
+                && (literal.len() > 2 || literal.iter().any(u8::is_ascii_alphanumeric))
+        })
+    }
+
     /// The readers for a new lane.
     pub fn readers(&'static self) -> Readers {
         let mut readers: Vec<_> = self.registrations.iter().map(|it| (it.new)()).collect();

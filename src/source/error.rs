@@ -15,6 +15,8 @@ pub enum Error {
     Empty,
     #[error("it is a binary file, not a log; give the build's raw text log")]
     Binary,
+    #[error("it is rich text (RTF), not a log; save it as plain text")]
+    RichText,
     #[error("it is compressed with {0}; unpack it first, or pipe `{0} -dc` into `-`")]
     Compressed(&'static str),
     #[error("it holds no log files; give the folder or archive that has the build's logs")]

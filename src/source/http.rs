@@ -228,6 +228,23 @@ pub fn printable(url: &Url) -> String {
     crate::text::tidy_string(url.as_str())
 }
 
+/// Adds the credentials that `.netrc` has for `machine`, unless the URL has its own.
+pub fn with_netrc(mut url: Url, machine: &str) -> Url {
+    let hosts = netrc::Netrc::new().map(|netrc| netrc.hosts).unwrap_or_default();
+    if let Some(entry) = hosts.get(machine)
+        && url.username().is_empty()
+        && url.password().is_none()
+    {
+        log_in(&mut url, &entry.login, &entry.password);
+    }
+    url
+}
+
+pub fn log_in(url: &mut Url, user: &str, password: &str) {
+    // `Url` leaves a `%` as it is, and the request would decode it.
+    set_user(url, &user.replace('%', "%25"), Some(&password.replace('%', "%25")));
+}
+
 fn set_user(url: &mut Url, name: &str, password: Option<&str>) {
     // These fail only for a URL without a host, which has no user either.
     let _ = url.set_username(name);

@@ -13,6 +13,7 @@ pub enum Format {
     Empty,
     Text,
     Binary,
+    RichText,
     Gzip,
     Zip,
     Tar,
@@ -30,6 +31,7 @@ pub fn format(head: &[u8]) -> Format {
     match head {
         [0x1f, 0x8b, ..] => Format::Gzip,
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Format::Zip,
+        _ if head.starts_with(b"{\\rtf") => Format::RichText,
         [0xfd, b'7', b'z', b'X', b'Z', ..] => Format::Compressed("xz"),
         [0x28, 0xb5, 0x2f, 0xfd, ..] => Format::Compressed("zstd"),
         [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Format::Compressed("bzip2"),
@@ -49,7 +51,11 @@ pub fn format(head: &[u8]) -> Format {
 
 pub fn is_web_page(head: &[u8]) -> bool {
     let start = sample(head).trim_ascii_start().to_ascii_lowercase();
-    ["<!doctype html", "<html", "<head"].iter().any(|tag| start.starts_with(tag.as_bytes()))
+    let tags = ["<!doctype html", "<html", "<head", "<body", "<meta ", "<pre", "<div", "<span"];
+    // A browser's comment or an archive's header may come first.
+    let has_preface = text::starts_with_any(&start, &["<!--", "<?xml", "from: <saved by"]);
+    text::starts_with_any(&start, &tags)
+        || (has_preface && memchr::memmem::find(&start, b"<html").is_some())
 }
 
 fn sample(head: &[u8]) -> Vec<u8> {

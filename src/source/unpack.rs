@@ -128,7 +128,9 @@ impl<'a> Unpacker<'a> {
             _ if let Some(file) = &at.file => {
                 let why = match format {
                     Format::Compressed(program) => format!("is compressed with {program}"),
-                    Format::Binary if layout::promises_log(file) => "is not text".to_owned(),
+                    Format::Binary | Format::RichText if layout::promises_log(file) => {
+                        "is not text".to_owned()
+                    }
                     // Beside logs, a step that printed nothing or a core dump is no fault.
                     _ => return Ok(()),
                 };
@@ -136,6 +138,7 @@ impl<'a> Unpacker<'a> {
                 Ok(())
             }
             Format::Compressed(program) => Err(Error::Compressed(program).into()),
+            Format::RichText => Err(Error::RichText.into()),
             Format::Empty => Err(Error::Empty.into()),
             Format::Binary | Format::Text => Err(Error::Binary.into()),
         }

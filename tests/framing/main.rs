@@ -6,6 +6,7 @@ mod support;
 mod containers;
 mod limits;
 mod outcomes;
+mod passed_on;
 mod platform;
 mod properties;
 mod saved;

@@ -69,6 +69,9 @@ pub const SERVICES: &[(&str, Wrap)] = &[
     ("Cloud Build", |log| prefixed("Step #1 - \"build\": ", log)),
     ("Netlify", |log| prefixed("5:06:07 PM: ", log)),
     ("ts", |log| prefixed("Mar 04 05:06:07 ", log)),
+    ("Compose", |log| prefixed("web-1  | ", log)),
+    ("journald", |log| prefixed("Mar 04 05:06:07 box ci[412]: ", log)),
+    ("git push", |log| prefixed("remote: ", log)),
     ("act", |log| prefixed("[CI/unit]   | ", log)),
 ];
 

@@ -24,7 +24,8 @@ This is éTeX, Version 1.2é"#;
 
 #[test]
 fn no_line_cut_or_spliced_at_any_character_is_fatal() {
-    let mut log = configure("-DA=1", "");
+    // The long line keeps the broken ones from being taken for a terminal's wrapping.
+    let mut log = configure("-DA=1", "") + &"long ".repeat(100) + "\n";
     for line in LINES.lines() {
         for (at, _) in line.char_indices() {
             let (start, end) = line.split_at(at);

@@ -9,6 +9,7 @@ mod environments;
 mod listings;
 mod managers;
 mod pip;
+mod reports;
 
 use serde_json::Value;
 

@@ -50,3 +50,19 @@ fn no_earlier_build_can_be_found() {
     let link = format!("{}/build.log", Mock::start().url);
     assert_refused(&run_online(&Scratch::new(), &["diff", &link], &[]), &["name each build"]);
 }
+
+#[test]
+fn a_login_in_netrc_goes_to_its_own_host_alone() {
+    for (entry, logins) in [("machine 127.0.0.1", 1), ("machine ci.example", 0), ("default", 0)] {
+        let (mock, storage, scratch) = (Mock::start(), Mock::start(), Scratch::new());
+        mock.on("/log", Reply::redirect(&format!("{}/blob", storage.url)));
+        storage.on("/blob", Reply::ok(install("quill-1.0")));
+        scratch.write("logins", format!("{entry} login ci password velvet\n"));
+        let link = format!("{}/log", mock.url);
+        let run = run_online(&scratch, &["show", &link], &[("NETRC", "logins")]);
+        assert_eq!(run.code, 0, "{run:?}");
+        assert_eq!(mock.requests("authorization: Basic Y2k6dmVsdmV0").len(), logins, "{entry}");
+        assert_eq!(storage.requests("authorization").len(), 0);
+        assert!(!format!("{run:?}").contains("velvet"));
+    }
+}

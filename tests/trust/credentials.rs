@@ -241,7 +241,7 @@ fn no_output_holds_a_control_character() {
 }
 
 #[test]
-fn a_name_that_only_holds_the_letters_of_a_setting_is_still_a_credentials() {
+fn the_letters_of_a_setting_within_a_name_excuse_no_password() {
     let lines = ["ADMIN", "WAREHOUSE"].map(|name| format!("{name}_PASSWORD=velvet"));
-    assert!(!quoted(&lines).contains("velvet"));
+    assert_eq!(quoted(&lines).matches("_PASSWORD=****").count(), 2);
 }

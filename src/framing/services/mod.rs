@@ -5,6 +5,7 @@ pub mod buildkite;
 pub mod github;
 pub mod github_groups;
 pub mod gitlab;
+pub mod hosts;
 pub mod jenkins;
 pub mod others;
 pub mod readthedocs;

@@ -64,6 +64,8 @@ pub fn locate(url: &Url, job: Option<&str>, downloads: &Downloads) -> Result<Loc
         Link::GitLab { api, project, id } => gitlab::locate(api, project, id),
         Link::Plain { api, log } => {
             let page = http::printable(url);
+            // A link may be to any host, so the `default` entry is not for it.
+            let log = http::with_netrc(log, url.host_str().unwrap_or_default());
             let series = Err(anyhow::anyhow!(
                 "earlier builds can be found only on Read the Docs, GitHub Actions and GitLab; \
                  name each build"

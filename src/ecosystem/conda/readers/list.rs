@@ -1,4 +1,4 @@
-//! `conda list` and `micromamba list`.
+//! `conda list` and `micromamba list`, and the rows of it that PyTorch's `collect_env` picks.
 
 use super::{Conda, package};
 use crate::ecosystem::conda::channel;
@@ -11,6 +11,23 @@ pub const READER: Registration = Registration::starting::<List>(&[
     "# packages in environment at ",
     "List of packages in environment: ",
 ]);
+
+pub const PICKED_ROWS: Registration = Registration::starting::<PickedRows>(&["[conda] "]);
+
+#[derive(Default)]
+struct PickedRows;
+
+impl Reader for PickedRows {
+    fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        let entry =
+            line.text.strip_prefix("[conda] ").and_then(|text| row(&Line { text, ..*line }));
+        let mut listing = Transaction::<Conda>::default();
+        // The report has listed pip's packages already.
+        listing.add(entry.filter(|entry| entry.channel.as_deref() != Some("pypi")), events);
+        listing.close(Ending::Mentioned, events);
+        Next::Triggered
+    }
+}
 
 #[derive(Default)]
 struct List {

@@ -9,7 +9,7 @@ use crate::model::transaction::{Ending, Entry, Transaction};
 use crate::readers::platform::{FAILS, Verdict};
 use crate::readers::{Event, Events, Registration};
 
-pub const READERS: &[Registration] = &[plan::READER, list::READER];
+pub const READERS: &[Registration] = &[plan::READER, list::READER, list::PICKED_ROWS];
 pub const VERDICTS: &[Verdict] = &[
     ("CondaError: ", FAILS),
     ("PackagesNotFoundError: ", FAILS),

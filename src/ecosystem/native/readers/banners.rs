@@ -17,6 +17,18 @@ const BANNERS: &[(&str, &str)] = &[
     ("Successfully set up CPython (", "python"),
     ("Successfully setup CPython (", "python"),
     ("Found tool in cache: Python ", "python"),
+    // Render and Heroku
+    ("==> Using Python version ", "python"),
+    ("==> Using Poetry version ", "poetry"),
+    ("==> Using uv version ", "uv"),
+    ("==> Using Node.js version ", "node"),
+    ("==> Using Node version ", "node"),
+    ("-----> Installing python-", "python"),
+    ("-----> Installing Python ", "python"),
+    ("-----> Using cached install of python-", "python"),
+    ("-----> Using cached install of Python ", "python"),
+    ("-----> Installing Poetry ", "poetry"),
+    ("-----> Installing uv ", "uv"),
     ("Running Sphinx v", "sphinx"),
     // Sphinx translates its banner into the language of the documentation.
     ("Sphinx v", "sphinx"),
@@ -86,6 +98,7 @@ const LABELS: &[(&str, &str)] = &[
     ("cuda", "cuda"),
     ("cuda toolkit", "cuda"),
     ("nvcc", "nvcc"),
+    ("cuda runtime", "nvcc"),
     ("ninja", "ninja"),
     ("doxygen", "doxygen"),
 ];
@@ -94,6 +107,9 @@ const LABELS: &[(&str, &str)] = &[
 const OTHER_STARTS: &[&str] = &[
     "CMake version",
     "CMake Version",
+    "GCC version",
+    "Clang version",
+    "CUDA runtime version",
     "CMake: ",
     "Python version",
     "Sphinx version",
@@ -131,6 +147,7 @@ const SEQUELS: &[&str] = &[
     " ::",
     " | ",
     " from ",
+    " via ",
     " for x",
     " for ARM",
     " for .NET",
@@ -229,6 +246,10 @@ pub(super) fn labelled(text: &str) -> Option<(&'static str, &str)> {
 fn irregular(text: &str) -> Option<(&str, &str)> {
     let (tool, rest) = if let Some(rest) = text.strip_prefix("Cuda compilation tools") {
         ("nvcc", rest.split_once(", V")?.1)
+    } else if let Some(rest) = after_label(text, "GCC version") {
+        ("gcc", rest.strip_prefix('(')?.split_once(") ")?.1)
+    } else if let Some(rest) = after_label(text, "Clang version") {
+        ("clang", stated("clang", rest)?.1.split('-').next()?)
     } else if text.contains("Latexmk, John Collins") {
         ("latexmk", text.rsplit_once("ersion")?.1.trim_start_matches([':', ' ']))
     } else if let Some(rest) = text.strip_prefix("This is ") {
@@ -253,6 +274,11 @@ fn irregular(text: &str) -> Option<(&str, &str)> {
         gnu_compiler(text)?
     };
     Some((tool, split_version(rest)?.0))
+}
+
+/// PyTorch's `collect_env` puts the rest of a compiler's banner after its own label.
+fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
+    text.strip_prefix(label)?.trim_start().strip_prefix(": ")
 }
 
 /// `x86_64-linux-gnu-g++-12 (Debian 12.2.0-14) 12.2.0`

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use url::Url;
 
 use super::{Error, Index};
+use crate::source::http;
 use crate::text::pattern;
 
 const PUBLIC: &str = "https://pypi.org/simple";
@@ -51,29 +52,16 @@ impl Setting {
         let [user, password] =
             ["USERNAME", "PASSWORD"].map(|part| env::var(format!("UV_INDEX_{name}_{part}")).ok());
         if user.is_some() || password.is_some() {
-            log_in(&mut index.url, &user.unwrap_or_default(), &password.unwrap_or_default());
+            http::log_in(&mut index.url, &user.unwrap_or_default(), &password.unwrap_or_default());
         }
         Ok(index)
     }
 }
 
-/// Adds the credentials that `.netrc` has for the host, unless the URL has its own.
-pub fn with_netrc(mut url: Url) -> Url {
-    let hosts = netrc::Netrc::new().map(|netrc| netrc.hosts).unwrap_or_default();
-    let login = url.host_str().and_then(|host| hosts.get(host).or(hosts.get("default")));
-    if let Some(login) = login
-        && url.username().is_empty()
-        && url.password().is_none()
-    {
-        log_in(&mut url, &login.login, &login.password);
-    }
-    url
-}
-
-fn log_in(url: &mut Url, user: &str, password: &str) {
-    // `Url` leaves a `%` as it is, and the request would decode it. Both fail only with no host.
-    let _ = url.set_username(&user.replace('%', "%25"));
-    let _ = url.set_password(Some(&password.replace('%', "%25")));
+/// As pip and uv do, it falls back on the `default` entry.
+pub fn with_netrc(url: Url) -> Url {
+    let host = url.host_str().unwrap_or_default().to_owned();
+    http::with_netrc(http::with_netrc(url, &host), "default")
 }
 
 fn of_uv(file: &Path) -> Option<Setting> {

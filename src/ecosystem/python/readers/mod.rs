@@ -2,6 +2,7 @@
 
 mod arguments;
 mod built;
+mod collect_env;
 mod commands;
 mod conflicts;
 mod easy_install;
@@ -15,6 +16,7 @@ mod pdm;
 mod pip;
 mod pip_request;
 mod pip_run;
+mod pipx;
 mod poetry;
 mod prefixed;
 mod pytest;
@@ -54,6 +56,8 @@ pub const READERS: &[Registration] = &[
     pytest::READER,
     // An echoed command ends the output of the one before, so this comes after its reader.
     recipes::READER,
+    pipx::READER,
+    collect_env::READER,
 ];
 
 /// One run of an installer, or one listing.

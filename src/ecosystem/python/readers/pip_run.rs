@@ -179,13 +179,15 @@ impl PipRun {
 
     /// Returns whether the list is one that pip would print.
     pub fn installed(&mut self, list: &str, at: Location) -> bool {
-        let entries =
-            list.split_whitespace().take(MOST_ENTRIES).map(|word| match split_dashed(word) {
-                Some((name, version)) => Some(Entry::python(name, Some(version), at)),
-                // Old pips leave out the version of what they installed from a folder.
-                None => (is_name(word) && matches!(self.stage, Stage::Installing { .. }))
-                    .then(|| Entry::python(word, None, at)),
-            });
+        let words = || list.split_whitespace().take(MOST_ENTRIES);
+        // With nothing of pip before it, a line of mostly bare words is prose.
+        let may_lack_versions = matches!(self.stage, Stage::Installing { .. })
+            || words().filter_map(split_dashed).count() * 2 > words().count();
+        let entries = words().map(|word| match split_dashed(word) {
+            Some((name, version)) => Some(Entry::python(name, Some(version), at)),
+            // Old pips leave out the version of what they installed from a folder.
+            None => (is_name(word) && may_lack_versions).then(|| Entry::python(word, None, at)),
+        });
         self.report.installed = entries.collect::<Option<_>>().unwrap_or_default();
         if !self.report.installed.is_empty() {
             self.last_at = at;

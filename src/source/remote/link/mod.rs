@@ -139,7 +139,7 @@ fn plain(url: &Url) -> Link {
     } else if url.path().contains("/actions/runs/") {
         "for your own GitHub, set GITHUB_SERVER_URL to its address"
     } else {
-        "link the raw log, with `user:token@` before the host if it needs a login, or download it"
+        "link the raw log, with any login in .netrc or as `user:token@` before the host, or download it"
     };
     let access = Access::Anonymous(advice.to_owned());
     let api = Api { service: &ANY_SERVER, web: url.clone(), root: url.clone(), access };
