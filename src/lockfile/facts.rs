@@ -107,7 +107,7 @@ fn tidy_fact(Fact { value, package, .. }: &mut Fact) {
         }
         Value::Absent | Value::Present => {}
     }
-    package.build.iter_mut().chain(&mut package.channel).for_each(tidy);
+    package.build.iter_mut().chain(&mut package.channel).chain(&mut package.origin).for_each(tidy);
     if let PackageSource::Url(text) | PackageSource::Commit(text) = &mut package.source {
         tidy(text);
     }

@@ -14,9 +14,9 @@ use super::formats::toml_key;
 use super::{Head, Mistake, ReadError, Target, from_toml, refuse_newer};
 use crate::model::{
     Coverage, Fact, Gap, Kind, Origin, Package, PackageSource, Role, Scope, Section, Snapshot,
-    Value,
+    TargetCode, Value,
 };
-use crate::text::tidy_string;
+use crate::text::{name_of, tidy_string};
 
 /// The key that marks a file as a lock, and holds its format's version.
 pub const VERSION_KEY: &str = "builddrift-lock";
@@ -72,7 +72,7 @@ enum DefaultSource {
 #[derive(Deserialize)]
 #[serde(
     untagged,
-    expecting = "expected a quoted value, true, false, a list of versions, or a table of `version`, `source`, `build` and `channel`"
+    expecting = "expected a quoted value, true, false, a list of versions, or a table of `version`, `source`, `build`, `channel`, `origin` and `code`"
 )]
 enum Entry {
     Bare(Stated),
@@ -94,6 +94,8 @@ struct Details {
     source: Option<String>,
     build: Option<String>,
     channel: Option<String>,
+    origin: Option<String>,
+    code: Option<TargetCode>,
 }
 
 pub(super) fn recognises(head: &Head) -> bool {
@@ -150,11 +152,13 @@ impl From<Entry> for Fact {
     fn from(entry: Entry) -> Fact {
         match entry {
             Entry::Bare(stated) => Fact::new(stated.into(), None),
-            Entry::Detailed(Details { version, source, build, channel }) => Fact {
+            Entry::Detailed(Details { version, source, build, channel, origin, code }) => Fact {
                 package: Package {
                     source: PackageSource::spelt(source),
                     build,
                     channel,
+                    origin,
+                    code,
                     ..Package::default()
                 },
                 ..Fact::new(version.map_or(Value::Present, Value::from), None)
@@ -254,11 +258,17 @@ fn entry(Fact { value, package, .. }: &Fact) -> String {
         source => source.spelling(),
     };
     let (build, channel) = (package.build.as_deref(), package.channel.as_deref());
-    let details: Vec<String> =
-        [("build", build), ("channel", channel), ("source", source.as_deref())]
-            .into_iter()
-            .filter_map(|(key, text)| Some(format!("{key} = {}", quoted(text?))))
-            .collect();
+    let (code, origin) = (package.code.map(name_of), package.origin.as_deref());
+    let details: Vec<String> = [
+        ("build", build),
+        ("channel", channel),
+        ("code", code.as_deref()),
+        ("origin", origin),
+        ("source", source.as_deref()),
+    ]
+    .into_iter()
+    .filter_map(|(key, text)| Some(format!("{key} = {}", quoted(text?))))
+    .collect();
     if details.is_empty() {
         return stated.unwrap_or_else(|| "true".to_owned());
     }

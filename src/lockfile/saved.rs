@@ -8,7 +8,8 @@ use super::facts::one_of;
 use super::{Head, ReadError, from_json, refuse_newer};
 use crate::model::{
     Coverage, Downgrade, Fact, Gap, Kind, Location, LogLine, Origin, Outcome, Package,
-    PackageSource, Requirement, Requirer, Role, Root, Roots, Scope, Section, Snapshot, Value,
+    PackageSource, Requirement, Requirer, Role, Root, Roots, Scope, Section, Snapshot, TargetCode,
+    Value,
 };
 use crate::text::{base_name, clip, pattern, tidy_string};
 
@@ -54,6 +55,8 @@ struct SavedFact {
     pinned: Option<bool>,
     build: Option<String>,
     channel: Option<String>,
+    origin: Option<String>,
+    code: Option<TargetCode>,
 }
 
 #[derive(Deserialize)]
@@ -163,8 +166,16 @@ impl Builder {
         let required_by =
             saved.required_by.into_iter().filter_map(|saved| self.requirement(saved)).collect();
         let source = PackageSource::spelt(saved.source);
-        let package =
-            Package { source, required_by, lacks_requests, build, channel, is_index_shown };
+        let package = Package {
+            source,
+            required_by,
+            lacks_requests,
+            build,
+            channel,
+            is_index_shown,
+            origin: saved.origin,
+            code: saved.code,
+        };
         let fact = Fact { package, ..Fact::new(value, self.locate(saved.at)) };
         let section = self.sections.entry((kind, scope)).or_insert_with_key(|(_, scope)| {
             let role = if scope.is_some() { Role::Other } else { Role::Main };

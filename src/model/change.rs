@@ -152,8 +152,10 @@ impl Change {
                         if side.present().is_some() { "present" } else { "not shown" }.to_owned()
                     })
                 };
+                let has_values = old.is_some() || new.is_some();
                 let (old, new) = (or_else(old, &self.old), or_else(new, &self.new));
                 match (self.variants(), self.how) {
+                    (Some(Variants::Makes([was, is])), _) if !has_values => format!("{was} → {is}"),
                     (Some(Variants::Makes([was, is])), _)
                     | (Some(Variants::Revisions([was, is])), ChangeKind::Changed) => {
                         format!("{old} ({was}) → {new} ({is})")

@@ -1,5 +1,8 @@
 //! One thing that is known about a build.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use super::Location;
 
 /// What is known under one name. Its kind, scope and name are those of its place in a section.
@@ -22,7 +25,7 @@ pub enum Value {
     OneOf(Vec<String>),
 }
 
-/// What is known of a package besides its version. Empty for other kinds of fact.
+/// What is known of a package, compiler or target besides its value.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Package {
     pub source: PackageSource,
@@ -35,6 +38,30 @@ pub struct Package {
     pub build: Option<String>,
     /// conda's channel.
     pub channel: Option<String>,
+    /// The path at which the build found it.
+    pub origin: Option<String>,
+    pub code: Option<TargetCode>,
+}
+
+/// What a build holds for a GPU target. Of two statements, the greater holds.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum TargetCode {
+    /// PTX alone, which the driver must compile before it runs.
+    Ptx,
+    /// Machine code, with PTX or without.
+    Machine,
+}
+
+impl TargetCode {
+    pub fn words(self) -> &'static str {
+        match self {
+            TargetCode::Ptx => "PTX only",
+            TargetCode::Machine => "machine code",
+        }
+    }
 }
 
 /// Where a package came from, which decides whether `name==version` would fetch the same thing.

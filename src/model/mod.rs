@@ -28,7 +28,7 @@ pub mod version;
 
 pub use behaviour::*;
 pub use change::{Change, ChangeKind, Side};
-pub use fact::{Fact, Package, PackageSource, Requirement, Requirer, Value};
+pub use fact::{Fact, Package, PackageSource, Requirement, Requirer, TargetCode, Value};
 pub use jobs::{ChosenJob, Jobs};
 pub use key_tools::KeyTools;
 pub use kind::{Definition, Kind, Nature, Rules, UnnamedScope};

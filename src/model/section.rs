@@ -109,15 +109,16 @@ impl Section {
 
     /// A copy with `rewrite` applied to every name and value that can hold a path.
     pub(super) fn with_text(&self, rewrite: impl Fn(&str) -> String) -> Section {
-        if !self.kind.holds_paths {
+        if !self.kind.holds_paths && self.facts.values().all(|it| it.package.origin.is_none()) {
             return self.clone();
         }
         let rewrite = |name: &str, fact: &Fact| {
-            let value = fact
-                .value
-                .text()
-                .map_or_else(|| fact.value.clone(), |text| Value::Is(rewrite(text)));
-            (rewrite(name), Fact { value, ..fact.clone() })
+            let mut fact = fact.clone();
+            fact.package.origin = fact.package.origin.as_deref().map(&rewrite);
+            if let Value::Is(text) = &mut fact.value {
+                *text = rewrite(text);
+            }
+            (rewrite(name), fact)
         };
         let facts = self.facts.iter().map(|(name, fact)| rewrite(name, fact)).collect();
         Section { facts, trail: self.trail.rewritten(rewrite), ..self.clone() }

@@ -1,4 +1,4 @@
-//! What tells two packages of one version apart: their commit, their source or their build.
+//! What tells two packages of one version apart: their commit, source, build or origin.
 
 use super::{Fact, Kind, Package, PackageSource};
 use crate::text::{base_name, pattern};
@@ -18,8 +18,9 @@ pub enum Variants {
 impl Variants {
     /// `None` unless both facts show what differs.
     pub fn between(kind: Kind, old: &Fact, new: &Fact) -> Option<Variants> {
-        let (old, new) = (&old.package, &new.package);
-        kind.rules.builds(old, new).map(Variants::Makes).or_else(|| of_sources(old, new))
+        let makes = kind.rules.builds(&old.package, &new.package);
+        let makes = makes.or_else(|| of_code(old, new)).or_else(|| of_origins(old, new));
+        makes.map(Variants::Makes).or_else(|| of_sources(&old.package, &new.package))
     }
 
     /// The old one, and the new.
@@ -27,6 +28,38 @@ impl Variants {
         let (Variants::Revisions(words) | Variants::Makes(words)) = self;
         words
     }
+}
+
+fn of_code(old: &Fact, new: &Fact) -> Option<[String; 2]> {
+    let (old, new) = old.package.code.zip(new.package.code)?;
+    (old != new).then(|| [old, new].map(|code| code.words().to_owned()))
+}
+
+fn of_origins(old: &Fact, new: &Fact) -> Option<[String; 2]> {
+    let paths = [old.package.origin.as_deref()?, new.package.origin.as_deref()?];
+    let [was, is] = paths.map(|path| {
+        let place = without_accidents(install_prefix(path));
+        // Many installs have their version in their folder's name.
+        if old.value == new.value { place } else { place.replace(char::is_numeric, "") }
+    });
+    (was != is).then(|| paths.map(|path| format!("from {}", install_prefix(path))))
+}
+
+/// The folder that holds a path's `bin`, `lib`, `include` or `share`.
+fn install_prefix(path: &str) -> &str {
+    let part = pattern!(r"[/\\](?:s?bin|lib(?:32|64|exec)?|include|share)(?:[/\\]|$)").find(path);
+    match part.map_or(path, |part| &path[..part.start()]) {
+        // `/bin` and `/lib` are links into it.
+        "" => "/usr",
+        prefix => prefix,
+    }
+}
+
+/// A folder without what differs between two users or two runs: the home's name, and hashes.
+fn without_accidents(folder: &str) -> String {
+    let folder = folder.replace('\\', "/").to_lowercase();
+    let accidents = pattern!("^(?:(?:[a-z]:)?/(?:home|users)/[^/]+|/root)(?:/|$)|[0-9a-f]{12,}|/$");
+    accidents.replace_all(&folder, "").into_owned()
 }
 
 fn of_sources(old: &Package, new: &Package) -> Option<Variants> {

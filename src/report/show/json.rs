@@ -7,6 +7,7 @@ use crate::explain;
 use crate::findings::{self, Code, Finding};
 use crate::model::{
     Coverage, Downgrade, Fact, Gap, Kind, Requirement, Requirer, Role, Root, Section, Snapshot,
+    TargetCode,
 };
 use crate::report::json::{BuildJson, CitationJson, QuoteJson, SCHEMA};
 
@@ -57,6 +58,12 @@ struct FactJson {
     /// conda's channel.
     #[serde(skip_serializing_if = "Option::is_none")]
     channel: Option<String>,
+    /// The path at which the build found a compiler or a package.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<String>,
+    /// What is built for one of NVIDIA's GPU targets, where the input shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<TargetCode>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -166,6 +173,8 @@ fn fact_json(snapshot: &Snapshot, section: &Section, name: &str, fact: &Fact) ->
             .collect(),
         build: fact.package.build.clone(),
         channel: fact.package.channel.clone(),
+        origin: fact.package.origin.clone(),
+        code: fact.package.code,
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crate::explain;
 use crate::findings::{self, Code, Finding};
 use crate::model::{
-    Downgrade, Fact, KeyTools, Kind, PackageSource, Requirer, Role, Scope, Section, Snapshot, Value,
+    Downgrade, Fact, KeyTools, Kind, Package, PackageSource, Requirer, Role, Scope, Section,
+    Snapshot, Value,
 };
 use crate::report::document::{Block, Build, Document, Form, Line, List, Logs, Tone};
 use crate::report::{explanation, gaps};
@@ -68,7 +69,11 @@ fn fact_row<'a>(build: &'a Snapshot, kind: Kind, name: &str, fact: &Fact) -> Lin
         PackageSource::Local => "not from an index".to_owned(),
         PackageSource::Url(url) => url.clone(),
         PackageSource::Commit(commit) => format!("commit {commit}"),
-        PackageSource::Index => fact.package.build.clone().unwrap_or_else(|| requirers(fact)),
+        PackageSource::Index => {
+            let Package { build, origin, code, .. } = &fact.package;
+            let code = code.map(|code| code.words().to_owned());
+            build.clone().or_else(|| origin.clone()).or(code).unwrap_or_else(|| requirers(fact))
+        }
     };
     let row =
         Line::row([name.into(), value], note).citing(Logs::one(build).cite(name, None, fact.at));
