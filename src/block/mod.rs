@@ -14,7 +14,7 @@ mod read;
 mod words;
 mod write;
 
-pub use read::{Mark, OpenBlock, Taken};
+pub use read::{Mark, OpenBlock, Taken, is_line};
 pub use write::write;
 
 /// A later builddrift may add kinds and attributes, which an earlier one skips, without a new number.

@@ -46,6 +46,12 @@ impl Mark {
     }
 }
 
+/// Whether this is how a block starts one of its lines.
+pub fn is_line(text: &[u8]) -> bool {
+    text.starts_with(b"builddrift capture ")
+        || text.ends_with(b";") && Start::of(&String::from_utf8_lossy(text)).is_some()
+}
+
 enum Start {
     List(usize),
     Row(usize),

@@ -104,7 +104,7 @@ impl Sink for Extractor {
     }
 
     fn knows(&self, text: &[u8]) -> bool {
-        self.setup.catalogue.knows(text)
+        self.setup.catalogue.knows(text) || crate::block::is_line(text)
     }
 
     fn open_lane(&mut self, mut place: Place, parent: Option<LaneId>) -> LaneId {

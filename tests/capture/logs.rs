@@ -40,6 +40,9 @@ fn every_framing_and_way_of_saving_gives_the_same_facts() {
     let expected = stated(&show(&capture));
     let wrapped =
         RUNNERS.iter().chain(SERVICES).map(|(name, wrap)| (name, wrap(&capture).into_bytes()));
+    let prefixes = ["web-1  | ", "remote: ", "box ci[412]: "];
+    let wrapped =
+        wrapped.chain(prefixes.iter().map(|it| (it, wrap::prefixed(it, &capture).into_bytes())));
     let saved = SAVES.iter().map(|(name, save)| (name, save(&capture)));
     for (name, log) in wrapped.chain(saved) {
         let shown = show(log);
