@@ -49,7 +49,9 @@ impl Change {
             Identity::Named(_) => kind.fills_environment || kind.is_sought,
             _ => kind.is_key,
         };
-        let among_leaders = leads.then_some((kind.is_sought, kind));
+        // A package that another installer brought is pinned through that one.
+        let is_second_hand = self.new.present().is_some_and(|fact| kind.rules.is_optional(fact));
+        let among_leaders = leads.then_some((kind.is_sought, is_second_hand, kind));
         (self.how == ChangeKind::Unknown, !leads, among_leaders, kind != Kind::TOOL)
     }
 }

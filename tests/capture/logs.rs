@@ -176,3 +176,14 @@ fn a_variable_that_changed_explains_an_error_about_its_flag() {
     assert_eq!(changes(&diffed), ["CFLAGS added"]);
     assert_eq!(diffed["suspects"][0]["name"], "CFLAGS");
 }
+
+#[test]
+fn a_python_package_that_conda_brought_is_one_suspect_and_condas() {
+    let capture = |version: &str| {
+        let rows: &[&str] = &[&format!("werkzeug {version} channel=conda-forge")];
+        block(&[("conda-package coverage=complete in=/work/app/.venv", rows), (VENV, rows)])
+    };
+    let diffed = diff(&capture("2.3.8"), &(FAILURE.to_owned() + &capture("3.0.0")));
+    let [suspect] = &diffed["suspects"].as_array().unwrap()[..] else { panic!("{diffed}") };
+    assert_eq!([&suspect["kind"], &suspect["confidence"]], ["conda-package", "likely"]);
+}
