@@ -21,6 +21,8 @@ mod extract;
 
 mod lockfile;
 
+mod state;
+
 mod load;
 
 mod findings;
@@ -36,6 +38,8 @@ mod policy;
 mod bisect;
 
 mod survey;
+
+mod watch;
 
 mod ecosystem;
 

@@ -1,7 +1,9 @@
 //! Times builddrift beside ripgrep on logs of several shapes: `cargo bench`, or `cargo bench -- NAME`.
 //!
+//! It then times `run` beside the bare command.
 //! Each figure is the median of the ratios within pairs of runs. Needs `rg`, `gzip` and GNU `time`.
 
+mod build;
 mod logs;
 
 use std::fs::File;
@@ -29,6 +31,9 @@ struct Measure {
 }
 
 fn main() -> Result<()> {
+    if std::env::args().nth(1).is_some_and(|first| first == build::FLAG) {
+        return build::print(&Vec::from_iter(std::env::args().skip(2)));
+    }
     let filter =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let bench = Bench { folder: tempfile::tempdir()?, filter };
@@ -41,7 +46,11 @@ fn main() -> Result<()> {
     bench.show("Start-up, 100 KB", logs::compiler, MB / 10)?;
     bench.gzip("gzip beside `rg -z`, 200 MB unpacked")?;
     bench.diff("`diff` of two logs, 200 MB each")?;
-    bench.growth("Ten times the size, 1 GB over 100 MB")
+    bench.growth("Ten times the size, 1 GB over 100 MB")?;
+    println!("\n| Build | Time over the bare command's | Peak memory |\n|---|---|---|");
+    bench.run("`run`: 200 MB from 20 seconds of work", 200 * MB, 35.0)?;
+    bench.run("`run`: 200 MB from no work", 200 * MB, 0.0)?;
+    bench.run("`run`: 20 MB from no work", 20 * MB, 0.0)
 }
 
 impl Bench {
@@ -88,6 +97,26 @@ impl Bench {
             "| {title} | {ratio:.1} times its own | {:.0} MB, from {:.0} MB |",
             peaks.0, peaks.1
         );
+        Ok(())
+    }
+
+    /// The build computes for `microseconds` before each of its compile commands.
+    fn run(&self, title: &str, size: usize, microseconds: f64) -> Result<()> {
+        if !title.contains(&self.filter) {
+            return Ok(());
+        }
+        let rounds = (microseconds * build::rounds_per_microsecond()) as usize;
+        let (program, size, rounds) =
+            (std::env::current_exe()?, size.to_string(), rounds.to_string());
+        let (program, state) =
+            (program.to_string_lossy(), self.path(format!("state-{size}-{rounds}")));
+        let (bare, state) = ([&*program, build::FLAG, &size, &rounds], state.to_string_lossy());
+        let ours = [&[BUILDDRIFT, "run", "--state", &state, "--"], &bare[..]].concat();
+        let (ratio, (peak, _)) = self.pairs(&ours, &bare, 3)?;
+        self.measure(&[BUILDDRIFT, "show", &state, "--format", "json"])?;
+        let shown = std::fs::read_to_string(self.path("out"))?;
+        ensure!(shown.contains("\"middle\""), "{title}: a fact was missed");
+        println!("| {title} | {ratio:.2} | {peak:.0} MB |");
         Ok(())
     }
 

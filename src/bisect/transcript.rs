@@ -59,6 +59,12 @@ impl Transcript {
         self.errors = errors.into_iter().map(|error| Symptom { frames: vec![], ..error }).collect();
     }
 
+    /// Rewrites every line that a report may show.
+    pub fn mask(&mut self, mask: impl Fn(&str) -> String) {
+        let lines = self.tail.0.iter_mut().chain(&mut self.matched).chain(&mut self.error);
+        lines.for_each(|line| *line = mask(line));
+    }
+
     /// The one line that best says what went wrong.
     pub fn headline(&self) -> Option<String> {
         self.matched.as_ref().or(self.error.as_ref()).or(self.tail.0.back()).cloned()

@@ -18,7 +18,7 @@ use crate::report::json;
 use crate::{ecosystem, explain};
 
 const AFTER_HELP: &str = "\
-This is the one command that installs what a log names. It passes only name==version pins to uv or \
+Only this and `run --prove` install what a log names. It passes only name==version pins to uv or \
 pip, which use the index that they are set up for. COMMAND then runs that code as you, so use it \
 only on builds whose packages you would install yourself.
 
@@ -80,32 +80,50 @@ pub fn run(args: Args) -> Result<Exit> {
     let (old, new) = args.load()?;
     let diff = Diff::between(&old, &new, &ecosystem::naming());
     let suspects = explain::explain(&old, &new, &diff, &ecosystem::experts()).suspects;
-    let setup = ecosystem::plan_trials(args.rebuild, &old, &new)?;
-    setup.warnings.iter().for_each(output::warning);
-    setup.note.iter().for_each(output::note);
-    ctrlc::set_handler(bisect::process::interrupt).context("cannot listen for Ctrl-C")?;
-    let spinner = ProgressBar::new_spinner();
-    let progress = |progress: Progress| show(&spinner, progress);
-    let experiment = bisect::run(setup, &diff, &suspects, &options, &progress);
-    spinner.finish_and_clear();
-    let experiment = experiment?;
+    let experiment = experiment(&old, &new, &diff, &suspects, args.rebuild, &options)?;
     let bisection =
         Bisection { old: &old, new: &new, diff: &diff, options: &options, experiment: &experiment };
     output::print(&match args.format {
         Format::Text => document(&bisection).text(args.screen.screen()),
         Format::Json => json::to_string(&BisectJson::new(&bisection)),
     })?;
+    Ok(conclude(&bisection))
+}
+
+/// Runs the trials, with their progress on standard error.
+pub fn experiment(
+    old: &Snapshot,
+    new: &Snapshot,
+    diff: &Diff,
+    suspects: &[explain::Suspect],
+    rebuild: ecosystem::RebuildArgs,
+    options: &Options,
+) -> Result<bisect::Experiment> {
+    let setup = ecosystem::plan_trials(rebuild, old, new)?;
+    setup.warnings.iter().for_each(output::warning);
+    setup.note.iter().for_each(output::note);
+    ctrlc::set_handler(bisect::process::interrupt).context("cannot listen for Ctrl-C")?;
+    let spinner = ProgressBar::new_spinner();
+    let progress = |progress: Progress| show(&spinner, progress);
+    let experiment = bisect::run(setup, diff, suspects, options, &progress);
+    spinner.finish_and_clear();
+    Ok(experiment?)
+}
+
+/// Says what is missing from the proof.
+pub fn conclude(bisection: &Bisection) -> Exit {
+    let experiment = bisection.experiment;
     if let Some(setback) = &experiment.setback {
         output::warning(format_args!(
             "the proof stands, but what follows it is unfinished: {setback}"
         ));
     }
     if matches!(experiment.conclusion, Conclusion::Proved(_)) {
-        return Ok(Exit::Success);
+        return Exit::Success;
     }
     let advice = bisection.advice().map(|advice| format!("\n{advice}")).unwrap_or_default();
     output::error(format_args!("no proof: {}{advice}", bisection.summary()));
-    Ok(Exit::Error)
+    Exit::Error
 }
 
 impl Args {

@@ -21,7 +21,8 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The earlier build: a log, archive, folder, lock, environment or URL, or `-` for standard
-    /// input. A link to a CI build, given alone, is compared with the last one that passed
+    /// input. A link to a CI build or the state folder of `run`, given alone, is compared with the
+    /// last build that passed
     old: String,
     /// The later build
     new: Option<String>,

@@ -54,6 +54,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     args.research.index_url().map(index::Index::new).transpose()?;
+    let args = args.within_state()?;
     let (baseline, build) = args.load()?;
     let old = &baseline.snapshot;
     let diff = Diff::between(old, &build, &ecosystem::naming());
@@ -77,6 +78,17 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 impl Args {
+    /// In a state folder, the build is the latest run and the baseline the last green one before it.
+    fn within_state(self) -> Result<Args> {
+        let Some(runs) = self.input.options().runs(&self.build)? else { return Ok(self) };
+        let (green, latest) = runs.latest()?;
+        let baseline = match (self.baseline, self.since) {
+            (None, None) => green.map(|green| green.argument()),
+            (named, _) => named,
+        };
+        Ok(Args { build: latest.argument(), baseline, ..self })
+    }
+
     fn load(&self) -> Result<(Baseline, Snapshot)> {
         if let Some(baseline) = &self.baseline {
             return Baseline::named(baseline, &self.build, &self.input);

@@ -47,6 +47,7 @@ enum Subject {
     Check,
     History,
     Bisect,
+    Run,
     Policy,
 }
 
@@ -80,6 +81,7 @@ pub fn schema(args: SchemaOf) -> Result<Exit> {
         Subject::Check => of_output::<check::json::CheckJson>(),
         Subject::History => of_output::<history::json::HistoryJson>(),
         Subject::Bisect => of_output::<bisect::json::BisectJson>(),
+        Subject::Run => of_output::<crate::report::run::RunJson>(),
         Subject::Policy => schemars::schema_for!(PolicyFile),
     }))?;
     Ok(Exit::Success)

@@ -21,7 +21,8 @@ use crate::source::remote;
 #[command(after_help = "Examples:\n  builddrift history logs/*.log\n  \
     builddrift history https://github.com/OWNER/REPO/actions/runs/1/job/2 --last 20")]
 pub struct Args {
-    /// The builds, oldest first unless every log has a date: logs, archives, folders or links
+    /// The builds, oldest first unless every log has a date: logs, archives, folders or links.
+    /// Or the state folder of `run`
     #[arg(value_name = "BUILD", required = true)]
     builds: Vec<String>,
     /// Read this many builds, ending with the one linked, of the same job and branch
@@ -71,6 +72,16 @@ impl Args {
     }
 
     fn inputs(&self, options: &Options) -> Result<Vec<Input>> {
+        if let [folder] = &self.builds[..]
+            && let Some(runs) = options.runs(folder)?
+        {
+            let runs = runs.list();
+            if runs.len() < 2 {
+                bail!("{folder} holds one run, and a history needs two; `builddrift run` adds one");
+            }
+            let first = self.last.map_or(0, |last| runs.len().saturating_sub(last.into()));
+            return Ok(runs.into_iter().skip(first).map(|run| Input::Path(run.path)).collect());
+        }
         let builds = self.builds.iter().map(|build| expanded(build)).collect::<Result<Vec<_>>>()?;
         match (builds.concat().as_slice(), self.last) {
             ([link], Some(last)) => series(link, last.into(), options),

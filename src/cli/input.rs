@@ -128,6 +128,15 @@ impl InputArgs {
             return self.load_comparable(old, new);
         }
         let options = self.options();
+        if let Some(runs) = options.runs(build)? {
+            let (green, latest) = runs.latest()?;
+            let green = green.with_context(|| {
+                format!(
+                    "{build} holds no green run before its latest; `builddrift explain` needs none"
+                )
+            })?;
+            return self.load_pair(&green.argument(), &latest.argument());
+        }
         let (new, series) = Input::with_series(build, &options)?;
         let page = new.page().unwrap_or_default();
         let found = series.last_green().with_context(|| format!("cannot compare {page}"))?;

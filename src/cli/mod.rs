@@ -22,6 +22,7 @@ mod overwrite;
 mod policy;
 mod relock;
 mod research;
+mod run;
 mod show;
 
 use std::process::ExitCode;
@@ -42,6 +43,7 @@ const AFTER_HELP: &str = "Examples:\n  builddrift explain red.log\n  builddrift 
 #[derive(Subcommand)]
 enum Command {
     Explain(explain::Args),
+    Run(run::Args),
     Show(show::Args),
     Diff(diff::Args),
     Lock(lock::Args),
@@ -66,6 +68,7 @@ enum Exit {
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Explain(args) => explain::run(args),
+        Command::Run(args) => return run::run(args),
         Command::Show(args) => show::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Lock(args) => lock::run(args),

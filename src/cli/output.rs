@@ -31,6 +31,22 @@ pub fn one_of<const N: usize>(names: [&'static str; N]) -> impl TypedValueParser
     PossibleValuesParser::new(names).try_map(|name| Format::from_str(&name, false))
 }
 
+impl Format {
+    pub fn render<'a, Json: serde::Serialize>(
+        self,
+        screen: Screen,
+        document: impl Fn() -> Document<'a>,
+        json: impl Fn() -> Json,
+    ) -> Result<String> {
+        Ok(match self {
+            Format::Text => document().text(screen),
+            Format::Json => json::to_string(&json()),
+            Format::Markdown => document().markdown(),
+            Format::Html => document().html()?,
+        })
+    }
+}
+
 impl ScreenArgs {
     pub fn print<'a, Json: serde::Serialize>(
         &self,
@@ -38,12 +54,7 @@ impl ScreenArgs {
         document: impl Fn() -> Document<'a>,
         json: impl Fn() -> Json,
     ) -> Result<()> {
-        print(&match format {
-            Format::Text => document().text(self.screen()),
-            Format::Json => json::to_string(&json()),
-            Format::Markdown => document().markdown(),
-            Format::Html => document().html()?,
-        })
+        print(&format.render(self.screen(), document, json)?)
     }
 
     pub fn screen(&self) -> Screen {
@@ -65,6 +76,18 @@ pub fn print(report: &str) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
     }
+}
+
+/// Writes a report where standard output is another program's.
+pub fn print_aside(document: &Document) {
+    let size = terminal_size::terminal_size_of(std::io::stderr());
+    let screen = Screen { width: size.map(|(width, _)| width.0.into()), height: None };
+    let _ = write!(anstream::stderr(), "\n{}", document.text(screen));
+}
+
+/// A line that stands among another program's.
+pub fn signed(message: impl Display) {
+    say(Tone::Muted, "builddrift", message);
 }
 
 pub fn note(message: impl Display) {

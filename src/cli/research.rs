@@ -27,6 +27,11 @@ pub struct ResearchArgs {
 }
 
 impl ResearchArgs {
+    /// For a build that has just run in the current folder.
+    pub fn here() -> Self {
+        ResearchArgs { project: Some(".".into()), ..ResearchArgs::default() }
+    }
+
     pub fn index_url(&self) -> Option<&str> {
         self.index_url.as_deref()
     }

@@ -43,6 +43,11 @@ pub struct RebuildArgs {
 }
 
 impl RebuildArgs {
+    /// For trials of a build that has just run in the current folder.
+    pub fn like(build: &Snapshot) -> RebuildArgs {
+        RebuildArgs { python: python::rebuild::Settings::like(build) }
+    }
+
     pub fn index_url(&self) -> Option<&str> {
         self.python.index_url.as_deref()
     }

@@ -37,8 +37,10 @@ impl Continued {
             text.strip_prefix(prompt.as_bytes())
                 .or((text == prompt.trim_end().as_bytes()).then_some(&[]))
         });
-        let is_next_command =
-            starts_with_any(text, &["+ ", "++ ", "$ ", "##[", "[rtd-command-info]"]);
+        let is_next_command = starts_with_any(
+            text,
+            &["+ ", "++ ", "$ ", "##[", "[rtd-command-info]", super::RUN_MARK],
+        );
         if prompted.is_none() && (is_next_command || !self.must_go_on()) {
             self.finish(stream, out);
             return false;

@@ -3,7 +3,7 @@
 use super::containers::{classic, summary};
 use super::out::Out;
 use super::services::{
-    azure, buildkite, github, gitlab, hosts, jenkins, others, readthedocs, therock, travis,
+    azure, buildkite, github, gitlab, hosts, jenkins, others, own, readthedocs, therock, travis,
 };
 use super::stream::Stream;
 use super::{prompt, terminal};
@@ -26,6 +26,7 @@ const MARKERS: &[&[Marker]] = &[
     therock::MARKERS,
     others::MARKERS,
     hosts::MARKERS,
+    own::MARKERS,
     summary::MARKERS,
     classic::MARKERS,
     prompt::MARKERS,

@@ -35,7 +35,9 @@ mod terminal;
 use std::io::{self, Read};
 
 pub use damage::damage;
+pub use services::own::MARK as RUN_MARK;
 pub use signal::{LaneId, Signal, Sink};
+pub use terminal::strip_escapes;
 
 use crate::model::Place;
 use envelope::Envelope;

@@ -15,6 +15,7 @@ use url::Url;
 use crate::model::{Outcome, Snapshot};
 use crate::source::remote::{self, Build, Downloads, Series};
 use crate::source::{Unpacker, http};
+use crate::state::Runs;
 use crate::text::tidy_string;
 pub use pattern::expanded;
 use reading::Reading;
@@ -45,7 +46,10 @@ impl Input {
             "-" => Input::Standard,
             _ if remote::is_url(argument) => Input::Remote(locate(argument, options)?.0),
             _ => match &expanded(argument)?[..] {
-                [only] => Input::Path(only.into()),
+                [only] => Input::Path(match options.runs(only)? {
+                    Some(runs) => runs.last_green()?.path,
+                    None => only.into(),
+                }),
                 many => bail!(
                     "{argument} matches {} files where one build is wanted; name one, or give their folder",
                     many.len()
@@ -137,6 +141,11 @@ impl Input {
 impl Options {
     pub fn read(&self, argument: &str) -> Result<Snapshot> {
         Input::named(argument, self)?.load(self)
+    }
+
+    /// The runs that an argument names, if it is a state folder.
+    pub fn runs(&self, argument: &str) -> Result<Option<Runs>> {
+        Runs::within(argument.as_ref(), self.job.as_deref())
     }
 
     fn downloads(&self) -> Downloads {

@@ -287,6 +287,25 @@ pub fn is_capture(words: &[String]) -> bool {
     words.windows(2).any(|pair| pair[1] == "capture" && program_name(&pair[0]) == "builddrift")
 }
 
+/// A command of a POSIX shell.
+pub fn joined(words: &[String]) -> String {
+    words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+}
+
+pub fn is_shell(program: &str) -> bool {
+    super::lists("sh bash dash zsh ksh", &program_name(program))
+}
+
+/// The script of `sh -c SCRIPT`, or of `bash -eo pipefail -c SCRIPT`.
+pub fn inline_script(words: &[String]) -> Option<&str> {
+    let (program, arguments) = words.split_first()?;
+    let is_flags = |word: &str| word.starts_with('-') && !word.starts_with("--");
+    let is_setting = |word: &&String| word.starts_with(['-', '+']) || *word == "pipefail";
+    let settings = arguments.iter().take_while(is_setting).count();
+    let is_inline = arguments[..settings].iter().any(|word| is_flags(word) && word.contains('c'));
+    (is_shell(program) && is_inline).then_some(arguments.get(settings)?)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -55,6 +55,14 @@ def test_bisect(check_output, tmp_path):
     check_output("bisect", tmp_path / "old.txt", tmp_path / "new.txt", "--", *command)
 
 
+def test_run(builddrift, validate, tmp_path):
+    report = tmp_path / "report.json"
+    for status in (0, 1):
+        options = ["--state", tmp_path / "state", "--name", "job", "--report", report]
+        builddrift("run", *options, "--", "sh", "-c", f"exit {status}", codes=(status,))
+        validate("run", json.loads(report.read_text()))
+
+
 def test_policy(validate, fixtures):
     policies = list(fixtures.glob("formats/policy-*.toml"))
     assert policies

@@ -2,8 +2,9 @@
 
 use crate::support::{Scratch, fixture, run};
 
-const COMMANDS: [&str; 10] = [
+const COMMANDS: [&str; 11] = [
     "explain",
+    "run",
     "show",
     "diff",
     "lock",
@@ -43,7 +44,7 @@ fn there_is_a_man_page_for_every_command() {
 
 #[test]
 fn the_published_schemas_are_those_of_the_types() {
-    for subject in ["explain", "show", "diff", "check", "history", "bisect", "policy"] {
+    for subject in ["explain", "show", "diff", "check", "history", "bisect", "run", "policy"] {
         let file = format!("docs/schemas/{subject}.json");
         let published = std::fs::read_to_string(fixture("..").join(&file)).unwrap();
         assert!(

@@ -8,6 +8,7 @@ pub mod gitlab;
 pub mod hosts;
 pub mod jenkins;
 pub mod others;
+pub mod own;
 pub mod readthedocs;
 pub mod therock;
 pub mod travis;

@@ -17,7 +17,7 @@ pub struct BisectJson {
     /// The conclusion in words.
     summary: String,
     /// A smallest set of changes whose reversal makes the command pass. Empty without a proof.
-    cause: Vec<ChangeJson>,
+    pub(in crate::report) cause: Vec<ChangeJson>,
     /// The requirements that revert the cause.
     pins: Vec<String>,
     /// With `--index-url`, where each package of the cause turns bad.

@@ -33,14 +33,6 @@ impl NextStep {
         if explanation.conclusion != Conclusion::Unclear {
             return None;
         }
-        let words = |words: &[String]| {
-            let words = words.iter().map(|word| match word.as_str() {
-                "-" => "LOG".to_owned(),
-                // A link may hold a password.
-                word => quoted(&tidy_string(word)).to_string(),
-            });
-            words.collect::<Vec<_>>().join(" ")
-        };
         let has_packages = new.with_findings().is_some_and(|it| it.present().next().is_some());
         let can_rebuild = diff.known().any(|change| change.kind.has_findings);
         let (purpose, command) = match old.origin {
@@ -53,16 +45,33 @@ impl NextStep {
                 format!("builddrift explain {} --baseline GREEN.log", words(build)),
             ),
             _ if can_rebuild => {
-                let command = failing_command(new, failure.step_at).unwrap_or("COMMAND".to_owned());
-                (
-                    "To find out by rebuilding, run this in the project's folder",
-                    format!("builddrift bisect {} {} -- {command}", words(baseline), words(build)),
-                )
+                return Some(NextStep::bisect(
+                    baseline,
+                    build,
+                    failing_command(new, failure.step_at),
+                ));
             }
             _ => return None,
         };
         Some(NextStep { purpose, command })
     }
+
+    pub fn bisect(baseline: &[String], build: &[String], command: Option<String>) -> NextStep {
+        let command = command.unwrap_or("COMMAND".to_owned());
+        NextStep {
+            purpose: "To find out by rebuilding, run this in the project's folder",
+            command: format!("builddrift bisect {} {} -- {command}", words(baseline), words(build)),
+        }
+    }
+}
+
+fn words(words: &[String]) -> String {
+    let words = words.iter().map(|word| match word.as_str() {
+        "-" => "LOG".to_owned(),
+        // A link may hold a password.
+        word => quoted(&tidy_string(word)).to_string(),
+    });
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// The step's command, if it is a single one that builds or tests. Each word of it stays a word.

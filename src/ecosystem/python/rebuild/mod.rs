@@ -1,5 +1,6 @@
 //! Rebuilds Python environments for `bisect`.
 
+mod command;
 mod environment;
 mod installer;
 mod packages;
@@ -14,6 +15,7 @@ use std::process::Command;
 
 use anyhow::{Context, anyhow, ensure};
 
+pub use command::{trial_command, unfit_for_trials};
 pub use settings::Settings;
 
 use super::PYTHON_PACKAGE;

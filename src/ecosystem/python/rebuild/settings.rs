@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::installer::Installer;
-use crate::ecosystem::python::python_name;
+use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
+use crate::model::{PackageSource, Snapshot};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Settings {
     /// Go on to find the culprit's first bad release among those that this index lists
     #[arg(long, value_name = "URL")]
@@ -25,6 +26,17 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// For trials of a build that has just run in the current folder.
+    pub fn like(build: &Snapshot) -> Settings {
+        let mut facts = build.main(PYTHON_PACKAGE).into_iter().flat_map(|it| it.facts.values());
+        let has_project = facts.any(|fact| fact.package.source == PackageSource::Project);
+        Settings {
+            installer: Installer::on_path().index_warning().map(|_| Installer::Pip),
+            project: has_project.then(|| ".".into()),
+            ..Settings::default()
+        }
+    }
+
     /// The name in the `pyproject.toml` of `--project`, or else of the current folder.
     pub(super) fn project_name(&self) -> Option<String> {
         let file = self.project.clone().unwrap_or_default().join("pyproject.toml");
