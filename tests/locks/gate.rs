@@ -148,3 +148,18 @@ fn the_same_environment_passes() {
 fn with_no_lock_and_no_policy_it_says_how_to_make_one() {
     assert_refused(&pair("", pip_log("six-1.16.0")).run(["check", "new"]), "builddrift lock BUILD");
 }
+
+#[test]
+fn a_command_that_chooses_another_python_is_drift() {
+    for script in [
+        "+ uv venv -q --python 3.X\n+ uv pip install six\nInstalled 1 package in 2ms\n + six==1.16.0\n",
+        "+ conda create -q -y -n ci python=3.X\n+ conda activate ci\n+ pip install six\nSuccessfully installed six-1.16.0\n",
+        "+ poetry env use 3.X\n+ poetry install\nPackage operations: 1 install, 0 updates, 0 removals\n\n  - Installing six (1.16.0)\n+ true\n",
+        "+ pip install six\nSuccessfully installed six-1.16.0\n+ python3.X -m pytest -q\n1 passed in 0.01s\n",
+    ] {
+        let [old, new] = ["11", "12"].map(|minor| script.replace('X', minor));
+        let only = ["--only", "python"];
+        assert_eq!(judged(&pair(&old, &new), &only), "drift !python", "{script}");
+        assert_eq!(judged(&pair(&old, &old), &["--only", "six"]), "pass", "{script}");
+    }
+}

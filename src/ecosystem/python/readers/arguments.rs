@@ -7,7 +7,7 @@ use crate::ecosystem::python::{SEED_PACKAGES, python_name};
 use crate::model::transaction::run_afterwards;
 
 use crate::text::shell::{Invocation, option, options, program_name, quoted};
-use crate::text::starts_with_any;
+use crate::text::{pattern, starts_with_any};
 
 /// Options of the installers and their wrappers whose value is the next word.
 const VALUED: &[&str] = &[
@@ -236,6 +236,14 @@ impl Call<'_> {
             ("sync" | "add" | "remove", _) if !self.has(&["--no-sync", "--script"]) => {
                 self.run(Program::Uv, project, self.installing(Program::Uv))
             }
+            ("venv", folder) => {
+                let target =
+                    folder.map_or(Target::Project, |folder| Target::Prefix(folder.to_owned()));
+                Some(Action::Choose(
+                    target,
+                    python_named(option(self.words, &["-p", "--python"])?)?,
+                ))
+            }
             ("tool", Some("install" | "upgrade")) => {
                 let tool = requirement::split(operands.next()?)?.0;
                 self.run(
@@ -278,18 +286,27 @@ impl Call<'_> {
             "self" => {
                 self.run(manager, Target::Aside(self.command.program()), self.installing(manager))
             }
+            "env" | "use" if self.has(&["use"]) => {
+                Some(Action::Choose(Target::Project, python_named(self.words.last()?)?))
+            }
             "graph" => self.run(Program::Listing, Target::Project, Effect::TREE),
             _ => None,
         }
     }
 
-    pub fn conda_activation(&self) -> Option<Action> {
+    pub fn conda(&self) -> Option<Action> {
         let mut operands = self.operands();
         match operands.next()? {
             "activate" => {
                 Some(Action::Activate(operands.next().map_or(Target::System, conda_target)))
             }
             "deactivate" => Some(Action::Deactivate),
+            "create" => {
+                let named = option(self.words, &["-n", "--name", "-p", "--prefix"])?;
+                let asked = pattern!(r"^python==?([23]\.[0-9]+)");
+                let python = self.words.iter().find_map(|word| asked.captures(word))?;
+                Some(Action::Choose(conda_target(named), python[1].to_owned()))
+            }
             _ => None,
         }
     }

@@ -20,6 +20,8 @@ pub enum Action {
         sees_system: bool,
         python: Option<String>,
     },
+    /// Asks for a version of Python in an environment.
+    Choose(Target, String),
     Activate(Target),
     Deactivate,
     /// What comes after it has not happened when its block is printed.
@@ -154,7 +156,7 @@ pub fn action(command: &Invocation) -> Option<Action> {
                 None => python_of(command),
             },
         }),
-        "conda" | "mamba" | "micromamba" => call.conda_activation(),
+        "conda" | "mamba" | "micromamba" => call.conda(),
         "deactivate" => Some(Action::Deactivate),
         "activate" | "activate.bat" | "activate.ps" | "activate.fish" => {
             match call.operands().next() {

@@ -173,6 +173,7 @@ impl Script {
                     hide(run, Gap::Quiet, machine);
                 }
             }
+            carry_out(action, self.at, machine);
             is_cut_off = false;
             self.advance_silently(machine);
         }
@@ -205,6 +206,10 @@ fn carry_out(action: Action, at: Location, machine: &mut Machine) {
         Action::Deactivate => machine.activate(SYSTEM),
         Action::Run(run) if run.effect == Effect::InstallsQuietly => {
             hide(&run, Gap::Quiet, machine)
+        }
+        Action::Choose(target, python) | Action::Run(Run { target, python: Some(python), .. }) => {
+            let id = machine.resolve(&target);
+            machine.environments[id].hint_python(Some(python), at);
         }
         Action::Run(_) | Action::Capture => {}
     }
