@@ -1,7 +1,7 @@
 //! One build of a series, in little memory. Most facts are in every build, so each is stored once.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use crate::diff;
 use crate::model::{Fact, Kind, Location, Section, Snapshot, Step, Value, is_same_commit};
@@ -22,8 +22,10 @@ struct Cited {
 #[derive(Default)]
 pub(super) struct Pool(Mutex<HashSet<Arc<Statement>>>);
 
-/// A value, and the line that states it.
-pub(super) type Said<'a> = (&'a Value, Option<Location>);
+/// A fact, and the line that states it.
+pub(super) type Said<'a> = (&'a Fact, Option<Location>);
+
+static ABSENT: LazyLock<Fact> = LazyLock::new(|| Fact::new(Value::Absent, None));
 
 pub struct Build {
     /// All that `diff` and the reports ask of it, but for its sections' facts.
@@ -75,15 +77,15 @@ impl Build {
     pub(super) fn look_up(&self, section: usize, name: &str) -> Option<Said<'_>> {
         let facts = &self.facts[section];
         if let Ok(index) = facts.binary_search_by(|it| it.statement.name.as_str().cmp(name)) {
-            return Some((&facts[index].statement.fact.value, facts[index].at));
+            return Some((&facts[index].statement.fact, facts[index].at));
         }
-        diff::side(self.summary.sections.get(section), name).fact().map(|_| (&Value::Absent, None))
+        diff::side(self.summary.sections.get(section), name).fact().map(|_| (&*ABSENT, None))
     }
 
     /// Where the log stated a value that it went on to replace.
     pub(super) fn earlier(&self, kind: Kind, name: &str, value: &Value) -> Option<Said<'_>> {
         let mut facts = self.summary.sections_of(kind).flat_map(|section| section.trail.of(name));
-        facts.find(|fact| fact.value == *value).map(|fact| (&fact.value, fact.at))
+        facts.find(|fact| fact.value == *value).map(|fact| (fact, fact.at))
     }
 
     /// Whether the two built the same source, if both logs say.

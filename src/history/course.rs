@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::build::{Build, Said};
 use crate::diff::{self, Diff, Naming};
-use crate::model::{ChangeKind, Kind, Scope, Side, Value};
+use crate::model::{ChangeKind, Kind, Scope, Side, Value, Variants};
 
 /// What each build says of one name in one environment.
 pub struct Course<'a> {
@@ -75,22 +75,24 @@ fn of_kind(kind: Kind, builds: &[Build]) -> Vec<Course<'_>> {
 
 /// Beside stated versions, being there says nothing of which one it was.
 fn versions_if_any(mut said: Vec<Option<Said>>) -> Vec<Option<Said>> {
-    if said.iter().flatten().any(|(value, _)| !value.alternatives().is_empty()) {
-        said.iter_mut().for_each(|said| _ = said.take_if(|(value, _)| **value == Value::Present));
+    if said.iter().flatten().any(|(fact, _)| !fact.value.alternatives().is_empty()) {
+        said.iter_mut().for_each(|said| _ = said.take_if(|(fact, _)| fact.value == Value::Present));
     }
     said
 }
 
 impl<'a> Course<'a> {
     fn value(&self, build: usize) -> Option<&Value> {
-        Some(self.said[build]?.0)
+        Some(&self.said[build]?.0.value)
     }
 
     /// The last build before `after` to show the fact, if it differs and `diff` is yet to be asked.
     fn open_step(&self, after: usize) -> Option<usize> {
-        let new = self.value(after)?;
+        let (new, _) = self.said[after]?;
         let before = self.said[..after].iter().rposition(Option::is_some)?;
-        let differs = ChangeKind::between(self.kind, self.value(before), Some(new)).is_some();
+        let (old, _) = self.said[before]?;
+        let differs = ChangeKind::between(self.kind, Some(&old.value), Some(&new.value)).is_some()
+            || Variants::between(self.kind, old, new).is_some();
         (differs && self.confirmed < after).then_some(before)
     }
 
@@ -102,11 +104,11 @@ impl<'a> Course<'a> {
         let Some(change) = known.find(|it| it.scopes.contains(&self.scope)) else { return };
         for (side, build) in [&change.old, &change.new].into_iter().zip(pair) {
             let Some((then, (last, _))) = side.value().zip(self.said[build]) else { continue };
-            if then == last || builds[build].earlier(kind, name, then).is_none() {
+            if *then == last.value || builds[build].earlier(kind, name, then).is_none() {
                 continue;
             }
             for (said, build) in self.said.iter_mut().zip(builds) {
-                if said.is_some_and(|(value, _)| value == last) {
+                if said.is_some_and(|(fact, _)| fact.value == last.value) {
                     *said = build.earlier(kind, name, then).or(*said);
                 }
             }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::course::Course;
-use crate::model::{ChangeKind, Kind, Location, Outcome, Scope, Value};
+use crate::model::{ChangeKind, Fact, Kind, Location, Outcome, Scope, Value, Variants};
 
 /// One fact through the series.
 #[derive(Debug)]
@@ -26,6 +26,8 @@ pub struct Row {
 #[derive(Debug)]
 pub struct Variant {
     pub value: Value,
+    /// What tells it from another of the same value: its commit, source or build.
+    pub make: Option<String>,
     pub passed: usize,
     pub failed: usize,
 }
@@ -58,6 +60,13 @@ pub struct Span {
     pub last: usize,
     /// That of the first build.
     pub cell: Option<Cell>,
+}
+
+impl Variant {
+    /// `text` is its value, as a report words it.
+    pub fn with_make(&self, text: String) -> String {
+        self.make.iter().fold(text, |text, make| format!("{text} ({make})"))
+    }
 }
 
 impl Row {
@@ -109,10 +118,10 @@ impl Row {
 
     fn of(course: &Course, outcomes: &[Outcome]) -> Row {
         let Course { kind, is_main, .. } = *course;
-        let mut variants: Vec<Variant> = Vec::new();
+        let (mut variants, mut samples) = (Vec::new(), Vec::new());
         let cells = course.said.iter().zip(outcomes).map(|(said, outcome)| {
-            let (value, at) = (*said)?;
-            let variant = variant_of(kind, value, &mut variants);
+            let (fact, at) = (*said)?;
+            let variant = variant_of(kind, fact, &mut variants, &mut samples);
             variants[variant].passed += usize::from(*outcome == Outcome::Success);
             variants[variant].failed += usize::from(*outcome == Outcome::Failure);
             Some(Cell { variant, at })
@@ -138,18 +147,28 @@ pub fn of(courses: Vec<Course>, outcomes: &[Outcome]) -> Vec<Row> {
     rows
 }
 
-/// The index of `value`, which is added if it is new.
-fn variant_of(kind: Kind, value: &Value, variants: &mut Vec<Variant>) -> usize {
-    let same = variants.iter().rposition(|variant| variant.value == *value);
-    // Another spelling of a version, such as 1.0 for 1.0.0, is looked for only in the newest.
-    let respelt = || {
-        let newest = variants.len().checked_sub(1)?;
-        ChangeKind::between(kind, Some(&variants[newest].value), Some(value))
-            .is_none()
-            .then_some(newest)
-    };
-    same.or_else(respelt).unwrap_or_else(|| {
-        variants.push(Variant { value: value.clone(), passed: 0, failed: 0 });
-        variants.len() - 1
-    })
+/// The index of a fact's variant, which is added if it is new. `samples` has a fact for each.
+fn variant_of<'a>(
+    kind: Kind,
+    fact: &'a Fact,
+    variants: &mut Vec<Variant>,
+    samples: &mut Vec<&'a Fact>,
+) -> usize {
+    let mut make = None;
+    for (index, sample) in samples.iter().enumerate().rev() {
+        // Another spelling of a version, such as 1.0 for 1.0.0, is looked for only in the newest.
+        let is_respelt = || {
+            index + 1 == samples.len()
+                && ChangeKind::between(kind, Some(&sample.value), Some(&fact.value)).is_none()
+        };
+        if sample.value == fact.value || is_respelt() {
+            let Some(difference) = Variants::between(kind, sample, fact) else { return index };
+            let [was, is] = difference.words().clone();
+            variants[index].make.get_or_insert(was);
+            make.get_or_insert(is);
+        }
+    }
+    samples.push(fact);
+    variants.push(Variant { value: fact.value.clone(), make, passed: 0, failed: 0 });
+    variants.len() - 1
 }

@@ -52,10 +52,10 @@ pub fn format(head: &[u8]) -> Format {
 pub fn is_web_page(head: &[u8]) -> bool {
     let start = sample(head).trim_ascii_start().to_ascii_lowercase();
     let tags = ["<!doctype html", "<html", "<head", "<body", "<meta ", "<pre", "<div", "<span"];
+    let has = |tag: &str| memchr::memmem::find(&start, tag.as_bytes()).is_some();
     // A browser's comment or an archive's header may come first.
     let has_preface = text::starts_with_any(&start, &["<!--", "<?xml", "from: <saved by"]);
-    text::starts_with_any(&start, &tags)
-        || (has_preface && memchr::memmem::find(&start, b"<html").is_some())
+    text::starts_with_any(&start, &tags) || (has_preface && (has("<html") || has("<error>")))
 }
 
 fn sample(head: &[u8]) -> Vec<u8> {

@@ -236,3 +236,15 @@ fn a_build_passes_its_conda_export_without_condas_pip() {
     assert_has(&scratch.read("old"), "  - pip\n");
     assert_eq!(judged(&scratch, &[]), "pass");
 }
+
+#[test]
+fn a_history_follows_a_commit_as_diff_does() {
+    let scratch = crate::support::Scratch::new();
+    for (name, commit) in [("1.log", ONE), ("2.log", ONE), ("3.log", OTHER)] {
+        scratch.write(name, by_pip(ACME, commit));
+    }
+    let history = scratch.run(["history", "1.log", "2.log", "3.log"]).stdout;
+    assert_has(&history, "1.0 (commit 1a2b3c4d5e1a) → 1.0 (commit 9f8e7d6c5b9f)");
+    let unchanged = scratch.run(["history", "1.log", "2.log", "--format", "json"]).json();
+    assert_eq!(unchanged["timeline"], serde_json::json!([]));
+}

@@ -96,6 +96,9 @@ struct SpanJson {
     last: usize,
     state: State,
     value: Option<String>,
+    /// Its commit, source or build, where other builds have the same value with another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<String>,
     #[serde(flatten)]
     at: CitationJson,
 }
@@ -164,6 +167,7 @@ impl RowJson {
                     Some(_) => State::Present,
                 },
                 value: value.and_then(Value::stated),
+                variant: row.variant(span.first).and_then(|variant| variant.make.clone()),
                 at: CitationJson::new(&history.builds[span.first].summary, at),
             }
         });

@@ -123,6 +123,10 @@ fn transition(row: &Row, step: &Move) -> String {
         (Value::Absent, new) => format!("added {}", text(new)).trim_end().to_owned(),
         (Value::Present, Value::Absent) => gone.to_owned(),
         (old, Value::Absent) => format!("{gone}, was {}", text(old)),
-        (old, new) => format!("{} → {}", text(old), text(new)),
+        _ => {
+            let sides =
+                [step.before, step.after].into_iter().filter_map(|build| row.variant(build));
+            sides.map(|it| it.with_make(text(&it.value))).collect::<Vec<_>>().join(" → ")
+        }
     }
 }

@@ -77,7 +77,7 @@ fn lane(history: &History, row: usize) -> Value {
         let at = span.cell.and_then(|cell| cell.at);
         json!({
             "builds": span.last - span.first + 1,
-            "value": variant.map(|variant| word(&variant.value)),
+            "value": variant.map(|variant| variant.with_make(word(&variant.value))),
             "is_change": changes.contains(&span.first),
             "never_passed": variant.is_some_and(|variant| variant.passed == 0 && variant.failed > 0),
             "citation": at.map(|at| history.builds[span.first].summary.cite(at)),
