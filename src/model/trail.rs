@@ -34,12 +34,11 @@ pub struct Trail {
 impl Trail {
     /// Notes a fact that is about to be stated anew.
     pub fn keep(&mut self, name: &str, fact: &Fact) {
-        let last = self.earlier.get(name).and_then(|facts| facts.last());
-        let is_full = last.is_none() && self.earlier.len() >= MOST_NAMES;
-        let is_known = last.is_some_and(|last| {
-            last.value == fact.value && last.package.build == fact.package.build
-        });
-        if is_full || is_known {
+        let is_full = self.earlier.len() >= MOST_NAMES;
+        let facts = self.earlier.get_mut(name);
+        let is_known =
+            |last: &Fact| last.value == fact.value && last.package.build == fact.package.build;
+        if facts.as_ref().and_then(|facts| facts.last()).map_or(is_full, is_known) {
             return;
         }
         let package = Package { required_by: Vec::new(), ..fact.package.clone() };
@@ -47,10 +46,14 @@ impl Trail {
         if bare.size(name) > LONGEST_VALUE {
             return;
         }
-        let facts = self.earlier.entry(name.to_owned()).or_default();
-        facts.truncate(MOST_OF_A_NAME - 1);
-        facts.reserve_exact(1);
-        facts.push(bare);
+        match facts {
+            Some(facts) => {
+                facts.truncate(MOST_OF_A_NAME - 1);
+                facts.reserve_exact(1);
+                facts.push(bare);
+            }
+            None => _ = self.earlier.insert(name.to_owned(), vec![bare]),
+        }
     }
 
     /// Notes a fact that no longer holds from `at` on.

@@ -68,7 +68,8 @@ pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
 
 /// The last name of a path as a log spells it, with either kind of slash.
 pub fn base_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    let slash = path.bytes().rposition(|byte| byte == b'/' || byte == b'\\');
+    slash.map_or(path, |slash| &path[slash + 1..])
 }
 
 /// A name in lower case, with one hyphen for each run of `-`, `_` and `.`, as PEP 503 has it.

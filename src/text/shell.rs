@@ -80,8 +80,9 @@ pub fn option<'a>(words: &'a [String], names: &[&str]) -> Option<&'a str> {
 
 /// A path's file name in lower case, without `.exe`.
 pub fn program_name(path: &str) -> String {
-    let name = super::base_name(path).to_ascii_lowercase();
-    name.strip_suffix(".exe").map_or(name.clone(), str::to_owned)
+    let mut name = super::base_name(path).to_ascii_lowercase();
+    name.truncate(name.strip_suffix(".exe").map_or(name.len(), str::len));
+    name
 }
 
 /// The commands of a script, in order, with those of a `sh -c` in its place.

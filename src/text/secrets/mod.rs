@@ -5,25 +5,33 @@ mod shaped;
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 pub const MASK: &str = "****";
 
-/// Text with none of these holds no credential. Most text has none.
-static HINTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+/// Text with none of these, and no `@`, holds no credential. Most text has none.
+static NAMES: LazyLock<AhoCorasick> = LazyLock::new(|| search(named::HINTS.to_vec()));
+static SHAPES: LazyLock<AhoCorasick> =
+    LazyLock::new(|| search(shaped::hints().copied().filter(|hint| *hint != "@").collect()));
+
+fn search(hints: Vec<&str>) -> AhoCorasick {
+    debug_assert!(
+        hints.len() <= 64 && hints.iter().all(|it| it.len() >= 3),
+        "it is not vectorised"
+    );
     AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostFirst)
-        .build(named::HINTS.iter().chain(shaped::hints()))
+        .kind(Some(AhoCorasickKind::ContiguousNFA))
+        .build(hints)
         .expect("a few short literals fit the automaton")
-});
+}
 
 /// The text with its credentials masked, or `None` if it holds none.
 pub fn mask(text: &str) -> Option<String> {
-    let mut hints = HINTS.find_iter(text).peekable();
-    hints.peek()?;
-    let names = hints.filter(|hint| hint.pattern().as_usize() < named::HINTS.len());
-    let mut secrets = named::find(text, names.map(|hint| hint.start()));
-    secrets.extend(shaped::find(text));
+    let mut secrets = named::find(text, NAMES.find_iter(text).map(|hint| hint.start()));
+    if text.contains('@') || SHAPES.is_match(text) {
+        secrets.extend(shaped::find(text));
+    }
     secrets.sort_by_key(|secret| secret.start);
     let (mut masked, mut done) = (String::new(), 0);
     for secret in secrets {

@@ -111,7 +111,7 @@ const RULES: &[Shape] = &[
     ),
     // With a space after it, MySQL's `-p` asks for the password.
     after_option!(
-        ["mysql", "mariadb", "7z"],
+        ["mysql", "mariadb", "7z ", "7za "],
         r"(?:^|[ /])(?:mysql[a-z]*|mariadb[a-z-]*|7za?) (?:[^;|&\n]* )?-p"
     ),
     after_option!(

@@ -81,7 +81,7 @@ impl Environment {
 
     /// Whether it was made again since it was filled, which may or may not have emptied it.
     pub fn is_remade(&self) -> bool {
-        self.created_at > self.first_fact_at()
+        self.created_at.is_some() && self.created_at > self.first_fact_at()
     }
 
     /// A command that printed nothing has worked on this package.
