@@ -19,15 +19,26 @@ const BUILDDRIFT: &str = env!("CARGO_BIN_EXE_builddrift");
 const SEARCH: &str = "Successfully (un)?installed|already satisfied|compiler identification|found version\
                       |GPU_TARGETS|Traceback|[Ee]rror:|FAILED|warning:|WARNING";
 const MB: usize = 1_000_000;
+const RUNS_OF_SHORT: usize = 101;
 
 struct Bench {
     folder: tempfile::TempDir,
     filter: String,
+    /// Another builddrift, which then stands in for ripgrep.
+    beside: Option<String>,
 }
 
 struct Measure {
     seconds: f64,
+    processor_seconds: f64,
     megabytes: f64,
+}
+
+/// The ratios of two commands' times, and the peak memory of each.
+struct Ratios {
+    time: f64,
+    processor: f64,
+    peaks: (f64, f64),
 }
 
 fn main() -> Result<()> {
@@ -36,8 +47,10 @@ fn main() -> Result<()> {
     }
     let filter =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let bench = Bench { folder: tempfile::tempdir()?, filter };
-    println!("| Log | Time over ripgrep's | Peak memory |\n|---|---|---|");
+    let beside = std::env::var("BESIDE").ok();
+    let yardstick = beside.clone().unwrap_or("ripgrep".to_owned());
+    let bench = Bench { folder: tempfile::tempdir()?, filter, beside };
+    println!("| Log | Time over {yardstick}'s | Processor time | Peak memory |\n|---|---|---|---|");
     bench.show("Verbose CUDA build, 200 MB", logs::compiler, 200 * MB)?;
     bench.show("Nothing but pip, 100 MB", logs::pip, 100 * MB)?;
     bench.show("A million distinct warnings, 100 MB", logs::warning, 100 * MB)?;
@@ -59,7 +72,7 @@ impl Bench {
             return Ok(());
         }
         let log = self.write("build.log", unit, size)?;
-        self.compare(title, &["show", &log], &[&log], if size < MB { 101 } else { 7 })
+        self.compare(title, &["show", &log], &[&log], if size < MB { RUNS_OF_SHORT } else { 7 })
     }
 
     fn gzip(&self, title: &str) -> Result<()> {
@@ -91,10 +104,10 @@ impl Bench {
             self.write("old.log", logs::compiler, 100 * MB)?,
             self.write("build.log", logs::compiler, 1000 * MB)?,
         );
-        let (ratio, peaks) =
+        let Ratios { time, processor, peaks } =
             self.pairs(&[BUILDDRIFT, "show", &large], &[BUILDDRIFT, "show", &small], 7)?;
         println!(
-            "| {title} | {ratio:.1} times its own | {:.0} MB, from {:.0} MB |",
+            "| {title} | {time:.1} times its own | {processor:.1} times its own | {:.0} MB, from {:.0} MB |",
             peaks.0, peaks.1
         );
         Ok(())
@@ -112,7 +125,7 @@ impl Bench {
             (program.to_string_lossy(), self.path(format!("state-{size}-{rounds}")));
         let (bare, state) = ([&*program, build::FLAG, &size, &rounds], state.to_string_lossy());
         let ours = [&[BUILDDRIFT, "run", "--state", &state, "--"], &bare[..]].concat();
-        let (ratio, (peak, _)) = self.pairs(&ours, &bare, 3)?;
+        let Ratios { time: ratio, peaks: (peak, _), .. } = self.pairs(&ours, &bare, 3)?;
         self.measure(&[BUILDDRIFT, "show", &state, "--format", "json"])?;
         let shown = std::fs::read_to_string(self.path("out"))?;
         ensure!(shown.contains("\"middle\""), "{title}: a fact was missed");
@@ -129,22 +142,28 @@ impl Bench {
             report.contains("\"last\"") && (ours[1] == "diff" || report.contains("\"first\"")),
             "{title}: facts were missed"
         );
-        let (ratio, (peak, _)) =
-            self.pairs(&ours, &[&["rg", "-n", SEARCH], theirs].concat(), runs)?;
-        println!("| {title} | {ratio:.1} | {peak:.0} MB |");
+        let theirs = match &self.beside {
+            Some(other) => [&[other.as_str()], &ours[1..]].concat(),
+            None => [&["rg", "-n", SEARCH], theirs].concat(),
+        };
+        let Ratios { time, processor, peaks: (peak, _) } = self.pairs(&ours, &theirs, runs)?;
+        let processor =
+            if runs == RUNS_OF_SHORT { "too short".to_owned() } else { format!("{processor:.1}") };
+        println!("| {title} | {time:.1} | {processor} | {peak:.0} MB |");
         Ok(())
     }
 
-    /// The median ratio of the two commands' times, and the peak memory of each.
-    fn pairs(&self, one: &[&str], other: &[&str], runs: usize) -> Result<(f64, (f64, f64))> {
-        let (mut ratios, mut peaks) = (Vec::new(), (0.0_f64, 0.0_f64));
+    fn pairs(&self, one: &[&str], other: &[&str], runs: usize) -> Result<Ratios> {
+        let (mut ratios, mut used, mut peaks) = (Vec::new(), (0.0, 0.0), (0.0_f64, 0.0_f64));
         for _ in 0..runs {
             let (one, other) = (self.measure(one)?, self.measure(other)?);
             ratios.push(one.seconds / other.seconds);
+            // It is counted in hundredths of a second, which is too coarse for one run.
+            used = (used.0 + one.processor_seconds, used.1 + other.processor_seconds);
             peaks = (peaks.0.max(one.megabytes), peaks.1.max(other.megabytes));
         }
         ratios.sort_by(f64::total_cmp);
-        Ok((ratios[runs / 2], peaks))
+        Ok(Ratios { time: ratios[runs / 2], processor: used.0 / used.1, peaks })
     }
 
     fn measure(&self, command: &[&str]) -> Result<Measure> {
@@ -155,7 +174,7 @@ impl Bench {
         );
         let start = Instant::now();
         let status = Command::new("time")
-            .args(["-f", "%M", "-o"])
+            .args(["-f", "%M %U %S", "-o"])
             .arg(&memory)
             .args(command)
             .stdout(out)
@@ -167,9 +186,12 @@ impl Bench {
             "{command:?} failed: {}",
             std::fs::read_to_string(self.path("errors"))?
         );
+        let used = std::fs::read_to_string(memory)?;
+        let used: Vec<f64> = used.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
         Ok(Measure {
             seconds,
-            megabytes: std::fs::read_to_string(memory)?.trim().parse::<f64>()? / 1024.0,
+            processor_seconds: used[1..].iter().sum(),
+            megabytes: used[0] / 1024.0,
         })
     }
 

@@ -174,8 +174,7 @@ fn find(runner: &mut Runner, suspects: &[Suspect]) -> Result<Found, Error> {
 
 fn follow_up(runner: &mut Runner, cause: &Mix, first_bad: &mut Vec<FirstBad>) -> Result<(), Error> {
     let searched = cause.iter().try_for_each(|&culprit| {
-        // One that is there only to suit another has no bad release.
-        if without(&runner.trials, cause, culprit).is_some_and(|it| it.verdict == Verdict::Bad) {
+        if is_culprit(&runner.trials, cause, culprit) {
             first_bad.extend(first_bad::search(runner, cause, culprit)?);
         }
         Ok(())
@@ -192,11 +191,23 @@ pub fn without<'a>(trials: &'a [Trial], cause: &Mix, change: usize) -> Option<&'
     trials.iter().find(|trial| trial.reverted == rest)
 }
 
+/// Whether a change brings the failure back, and is not in the cause only to suit another.
+fn is_culprit(trials: &[Trial], cause: &Mix, change: usize) -> bool {
+    without(trials, cause, change).is_some_and(|trial| trial.verdict == Verdict::Bad)
+}
+
 impl Experiment {
+    /// The culprits, and then what had to move with them.
+    pub fn in_order(&self, cause: &Mix) -> Vec<(usize, &Candidate)> {
+        let mut members: Vec<_> = cause.iter().copied().zip(self.plan.members(cause)).collect();
+        members.sort_by_key(|(number, _)| !is_culprit(&self.trials, cause, *number));
+        members
+    }
+
     /// Empty without a proof.
     pub fn cause(&self) -> Vec<&Candidate> {
         match &self.conclusion {
-            Conclusion::Proved(cause) => self.plan.members(cause).collect(),
+            Conclusion::Proved(cause) => self.in_order(cause).into_iter().map(|it| it.1).collect(),
             _ => Vec::new(),
         }
     }

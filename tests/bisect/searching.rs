@@ -85,7 +85,7 @@ fn a_package_that_the_old_culprit_needs_is_told_apart() {
     let script = format!("{KILN_2_FAILS}\nhas peg || fail 'ImportError: no peg'");
     let run = small().text(&[], &script);
     assert_says(&run.stdout, "the command fails differently: ImportError: no peg");
-    assert_says(&run.stdout, "\nPin\n  peg==1.0\n  kiln==1.0\n");
+    assert_says(&run.stdout, "\nPin\n  kiln==1.0\n  peg==1.0\n");
 }
 
 #[test]
@@ -168,4 +168,12 @@ fn a_package_and_its_core_move_together_and_only_the_needed_one_is_the_cause() {
     assert_eq!(names(&report["cause"]), ["kiln"]);
     let mut trials = report["log"].as_array().unwrap().iter();
     assert!(trials.any(|trial| trial["reverted"] == json!(["kiln", "kiln-core"])), "{report:#}");
+}
+
+#[test]
+fn the_culprit_comes_before_what_had_to_move_with_it() {
+    let script = format!(
+        "if has kiln 1.0 && has clay 2.0; then fail 'ImportError: no dip'; fi\n{KILN_2_FAILS}"
+    );
+    assert_eq!(names(&small().json(&[], &script)["cause"]), ["kiln", "clay"]);
 }

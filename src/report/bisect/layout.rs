@@ -32,7 +32,7 @@ pub fn document<'a>(bisection: &Bisection) -> Document<'a> {
 fn proof(document: &mut Document, bisection: &Bisection, cause: &Mix) {
     let Experiment { plan, trials, first_bad, .. } = bisection.experiment;
     document.heading("Proven cause", "");
-    for (&number, Candidate { change, .. }) in cause.iter().zip(plan.members(cause)) {
+    for (number, Candidate { change, .. }) in bisection.experiment.in_order(cause) {
         let sides = [(bisection.old, &change.old), (bisection.new, &change.new)];
         let lines = sides.iter().filter_map(|(build, side)| Some(build.cite(side.at()?)));
         let title = Tone::Strong.of(format!("{} {}", change.name, change.transition()));

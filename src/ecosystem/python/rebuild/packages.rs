@@ -60,7 +60,7 @@ impl Packages {
         if project == Some(name)
             || [&old, &new].into_iter().filter_map(Side::present).any(is_project)
         {
-            return Some("left out: it is the project itself (--project installs it)".to_owned());
+            return Some("it is the project itself, which only --project installs".to_owned());
         }
         // Unknown is not absent, so both environments get the one version that is known.
         let hold = |pin: Pin, input, why| {
