@@ -60,6 +60,9 @@ jobs:
         with:
           path: dist
           merge-multiple: true
+      - name: List the checksums, which the action holds a download against
+        working-directory: dist
+        run: sha256sum builddrift-* > SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --generate-notes --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}

@@ -9,21 +9,21 @@ use yaml_rust2::{Yaml, YamlLoader};
 use crate::consumers::sh;
 use crate::*;
 
-const ACTION: &str = include_str!("../../action.yml");
+pub const ACTION: &str = include_str!("../../action.yml");
 
 /// The block of `docs/ci.md` that starts with this file's name.
-fn recipe(file: &str) -> &'static str {
+pub fn recipe(file: &str) -> &'static str {
     let mut blocks = include_str!("../../docs/ci.md").split("```yaml\n");
     let block = blocks.find(|block| block.starts_with(&format!("# {file}\n"))).unwrap();
     block.split("```").next().unwrap()
 }
 
-fn yaml(text: &str) -> Yaml {
+pub fn yaml(text: &str) -> Yaml {
     YamlLoader::load_from_str(text).unwrap().remove(0)
 }
 
 /// bash as GitHub starts it, with our binary on the PATH.
-fn bash(scratch: &Scratch, script: &Yaml) -> Command {
+pub fn bash(scratch: &Scratch, script: &Yaml) -> Command {
     let ours = Path::new(env!("CARGO_BIN_EXE_builddrift")).parent().unwrap();
     let mut bash = Command::new("bash");
     bash.args(["--noprofile", "--norc", "-eo", "pipefail", "-c", script.as_str().unwrap()]);
@@ -32,27 +32,73 @@ fn bash(scratch: &Scratch, script: &Yaml) -> Command {
     bash
 }
 
-/// Runs the action's steps as a runner would, and returns the last one's result.
-fn run_action(scratch: &Scratch, with: &[(&str, &str)]) -> Run {
-    let action = yaml(ACTION);
-    let runs = action["runs"]["steps"].as_vec().unwrap().iter().map(|step| {
-        let mut bash = bash(scratch, &step["run"]);
-        for (variable, expression) in step["env"].as_hash().into_iter().flatten() {
-            let input = expression
-                .as_str()
-                .unwrap()
-                .trim_start_matches("${{ inputs.")
-                .trim_end_matches(" }}");
+/// Runs the action's steps as a runner would, and returns the first failure or else the last result.
+/// `with` holds its inputs, and perhaps `toJSON(matrix)`. Each call is a new job, and `cache` lasts.
+pub fn run_action(scratch: &Scratch, with: &[(&str, &str)]) -> Run {
+    let (action, temporary) = (yaml(ACTION), scratch.path("runner-temp"));
+    let _ = std::fs::remove_dir_all(&temporary);
+    scratch.write("runner-temp/outputs", "").write("summary.md", "");
+    let cached =
+        || Vec::from_iter(scratch.path("cache").read_dir().into_iter().flatten().flatten());
+    let value = |expression: &str| {
+        let name = expression.trim_start_matches("${{ ").trim_end_matches(" }}");
+        let given = |name| with.iter().find(|it| it.0 == name).map(|it| it.1);
+        if let Some(input) = name.strip_prefix("inputs.") {
             assert!(!action["inputs"][input].is_badvalue(), "no input is named {input}");
-            let given = with.iter().find(|(name, _)| *name == input).map(|(_, value)| *value);
-            bash.env(
-                variable.as_str().unwrap(),
-                given.or(action["inputs"][input]["default"].as_str()).unwrap_or(""),
-            );
+            given(input).or(action["inputs"][input]["default"].as_str()).unwrap_or("").to_owned()
+        } else if let Some(output) = name.strip_prefix("steps.state.outputs.") {
+            let (outputs, start) = (scratch.read("runner-temp/outputs"), format!("{output}="));
+            outputs.lines().find_map(|line| line.strip_prefix(&start)).unwrap_or("").to_owned()
+        } else {
+            assert_eq!(name, "toJSON(matrix)");
+            given(name).unwrap_or("null").to_owned()
         }
-        support::finish(&mut bash)
-    });
-    runs.reduce(|before, run| if before.code == 0 { run } else { before }).unwrap()
+    };
+    let holds = |test: &str| match Vec::from_iter(test.split(' '))[..] {
+        ["!cancelled()"] => true,
+        [name, "==", "''"] => value(name).is_empty(),
+        [name, "!=", "''"] => !value(name).is_empty(),
+        _ => panic!("{test}"),
+    };
+    let mut result: Option<Run> = None;
+    for step in action["runs"]["steps"].as_vec().unwrap() {
+        let has_failed = result.as_ref().is_some_and(|run| run.code != 0);
+        let condition = step["if"].as_str().map(|it| it.trim_matches(['$', '{', '}', ' ']));
+        let is_met = |it: &str| it.split(" || ").any(|all| all.split(" && ").all(holds));
+        let outlasts_failure = condition.is_some_and(|it| it.contains("!cancelled()"));
+        if !condition.is_none_or(is_met) || (has_failed && !outlasts_failure) {
+            continue;
+        }
+        let input = |name: &str| value(step["with"][name].as_str().unwrap());
+        let copy = |from: &Path, to: &Path| {
+            std::fs::create_dir_all(to.parent().unwrap()).unwrap();
+            assert!(!to.exists(), "a cache cannot be overwritten");
+            assert!(Command::new("cp").arg("-R").args([from, to]).status().unwrap().success());
+        };
+        match step["uses"].as_str() {
+            Some("actions/cache/save@v4") => {
+                copy(input("path").as_ref(), &scratch.path("cache").join(input("key")))
+            }
+            Some("actions/cache/restore@v4") => {
+                let mut fitting = Vec::from_iter(cached().iter().map(|entry| entry.path()));
+                fitting.retain(|it| {
+                    it.file_name().unwrap().to_str().unwrap().starts_with(&input("restore-keys"))
+                });
+                fitting.iter().max().into_iter().for_each(|it| copy(it, input("path").as_ref()));
+            }
+            Some(other) => panic!("{other}"),
+            None => {
+                let mut bash = bash(scratch, &step["run"]);
+                bash.env("RUNNER_TEMP", &temporary).env("GITHUB_OUTPUT", temporary.join("outputs"));
+                bash.env("GITHUB_RUN_ID", format!("{:03}", cached().len()));
+                for (variable, expression) in step["env"].as_hash().into_iter().flatten() {
+                    bash.env(variable.as_str().unwrap(), value(expression.as_str().unwrap()));
+                }
+                result = Some(support::finish(&mut bash));
+            }
+        }
+    }
+    result.unwrap()
 }
 
 #[test]
@@ -69,6 +115,7 @@ fn the_actions_script_gates_a_build() {
     assert_eq!(with(&[("only", "absent")]).code, 1);
     assert_eq!(with(&[("only", "absent"), ("allow-unverified", "true")]).code, 0);
     assert_eq!(with(&[("policy", "missing.toml")]).code, 2);
+    assert_eq!(run_action(&scratch, &[]).code, 2, "with nothing to do");
 }
 
 #[test]
@@ -91,7 +138,7 @@ fn the_other_recipes_last_commands_gate_a_build() {
 #[ignore = "needs actionlint and git"]
 fn actionlint_accepts_the_recipe_and_its_use_of_the_action() {
     let scratch = Scratch::new();
-    for name in ["docs", "test"] {
+    for name in ["docs", "test", "nightly"] {
         let file = &format!(".github/workflows/{name}.yml");
         // actionlint checks the inputs of a local action only.
         let local = recipe(file).replace("OWNER/builddrift@COMMIT", "./action");

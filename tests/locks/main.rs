@@ -4,6 +4,7 @@
 mod support;
 
 mod action;
+mod action_install;
 mod as_saved;
 mod consumers;
 mod exports;
@@ -12,6 +13,7 @@ mod gate;
 mod inputs;
 mod jobs;
 mod matrix;
+mod nightly;
 mod pasted;
 mod policy;
 mod project;
