@@ -10,7 +10,10 @@ pub type Pair<'a> = (Option<&'a Section>, Option<&'a Section>);
 /// The rest stand alone.
 pub fn pairs<'a>(kind: Kind, old: &'a Snapshot, new: &'a Snapshot) -> Vec<Pair<'a>> {
     // Another tool's lockfile has one environment with no name, and means the build's main one.
-    let by_name = ![old, new].iter().any(|input| matches!(input.origin, Origin::Inventory(_)));
+    let is_nameless = |input: &Snapshot| {
+        matches!(input.origin, Origin::Inventory(_)) && input.sections_of(kind).nth(1).is_none()
+    };
+    let by_name = !is_nameless(old) && !is_nameless(new);
     let jobs = [old, new].map(Snapshot::jobs);
     let (mut old, mut new): (Vec<_>, Vec<_>) =
         (old.sections_of(kind).collect(), new.sections_of(kind).collect());

@@ -90,6 +90,18 @@ pub fn archives(data: &[u8]) {
     assert!(total <= 8 * MOST_BYTES, "{total} bytes passed the limit of each layer");
 }
 
+/// A binary or a wheel, through every command and every format.
+pub fn binaries(data: &[u8]) {
+    let mut file = tempfile::tempfile().expect("a temporary file can be made");
+    file.write_all(data).expect("it has room");
+    match formats().read_artefact(&file, 1 << 20) {
+        // Reports cost far more than parsing, so only some inputs pay for them.
+        Ok(Some(artefact)) if data.len().is_multiple_of(8) => every_command(&artefact, &artefact),
+        Ok(_) => {}
+        Err(error) => assert_printable(&format!("{error:#}")),
+    }
+}
+
 /// An index's page, a link, a script, a line to mask, or versions: the first byte chooses.
 pub fn small_parsers(data: &[u8]) {
     let Some((choice, data)) = data.split_first() else { return };

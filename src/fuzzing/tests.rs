@@ -8,16 +8,30 @@ use proptest::test_runner::{Config, RngSeed};
 #[test]
 fn each_target_passes_its_seeds() {
     type Target = fn(&[u8]);
-    let targets: [(&str, Target); 4] = [
+    let targets: [(&str, Target); 5] = [
         ("logs", super::logs),
         ("locks", super::locks),
         ("archives", super::archives),
+        ("binaries", super::binaries),
         ("small_parsers", super::small_parsers),
     ];
     for (name, target) in targets {
         let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name);
         for seed in seeds.read_dir().unwrap() {
             target(&std::fs::read(seed.unwrap().path()).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_binary_with_a_wrong_byte_or_cut_short_is_survived() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/binaries");
+    for entry in folder.read_dir().unwrap() {
+        let sound = std::fs::read(entry.unwrap().path()).unwrap();
+        super::binaries(&sound);
+        for at in (0..sound.len()).step_by(sound.len() / 100 + 1).chain(4..48) {
+            super::binaries(&sound[..at]);
+            super::binaries(&[&sound[..at], b"\xff", &sound[at + 1..], b"\0"].concat());
         }
     }
 }

@@ -2,11 +2,12 @@
 //!
 //! An [`Input`] is a path, standard input or a build on a server. [`Options`] say how to read one,
 //! and carry what the ecosystems know of logs and lockfiles. A folder is tried as an environment
-//! and a lone file as a lockfile. All else is unpacked and read as logs.
+//! and a lone file as an artefact or a lockfile. All else is unpacked and read as logs.
 
 mod pattern;
 mod reading;
 
+use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
@@ -121,6 +122,13 @@ impl Input {
             && let Some(environment) = options.formats.read_folder(folder)?
         {
             return Ok(environment);
+        }
+        if let Input::Path(path) = self
+            && path.is_file()
+            && let Some(artefact) =
+                options.formats.read_artefact(&File::open(path)?, options.most_bytes)?
+        {
+            return Ok(artefact);
         }
         let unpacker = Unpacker::new(name, options.job.as_deref(), options.most_bytes);
         let mut reading = Reading::new(name, options);

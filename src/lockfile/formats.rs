@@ -1,6 +1,7 @@
 //! The list of formats, and how a file is matched to one.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use super::facts::checked;
@@ -20,11 +21,18 @@ pub struct Support {
     pub reserved_names: &'static [&'static str],
     /// What an environment's folder holds, or `None` if it is not one of this ecosystem's.
     pub read_folder: fn(&Path) -> Result<Option<Snapshot>, ReadError>,
+    /// What a file that a build made holds, or `None` if it is not one of this ecosystem's.
+    pub read_artefact: fn(&File, most_bytes: u64) -> anyhow::Result<Option<Snapshot>>,
 }
 
 impl Support {
-    pub const NONE: Support =
-        Support { formats: &[], targets: &[], reserved_names: &[], read_folder: |_| Ok(None) };
+    pub const NONE: Support = Support {
+        formats: &[],
+        targets: &[],
+        reserved_names: &[],
+        read_folder: |_| Ok(None),
+        read_artefact: |_, _| Ok(None),
+    };
 }
 
 /// Another tool's file that can be read.
@@ -80,6 +88,18 @@ impl Formats {
     pub fn read_folder(&self, folder: &Path) -> Result<Option<Snapshot>, ReadError> {
         let mut results = self.supports.iter().map(|support| (support.read_folder)(folder));
         results.find_map(Result::transpose).map(|found| checked(found?)).transpose()
+    }
+
+    /// The snapshot of a file that a build made, or `None`, with `file` at its start, if it is none.
+    pub fn read_artefact(
+        &self,
+        mut file: &File,
+        most_bytes: u64,
+    ) -> anyhow::Result<Option<Snapshot>> {
+        let mut results = self.supports.iter().map(|it| (it.read_artefact)(file, most_bytes));
+        let found = results.find_map(Result::transpose).transpose()?;
+        file.rewind()?;
+        Ok(found)
     }
 
     /// Our own lock comes first.

@@ -66,9 +66,7 @@ impl Bundle {
     }
 
     pub fn zip(file: File, budget: &Budget) -> io::Result<Self> {
-        let ration = Ration::default();
-        let bytes = ration.apply(BufReader::new(file));
-        let zip = ration.listing(|| ZipArchive::new(bytes))?.map_err(zip_error)?;
+        let zip = list_zip(file)?;
         budget.count_entries(zip.len())?;
         let mut members = Vec::new();
         for index in 0..zip.len() {
@@ -134,7 +132,13 @@ fn visible_name(path: &str) -> Option<String> {
     (!hidden && !name.is_empty()).then(|| name.replace(['\n', '\t'], " "))
 }
 
-fn zip_error(error: ZipError) -> io::Error {
+pub(super) fn list_zip(file: File) -> io::Result<ZipArchive<Rationed<BufReader<File>>>> {
+    let ration = Ration::default();
+    let bytes = ration.apply(BufReader::new(file));
+    ration.listing(|| ZipArchive::new(bytes))?.map_err(zip_error)
+}
+
+pub(super) fn zip_error(error: ZipError) -> io::Error {
     match error {
         ZipError::Io(error) => Error::damaged(error),
         ZipError::InvalidArchive(cause) => Error::Damaged(cause.into_owned()).into(),

@@ -15,8 +15,10 @@ pub mod ranges;
 pub mod remote;
 mod sniff;
 mod unpack;
+mod zipped;
 
 pub use error::Error;
 pub use layout::{find_job, lone_job};
 pub use sniff::is_web_page;
 pub use unpack::{Log, Unpacker};
+pub use zipped::Zipped;

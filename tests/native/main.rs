@@ -1,5 +1,6 @@
 //! CMake, Meson, GPU targets, system packages and version banners, through the command line.
 
+mod artefacts;
 mod banners;
 mod configure;
 mod drift;

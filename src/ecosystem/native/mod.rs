@@ -1,5 +1,6 @@
 //! Native builds: CMake and Meson, compilers, libraries and GPU targets.
 
+mod artefact;
 mod capture;
 mod evidence;
 mod kind;
@@ -12,7 +13,15 @@ mod replay;
 pub use kind::{CMAKE_CHECK, CMAKE_OPTION, CMAKE_PACKAGE, COMPILER, GPU_TARGET};
 
 pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
-    kinds: &[COMPILER, GPU_TARGET, CMAKE_OPTION, CMAKE_PACKAGE, CMAKE_CHECK],
+    kinds: &[
+        artefact::NAMED_COMPILER,
+        artefact::RUNTIME_NEED,
+        COMPILER,
+        GPU_TARGET,
+        CMAKE_OPTION,
+        CMAKE_PACKAGE,
+        CMAKE_CHECK,
+    ],
     reading: &crate::extract::Reading {
         readers: readers::READERS,
         verdicts: readers::VERDICTS,

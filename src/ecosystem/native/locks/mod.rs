@@ -9,6 +9,7 @@ pub const SUPPORT: Support = Support {
     formats: &[read::FORMAT],
     targets: &[write::TARGET],
     reserved_names: &["cmakecache.txt", "cmakelists.txt"],
+    read_artefact: super::artefact::read,
     ..Support::NONE
 };
 

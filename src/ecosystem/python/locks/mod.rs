@@ -16,4 +16,5 @@ pub const SUPPORT: Support = Support {
     targets: &[requirements::TARGET, pylock::TARGET],
     reserved_names: &["uv.lock", "poetry.lock", "pdm.lock", "pipfile.lock", "pyproject.toml"],
     read_folder: folder::read,
+    ..Support::NONE
 };
