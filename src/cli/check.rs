@@ -28,7 +28,7 @@ Exit status: 0 pass, 1 drift or unverified, 2 error.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A log, its URL, a lockfile or an environment's folder
+    /// A log, its URL, a lockfile, an environment's folder, a library or a wheel
     build: String,
     /// What the build should match: any input [default: `lock` in the policy file]
     #[arg(long, value_name = "FILE")]
@@ -73,9 +73,9 @@ pub fn run(args: Args) -> Result<Exit> {
         Some(lock) => {
             args.input.load_pair(&lock, &args.build).map(|(lock, build)| (Some(lock), build))?
         }
-        None if policy.judges_findings() => (None, args.input.load(&args.build)?),
+        None if policy.needs_no_lock() => (None, args.input.load(&args.build)?),
         None => bail!(
-            "there is nothing to check against; give --lock FILE, or set `lock` or [findings] in {}. `builddrift lock BUILD -o builddrift.lock` makes a lock from a good build",
+            "there is nothing to check against; give --lock FILE, or set `lock`, [require] or [findings] in {}. `builddrift lock BUILD -o builddrift.lock` makes a lock from a good build",
             file::NAME
         ),
     };

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Change, Fact, Package, Remedy, Snapshot, version};
+use super::{Answer, Change, Fact, Package, Remedy, Section, Snapshot, version};
 use crate::text::shell::quoted;
 
 /// A kind of fact. Kinds sort in the order in which reports list them.
@@ -37,7 +37,7 @@ pub struct Definition {
     pub has_findings: bool,
     /// What an environment is given without a word, so that silence about these is not absence.
     pub seeds: &'static [&'static str],
-    /// The tool whose version [`Section::runtime`](super::Section::runtime) holds.
+    /// The tool whose version [`Section::runtime`] holds.
     pub runtime: Option<&'static str>,
     /// The command that lists all of them, worded to follow "run".
     pub listing_command: Option<&'static str>,
@@ -140,6 +140,11 @@ pub trait Rules: Sync {
     /// Whether a change comes with every run or commit of `build`, and so is never drift.
     fn is_noise(&self, _change: &Change, _build: &Snapshot) -> bool {
         false
+    }
+
+    /// Whether a section has what a policy requires under this name.
+    fn meets(&self, section: &Section, wanted: &str) -> Answer {
+        Answer::of_switch(section, wanted)
     }
 
     /// How to ask for an earlier release than this, when the one that worked is not known.

@@ -5,6 +5,7 @@
 //! [`Change`]. The changes that are about one package, compiler or option are a [`Thing`], and a
 //! [`Remedy`] says how to undo one.
 
+mod answer;
 mod behaviour;
 mod change;
 mod fact;
@@ -26,6 +27,7 @@ pub mod transaction;
 mod variant;
 pub mod version;
 
+pub use answer::Answer;
 pub use behaviour::*;
 pub use change::{Change, ChangeKind, Side};
 pub use fact::{Fact, Package, PackageSource, Requirement, Requirer, TargetCode, Value};

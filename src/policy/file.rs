@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::require::Requirements;
 use super::{Level, Policy, Rule};
 use crate::diff::Naming;
 use crate::findings::Code;
@@ -37,6 +38,7 @@ pub struct PolicyFile {
     findings: BTreeMap<Code, Level>,
     /// The last rule that matches a name is the only one that applies to it.
     rule: Vec<Rule>,
+    require: Requirements,
 }
 
 impl PolicyFile {
@@ -62,6 +64,7 @@ impl PolicyFile {
             naming,
             key_tools: self.key_tools(),
             rules: self.rule,
+            require: self.require,
             allow_unverified: self.allow_unverified,
             findings: self.findings,
             ..Policy::default()

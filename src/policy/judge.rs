@@ -11,12 +11,13 @@ use crate::model::{Change, ChangeKind, Kind, Role, Section, Side, Snapshot, Valu
 use crate::text::tidy_string;
 
 impl Policy {
-    /// With no lock, only the build's findings are judged.
+    /// With no lock, only the build's findings and what is required of it are judged.
     pub fn judge(&self, lock: Option<&Snapshot>, build: &Snapshot) -> Verdict {
         let mut verdict = Verdict::default();
         if let Some(lock) = lock {
             self.judge_jobs(&mut verdict, lock, build);
         }
+        self.judge_requirements(&mut verdict, build);
         let found = findings::of(build);
         verdict.unused = self.unused(lock.into_iter().chain([build]).collect(), &found);
         found.into_iter().for_each(|finding| self.judge_finding(&mut verdict, finding, build));
@@ -136,9 +137,7 @@ impl Policy {
         let list = match (&subject, level) {
             (_, Level::Ignore) => return,
             (Subject::Drift(change), _) if allowance.permits(change) => &mut verdict.allowed,
-            (Subject::Unverified(_) | Subject::Blind(_), _) if self.allow_unverified => {
-                &mut verdict.warnings
-            }
+            _ if self.allow_unverified && subject.is_unverified() => &mut verdict.warnings,
             (_, Level::Warn) => &mut verdict.warnings,
             (_, Level::Deny) => &mut verdict.violations,
         };

@@ -7,10 +7,12 @@
 mod allowance;
 mod earned;
 pub mod file;
+mod folder;
 mod jobs;
 mod judge;
 mod noise;
 mod pattern;
+mod require;
 mod verdict;
 
 use std::collections::BTreeMap;
@@ -20,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 pub use allowance::Allowance;
 pub use pattern::Pattern;
-pub use verdict::{Judged, Status, Subject, Verdict};
+pub use verdict::{Judged, Shortfall, Status, Subject, Verdict};
 
 use crate::diff::Naming;
 use crate::findings::Code;
@@ -41,6 +43,7 @@ pub struct Policy {
     pub findings: BTreeMap<Code, Level>,
     pub key_tools: KeyTools,
     pub naming: Naming,
+    pub require: require::Requirements,
 }
 
 /// How the facts whose names match are judged.
@@ -74,7 +77,7 @@ pub enum Level {
 
 impl Policy {
     /// Whether a check with no lock has anything to look at.
-    pub fn judges_findings(&self) -> bool {
-        self.findings.values().any(|level| *level != Level::Ignore)
+    pub fn needs_no_lock(&self) -> bool {
+        !self.require.is_empty() || self.findings.values().any(|level| *level != Level::Ignore)
     }
 }

@@ -6,13 +6,13 @@ use serde::Serialize;
 use super::Allowance;
 
 use crate::findings::Finding;
-use crate::model::{Change, Kind};
+use crate::model::{Change, Kind, Location};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Pass,
-    /// A change or a finding that the policy denies.
+    /// A change or a finding that the policy denies, or a requirement that is not met.
     Drift,
     /// No such change was seen, but the build does not show enough to rule one out.
     Unverified,
@@ -61,12 +61,31 @@ pub enum Subject {
     Finding(Finding),
     /// A sentence on why the check as a whole proves too little.
     Blind(String),
+    /// The build lacks what the policy requires.
+    Unmet(Shortfall),
+    /// The policy requires it, and the build does not show it.
+    Unproven(Shortfall),
+}
+
+/// An entry of `[require]` that a build does not bear out.
+#[derive(Debug)]
+pub struct Shortfall {
+    /// The list that it is in.
+    pub key: &'static str,
+    pub name: String,
+    pub detail: String,
+    pub at: Option<Location>,
+}
+
+impl Subject {
+    pub fn is_unverified(&self) -> bool {
+        matches!(self, Subject::Unverified(_) | Subject::Blind(_) | Subject::Unproven(_))
+    }
 }
 
 impl Verdict {
     pub fn status(&self) -> Status {
-        let is_drift =
-            |judged: &Judged| matches!(judged.subject, Subject::Drift(_) | Subject::Finding(_));
+        let is_drift = |judged: &Judged| !judged.subject.is_unverified();
         match self.violations.as_slice() {
             [] => Status::Pass,
             violations if violations.iter().any(is_drift) => Status::Drift,

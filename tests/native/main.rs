@@ -7,6 +7,7 @@ mod drift;
 mod findings;
 mod gpu;
 mod options;
+mod require;
 mod robustness;
 #[path = "../support/mod.rs"]
 mod support;

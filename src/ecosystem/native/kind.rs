@@ -1,7 +1,9 @@
 //! The kinds of fact that a native build has.
 
 use super::options::{self, Options};
-use crate::model::{Change, Definition, Kind, Nature, Remedy, Rules, UnnamedScope};
+use crate::model::{
+    Answer, Change, Definition, Kind, Nature, Remedy, Rules, Section, UnnamedScope,
+};
 
 /// A language, and its compiler's maker and version: `CXX` is `GNU 12.2.0`.
 pub const COMPILER: Kind = Kind(&Definition {
@@ -81,6 +83,10 @@ impl Rules for Compilers {
 struct Targets;
 
 impl Rules for Targets {
+    fn meets(&self, section: &Section, wanted: &str) -> Answer {
+        super::required::target(section, wanted)
+    }
+
     fn label(&self, name: &str) -> String {
         format!("GPU target {name}")
     }

@@ -9,6 +9,7 @@ pub mod names;
 mod options;
 mod readers;
 mod replay;
+mod required;
 
 pub use kind::{CMAKE_CHECK, CMAKE_OPTION, CMAKE_PACKAGE, COMPILER, GPU_TARGET};
 

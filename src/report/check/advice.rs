@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{Check, LockFile, rows::is_unverified};
+use super::{Check, LockFile};
 use crate::report::gaps;
 use crate::text::shell::quoted;
 
@@ -28,13 +28,21 @@ impl Check<'_> {
             );
             say(title, Vec::new());
         }
+        if violations.iter().any(|judged| matches!(judged.subject, Subject::Unproven(_))) {
+            let title = "To verify a requirement, check the whole log of a fresh configure, or for a GPU target the file that was built. To pass without, add --allow-unverified.";
+            say(title.to_owned(), Vec::new());
+        }
         let missing = &self.verdict.missing_jobs;
         if !missing.is_empty() {
             let title = "To check one job alone, give its name with --job. If a job is gone for good, lock the logs of all the others again.";
             say(title.to_owned(), Vec::new());
         }
         if !self.verdict.selects_nothing
-            && violations.iter().filter(|it| is_unverified(it)).count() > missing.len()
+            && violations
+                .iter()
+                .filter(|it| matches!(it.subject, Subject::Unverified(_) | Subject::Blind(_)))
+                .count()
+                > missing.len()
         {
             let title = "To verify it, check a whole log of an install that is neither quiet nor cached, or the environment's folder. To pass without, add --allow-unverified.";
             say(title.to_owned(), Vec::new());

@@ -15,7 +15,7 @@ pub struct CheckJson {
     schema: u32,
     status: Status,
     build: BuildJson,
-    /// `null` when only findings were checked.
+    /// `null` when only findings and requirements were checked.
     lock: Option<BuildJson>,
     /// What fails the check. Empty exactly when it passes.
     violations: Vec<JudgedJson>,
@@ -57,6 +57,17 @@ enum SubjectJson {
     },
     /// The check as a whole had too little to go on.
     Incomplete,
+    /// An entry of `[require]` that the build does not meet. `key` is the list that it is in.
+    Unmet {
+        key: &'static str,
+        name: String,
+        at: CitationJson,
+    },
+    /// An entry of `[require]` to which the build does not show the answer.
+    Unproven {
+        key: &'static str,
+        name: String,
+    },
 }
 
 impl CheckJson {
@@ -91,6 +102,12 @@ fn judged_json(check: &Check, judged: &Judged) -> JudgedJson {
             name: finding.subject.clone(),
             at: CitationJson::new(check.build, finding.at),
         },
+        Subject::Unmet(it) => SubjectJson::Unmet {
+            key: it.key,
+            name: it.name.clone(),
+            at: CitationJson::new(check.build, it.at),
+        },
+        Subject::Unproven(it) => SubjectJson::Unproven { key: it.key, name: it.name.clone() },
         Subject::Blind(_) => SubjectJson::Incomplete,
     };
     JudgedJson { subject, message: sentence(&check.row(judged)), reason: judged.reason.clone() }

@@ -76,34 +76,37 @@ impl<'a> Check<'a> {
         let build = &self.build.name;
         let lock = self.lock.map_or("the policy", |lock| &lock.name);
         let changes = self.verdict.drift().count();
-        let findings = violations
-            .iter()
-            .filter(|judged| matches!(judged.subject, Subject::Finding(_)))
-            .count();
-        let denied = format!("{} that the policy denies", count(findings, "finding"));
-        match (self.verdict.status(), changes, findings) {
-            (Status::Pass, ..) if self.lock.is_none() => format!("{build} meets the policy"),
-            (Status::Pass, ..) if warnings.is_empty() && allowed.is_empty() => {
+        let counted = |is_counted: fn(&Subject) -> bool| {
+            violations.iter().filter(|it| is_counted(&it.subject)).count()
+        };
+        let findings = counted(|it| matches!(it, Subject::Finding(_)));
+        let unmet = counted(|it| matches!(it, Subject::Unmet(_)));
+        match self.verdict.status() {
+            Status::Pass if self.lock.is_none() => format!("{build} meets the policy"),
+            Status::Pass if warnings.is_empty() && allowed.is_empty() => {
                 format!("{build} has no drift from {lock} ({} compared)", count(*compared, "fact"))
             }
-            (Status::Pass, ..) => {
+            Status::Pass => {
                 format!(
                     "{build} has no drift from {lock} that the policy denies ({} compared)",
                     count(*compared, "fact")
                 )
             }
-            (Status::Unverified, ..) if self.verdict.selects_nothing => {
+            Status::Unverified if self.verdict.selects_nothing => {
                 format!("--only selects nothing in {build} or {lock}")
             }
-            (Status::Unverified, ..) => {
+            Status::Unverified => {
                 format!("{build} does not show enough to be checked against {lock}")
             }
-            (Status::Drift, 0, _) => format!("{build} has {denied}"),
-            (Status::Drift, _, 0) => {
-                format!("{build} has {} from {lock}", count(changes, "change"))
-            }
-            (Status::Drift, ..) => {
-                format!("{build} has {} from {lock}, and {denied}", count(changes, "change"))
+            Status::Drift => {
+                let parts = [
+                    (changes, format!("{} from {lock}", count(changes, "change"))),
+                    (findings, format!("{} that the policy denies", count(findings, "finding"))),
+                    (unmet, count(unmet, "unmet requirement")),
+                ];
+                let parts: Vec<_> =
+                    parts.into_iter().filter(|it| it.0 > 0).map(|it| it.1).collect();
+                format!("{build} has {}", parts.join(", and "))
             }
         }
     }

@@ -29,7 +29,7 @@ impl<'a> Check<'a> {
     /// What the policy denies, and what could not be verified.
     pub(super) fn failures(&self) -> (Vec<Line<'a>>, Vec<Line<'a>>) {
         let (unverified, denied): (Vec<_>, Vec<_>) =
-            self.verdict.violations.iter().partition(|it| is_unverified(it));
+            self.verdict.violations.iter().partition(|it| it.subject.is_unverified());
         (self.rows(denied), self.rows(unverified))
     }
 
@@ -65,6 +65,9 @@ impl<'a> Check<'a> {
             Subject::Finding(it) => {
                 (name_of(it.code), it.subject.clone(), it.message.clone(), it.at)
             }
+            Subject::Unmet(it) | Subject::Unproven(it) => {
+                (it.key.to_owned(), it.name.clone(), it.detail.clone(), it.at)
+            }
             Subject::Blind(why) => ("build".to_owned(), String::new(), why.clone(), None),
         };
         let drift = if let Subject::Drift(change) = &judged.subject { Some(change) } else { None };
@@ -75,10 +78,6 @@ impl<'a> Check<'a> {
         let row = Line::row([Tone::Muted.of(group), name.into(), detail.into()], rule);
         Line { citations, weight: drift.map_or(u8::MAX, Change::weight), ..row }
     }
-}
-
-pub fn is_unverified(judged: &Judged) -> bool {
-    matches!(judged.subject, Subject::Unverified(_) | Subject::Blind(_))
 }
 
 fn detail(change: &Change) -> String {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use crate::explain;
 use crate::findings::{self, Code, Finding};
 use crate::model::{
-    Downgrade, Fact, KeyTools, Kind, Package, PackageSource, Requirer, Role, Scope, Section,
-    Snapshot, Value,
+    Downgrade, Fact, KeyTools, Kind, Origin, Package, PackageSource, Requirer, Role, Scope,
+    Section, Snapshot, Value,
 };
 use crate::report::document::{Block, Build, Document, Form, Line, List, Logs, Tone};
 use crate::report::{explanation, gaps};
@@ -48,7 +48,10 @@ pub fn document<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Document<'a> {
     document.section("Scopes", "--scope NAME shows one", scopes(build));
     document.section("Findings", "", findings(build));
     if matches!(document.blocks.last(), Some(Block::EndOfAnswer)) {
-        document.say("The log states nothing about its environment.");
+        document.say(match build.origin {
+            Origin::Inventory(_) => "It holds nothing that builddrift lists.",
+            _ => "The log states nothing about its environment.",
+        });
     }
     document
 }
