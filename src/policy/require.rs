@@ -90,13 +90,19 @@ impl Policy {
 
 impl Demand<'_> {
     fn reply(self, sections: &[&Section]) -> Reply {
-        match self {
+        let mut reply = match self {
             Demand::Fact { kind, name, .. } => {
                 let of_kind = sections.iter().copied().filter(|it| it.kind.name == kind);
                 has_fact(of_kind.collect(), name)
             }
             Demand::NothingFrom(folder) => takes_nothing_from(sections, folder),
+        };
+        // What a configure that did not finish meant to build, it has not built.
+        if sections.iter().any(|it| !it.kind.is_package() && it.gap == Some(Gap::Unfinished)) {
+            reply.is_shown = false;
         }
+        reply.is_shown |= reply.objections.iter().any(|(level, ..)| *level == Level::Deny);
+        reply
     }
 
     fn unshown(self) -> &'static str {
@@ -120,7 +126,7 @@ impl Demand<'_> {
 
 /// The main scope decides, and another that says no only warns. Where it is silent, they all decide.
 fn has_fact(sections: Vec<&Section>, name: &str) -> Reply {
-    let answers: Vec<_> = sections.iter().map(|it| (*it, answer(it, name))).collect();
+    let answers: Vec<_> = sections.iter().map(|it| (*it, it.kind.rules.meets(it, name))).collect();
     let known = || answers.iter().filter(|(_, answer)| *answer != Answer::Unknown);
     let main_knows = known().any(|(section, _)| section.role == Role::Main);
     let objections = known().filter_map(|(section, answer)| {
@@ -137,14 +143,6 @@ fn has_fact(sections: Vec<&Section>, name: &str) -> Reply {
         is_concerned: !sections.is_empty(),
         is_shown: known().next().is_some(),
         objections: objections.collect(),
-    }
-}
-
-/// What a configure that did not finish meant to build, it has not built.
-fn answer(section: &Section, name: &str) -> Answer {
-    match section.kind.rules.meets(section, name) {
-        Answer::Yes if section.gap == Some(Gap::Unfinished) => Answer::Unknown,
-        answer => answer,
     }
 }
 
@@ -170,9 +168,6 @@ fn takes_nothing_from(sections: &[&Section], folder: &Folder) -> Reply {
             }
         }
     }
-    let is_broken_off = sections
-        .iter()
-        .any(|it| !it.kind.is_package() && matches!(it.gap, Some(Gap::Unfinished | Gap::Clipped)));
-    let is_refuted = reply.objections.iter().any(|(level, ..)| *level == Level::Deny);
-    Reply { is_shown: is_refuted || (reply.is_shown && !is_broken_off), ..reply }
+    reply.is_shown &= sections.iter().all(|it| it.gap != Some(Gap::Clipped));
+    reply
 }
