@@ -166,9 +166,13 @@ fn side_against(section: Option<&Section>, other: Option<&Section>, name: &str) 
     let is_bundled = other.coverage == Coverage::Complete
         && other.trail.only_mentioned.contains(name)
         && !this.facts.contains_key(name);
+    let values = this.facts.get(name).zip(other.facts.get(name));
+    let may_grow = this.gap.is_some()
+        && values
+            .is_some_and(|(part, whole)| this.kind.rules.may_grow_into(&part.value, &whole.value));
     if is_bystander || is_bundled {
         Side::Unknown(Some(Gap::Preexisting))
-    } else if this.coverage == Coverage::Partial && shows_part(this, other, name) {
+    } else if may_grow || this.coverage == Coverage::Partial && shows_part(this, other, name) {
         Side::Unknown(this.gap)
     } else {
         side(section, name)

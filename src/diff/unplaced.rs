@@ -3,7 +3,8 @@
 use crate::model::{Change, ChangeKind, Gap, RootKind, Side, Snapshot};
 
 /// Makes an option unknown where its two values may be one path, placed in only one of the builds.
-pub fn forget_unplaced(changes: &mut [Change], old: &Snapshot, new: &Snapshot) {
+pub fn forget_unplaced(changes: &mut Vec<Change>, old: &Snapshot, new: &Snapshot) {
+    changes.retain(|change| !is_only_unplaced_origin(change, old, new));
     for change in changes.iter_mut().filter(|change| change.kind.holds_paths) {
         let Some((old_text, new_text)) = change.old.text().zip(change.new.text()) else { continue };
         let unplaced = if may_spell(old_text, new_text, new) {
@@ -16,6 +17,12 @@ pub fn forget_unplaced(changes: &mut [Change], old: &Snapshot, new: &Snapshot) {
         *unplaced = Side::Unknown(Some(Gap::Unfinished));
         change.how = ChangeKind::Unknown;
     }
+}
+
+fn is_only_unplaced_origin(change: &Change, old: &Snapshot, new: &Snapshot) -> bool {
+    let [was, is] = [&change.old, &change.new].map(|it| it.fact()?.package.origin.as_deref());
+    change.old.value() == change.new.value()
+        && was.zip(is).is_some_and(|(was, is)| may_spell(was, is, new) || may_spell(is, was, old))
 }
 
 /// Whether `text` is `placed` with some folder for each placeholder that `build` has no root for.

@@ -64,6 +64,10 @@ impl Recorder {
                 let fact = Fact::new(value, Some(at));
                 self.ledger.state(kind, context.machine, Standing::Found, name, fact);
             }
+            Event::Found { kind, name, value, origin } => {
+                let fact = Fact::new(value, Some(at)).found_at(Some(origin));
+                self.ledger.state(kind, context.machine, Standing::Found, name, fact);
+            }
             Event::Remark(remark) if self.remarks.len() < MOST_REMARKS => {
                 if matches!(remark, RemarkKind::Feature { .. }) {
                     self.remarks.retain(|earlier, _| !remark.reverses(earlier));

@@ -106,9 +106,16 @@ impl Fact {
         Fact { value, at, package: Package::default() }
     }
 
+    pub fn found_at(mut self, origin: Option<String>) -> Self {
+        self.package.origin = origin;
+        self
+    }
+
     /// About how many bytes it takes under `name`.
     pub fn size(&self, name: &str) -> usize {
-        name.len() + self.value.text().map_or(0, str::len)
+        name.len()
+            + self.value.text().map_or(0, str::len)
+            + self.package.origin.as_ref().map_or(0, String::len)
     }
 
     pub fn is_present(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Answer, Change, Fact, Package, Remedy, Section, Snapshot, version};
+use super::{Answer, Change, Fact, Package, Remedy, Section, Snapshot, Value, version};
 use crate::text::shell::quoted;
 
 /// A kind of fact. Kinds sort in the order in which reports list them.
@@ -109,6 +109,11 @@ pub trait Rules: Sync {
 
     /// Whether `whole` lists several things that were all there, and `part` only some of them.
     fn is_part_of(&self, _part: &str, _whole: &str) -> bool {
+        false
+    }
+
+    /// Whether a build that shows `part` might have shown `whole`, had the log had no gap.
+    fn may_grow_into(&self, _part: &Value, _whole: &Value) -> bool {
         false
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::behaviour::{self, Dialect, Symptoms};
+use super::commands::Commands;
 use super::platform::{self, Verdict, Verdicts};
 use super::{Events, Line, Next, Reader, Registration};
 use crate::model::Location;
@@ -86,7 +87,13 @@ impl Catalogue {
         debug_assert!(readers.len() <= ReaderSet::BITS as usize, "too many readers");
         let eager = readers.iter().enumerate().filter(|(_, it)| it.after_script() == Next::Line);
         let holding = eager.map(|(index, _)| 1 << index).sum();
-        Readers { catalogue: self, readers, holding, repeats: Vec::new() }
+        Readers {
+            catalogue: self,
+            readers,
+            holding,
+            repeats: Vec::new(),
+            commands: Commands::default(),
+        }
     }
 
     #[inline]
@@ -113,6 +120,7 @@ pub struct Readers {
     holding: ReaderSet,
     /// Passages that a reader has answered with [`Next::Unrepeated`].
     repeats: Vec<(ReaderSet, Vec<u8>)>,
+    commands: Commands,
 }
 
 impl Readers {
@@ -142,23 +150,33 @@ impl Readers {
         events: &mut Events,
     ) {
         let text = bytes.trim_ascii_start();
+        let woken = others | hits.owners;
+        let wanted = self.holding | woken & !self.commands.spared(woken, text);
+        if wanted == 0 {
+            return;
+        }
         let word_end = memchr::memchr(b' ', &text[hits.span.end..])
             .map_or(text.len(), |at| hits.span.end + at);
         let passage = if others == 0 { &text[hits.span.start..word_end] } else { &[] };
         if !self.repeats.iter().any(|(reader, known)| *reader == hits.owners && known == passage) {
             let line =
                 Line { text: &tidy(text.trim_ascii_end()), indent: bytes.len() - text.len(), at };
-            self.hand_over(&line, others | hits.owners, passage, events);
+            let spared = self.hand_over(&line, wanted, passage, events);
+            if spared != 0 && wanted == woken {
+                self.commands.remember(woken, spared, text);
+            }
         }
     }
 
+    /// Returns the readers to spare this line again, if one of them took it for a command.
     fn hand_over(
         &mut self,
         line: &Line,
         mut wanted: ReaderSet,
         passage: &[u8],
         events: &mut Events,
-    ) {
+    ) -> ReaderSet {
+        let (mut spared, mut is_command) = (0, false);
         let may_repeat = wanted.is_power_of_two() && (1..LONGEST_REPEAT).contains(&passage.len());
         self.holding = 0;
         while wanted != 0 {
@@ -168,13 +186,18 @@ impl Readers {
                 Next::Unrepeated if may_repeat && self.repeats.len() < MOST_REPEATS => {
                     self.repeats.push((1 << index, passage.to_vec()));
                 }
-                Next::Unrepeated => {}
+                next @ (Next::Unrepeated | Next::OtherCommand) => {
+                    spared |= 1 << index;
+                    is_command |= next == Next::OtherCommand;
+                }
                 next => {
                     self.holding |= ReaderSet::from(next == Next::Line) << index;
                     self.repeats.retain(|(reader, _)| *reader != 1 << index);
+                    self.commands.forget(1 << index);
                 }
             }
         }
+        if is_command { spared } else { 0 }
     }
 
     pub fn script(&mut self, commands: &[Invocation], at: Location, events: &mut Events) {
@@ -187,6 +210,7 @@ impl Readers {
     pub fn end(&mut self, events: &mut Events) {
         self.holding = 0;
         self.repeats.clear();
+        self.commands.forget(ReaderSet::MAX);
         for reader in &mut self.readers {
             reader.end(events);
         }

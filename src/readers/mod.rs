@@ -6,6 +6,7 @@
 //! their [`Verdict`](platform::Verdict) lines and [`Dialect`](behaviour::Dialect)s of errors.
 
 pub mod behaviour;
+mod commands;
 mod dispatch;
 pub mod platform;
 
@@ -66,6 +67,8 @@ pub enum Next {
     /// The same, but none that repeats this one from its first literal to the word of its last.
     /// That holds until the reader answers otherwise. A verbose build repeats its flags a million times.
     Unrepeated,
+    /// The same, but none that repeats this command in all but its files and folders.
+    OtherCommand,
     /// The next one, whatever it holds: a block is open.
     Line,
 }
@@ -93,6 +96,13 @@ pub enum Event {
         kind: Kind,
         name: String,
         value: Value,
+    },
+    /// The same, with the path at which the build found it.
+    Found {
+        kind: Kind,
+        name: String,
+        value: Value,
+        origin: String,
     },
     Remark(RemarkKind),
     /// A folder that the build used.

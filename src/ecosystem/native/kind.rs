@@ -1,8 +1,9 @@
 //! The kinds of fact that a native build has.
 
+use super::flags::Flags;
 use super::options::{self, Options};
 use crate::model::{
-    Answer, Change, Definition, Kind, Nature, Remedy, Rules, Section, UnnamedScope,
+    Answer, Change, Definition, Fact, Kind, Nature, Remedy, Rules, Section, UnnamedScope, Value,
 };
 
 /// A language, and its compiler's maker and version: `CXX` is `GNU 12.2.0`.
@@ -23,6 +24,40 @@ pub const GPU_TARGET: Kind = Kind(&Definition {
     order: 20,
     nature: Nature::Target,
     rules: &Targets,
+    ..Definition::PLAIN
+});
+
+/// What a build system decided to build: `on` or `off`.
+pub const FEATURE: Kind = Kind(&Definition {
+    name: "feature",
+    title: "Features",
+    noun: "feature",
+    order: 24,
+    nature: Nature::Effect,
+    unnamed_scope: UnnamedScope::IfAlone,
+    rules: &Features,
+    ..Definition::PLAIN
+});
+
+/// The flags that decide one side of the code generated: `CXX maths` is `-ffast-math`.
+pub const COMPILE_FLAG: Kind = Kind(&Definition {
+    name: "compile-flag",
+    title: "Compile flags",
+    noun: "compile flag",
+    order: 27,
+    nature: Nature::Setting,
+    rules: &Flags,
+    ..Definition::PLAIN
+});
+
+/// A dependency that the build fetched for itself, and its version or commit.
+pub const SOURCE_PACKAGE: Kind = Kind(&Definition {
+    name: "source-package",
+    title: "Source packages",
+    noun: "source package",
+    order: 44,
+    nature: Nature::Package,
+    rules: &Sources,
     ..Definition::PLAIN
 });
 
@@ -76,7 +111,8 @@ impl Rules for Compilers {
     }
 
     fn undo(&self, change: &Change) -> Option<Remedy> {
-        Some(Remedy::Restore(format!("build with {}", change.old.text()?)))
+        let place = change.variants().map(|it| format!(" {}", it.words()[0])).unwrap_or_default();
+        Some(Remedy::Restore(format!("build with {}{place}", change.old.text()?)))
     }
 }
 
@@ -97,6 +133,51 @@ impl Rules for Targets {
 
     fn undo(&self, change: &Change) -> Option<Remedy> {
         change.old.present()?;
-        Some(Remedy::Restore(format!("build for {} again", change.name)))
+        let code = change.variants().map(|it| format!("{} ", it.words()[0])).unwrap_or_default();
+        Some(Remedy::Restore(format!("build {code}for {} again", change.name)))
+    }
+}
+
+/// The value of a feature.
+pub fn switch(enabled: bool) -> Value {
+    Value::is(if enabled { "on" } else { "off" })
+}
+
+struct Features;
+
+impl Rules for Features {
+    fn label(&self, name: &str) -> String {
+        format!("feature {name}")
+    }
+
+    /// Many projects speak of a feature only when it is off.
+    fn is_optional(&self, fact: &Fact) -> bool {
+        fact.value == switch(false)
+    }
+
+    fn undo(&self, change: &Change) -> Option<Remedy> {
+        Some(Remedy::Restore(format!("build with {} {}", change.name, change.old.text()?)))
+    }
+}
+
+/// A version of eight digits is a date.
+pub fn is_commit(value: &str) -> bool {
+    let is_date = value.len() == 8 && value.bytes().all(|byte| byte.is_ascii_digit());
+    value.len() >= 7 && !is_date && value.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+struct Sources;
+
+impl Rules for Sources {
+    fn versions<'a>(&self, old: &'a str, new: &'a str) -> Option<(&'a str, &'a str)> {
+        (!is_commit(old) && !is_commit(new)).then_some((old, new))
+    }
+
+    fn covers(&self, short: &str, full: &str) -> bool {
+        is_commit(short) && full.starts_with(short)
+    }
+
+    fn undo(&self, change: &Change) -> Option<Remedy> {
+        Some(Remedy::Restore(format!("use {} at {}", change.name, change.old.text()?)))
     }
 }

@@ -3,6 +3,7 @@
 mod artefact;
 mod capture;
 mod evidence;
+mod flags;
 mod kind;
 pub mod locks;
 pub mod names;
@@ -11,12 +12,18 @@ mod readers;
 mod replay;
 mod required;
 
-pub use kind::{CMAKE_CHECK, CMAKE_OPTION, CMAKE_PACKAGE, COMPILER, GPU_TARGET};
+pub use kind::{
+    CMAKE_CHECK, CMAKE_OPTION, CMAKE_PACKAGE, COMPILE_FLAG, COMPILER, FEATURE, GPU_TARGET,
+    SOURCE_PACKAGE,
+};
 
 pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
     kinds: &[
         artefact::NAMED_COMPILER,
         artefact::RUNTIME_NEED,
+        COMPILE_FLAG,
+        FEATURE,
+        SOURCE_PACKAGE,
         COMPILER,
         GPU_TARGET,
         CMAKE_OPTION,

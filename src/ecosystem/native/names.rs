@@ -74,6 +74,8 @@ pub(super) fn identify(change: &Change, _: &[Change]) -> Option<Identity> {
         kind if kind == Kind::TOOL => Some(of_program(name)),
         kind if kind == CMAKE_PACKAGE => Some(of_library(name)),
         kind if kind == COMPILER => of_language(name),
+        kind if kind == super::SOURCE_PACKAGE => Some(of_library(crate::text::base_name(name))),
+        kind if kind == super::COMPILE_FLAG => Some(super::flags::identity(name)),
         kind if kind == GPU_TARGET => Some(Identity::Target(name.clone())),
         kind if kind == Kind::VARIABLE => Some(match name.as_str() {
             "CC" | "CXX" => HOST_COMPILER,

@@ -1,12 +1,16 @@
-//! CMake's files: `CMakeCache.txt` is read, and a script for `cmake -C` is written.
+//! CMake's files: its cache, its build folder and `compile_commands.json` are read, and a script
+//! for `cmake -C` is written.
 
+mod database;
+mod folder;
 pub mod read;
 mod write;
 
 use crate::lockfile::Support;
 
 pub const SUPPORT: Support = Support {
-    formats: &[read::FORMAT],
+    read_folder: folder::read,
+    formats: &[database::FORMAT, read::FORMAT],
     targets: &[write::TARGET],
     reserved_names: &["cmakecache.txt", "cmakelists.txt"],
     read_artefact: super::artefact::read,

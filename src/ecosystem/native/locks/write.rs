@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{AMD_LISTS, GENERATOR, NVIDIA_LIST, is_compiler};
 use crate::ecosystem::native::{CMAKE_OPTION, COMPILER, GPU_TARGET};
 use crate::lockfile::{Export, Target};
-use crate::model::{Role, RootKind, Section, Snapshot};
+use crate::model::{Role, RootKind, Section, Snapshot, TargetCode};
 use crate::text::{base_name, pattern};
 
 pub const TARGET: Target = Target {
@@ -43,7 +43,11 @@ fn write(snapshot: &Snapshot) -> Export {
 fn add_targets(options: &mut BTreeMap<&str, String>, targets: &Section, is_hip_language: bool) {
     let names = || targets.present().map(|(name, _)| name);
     let amd: Vec<&str> = names().filter(|name| name.starts_with("gfx")).collect();
-    let nvidia: Vec<&str> = names().filter_map(|name| name.strip_prefix("sm_")).collect();
+    let nvidia = Vec::from_iter(targets.present().filter_map(|(name, fact)| {
+        let suffix = if fact.package.code == Some(TargetCode::Ptx) { "-virtual" } else { "" };
+        Some(format!("{}{suffix}", name.strip_prefix("sm_")?))
+    }));
+    let nvidia = Vec::from_iter(nvidia.iter().map(String::as_str));
     let amd_list = AMD_LISTS.into_iter().find(|list| options.contains_key(list));
     let amd_list = amd_list.unwrap_or(AMD_LISTS[if is_hip_language { 2 } else { 0 }]);
     for (list, built) in [(amd_list, amd), (NVIDIA_LIST, nvidia)] {

@@ -63,7 +63,10 @@ impl Reader for Answers {
             match self.questions.pop_front() {
                 Some(Question::Tool(name)) => events.tool(line.at, name, version),
                 Some(Question::Module(name)) => {
-                    events.own(line.at, NativeEvent::Package { name, value: Value::is(version) });
+                    events.own(
+                        line.at,
+                        NativeEvent::Package { name, value: Value::is(version), origin: None },
+                    );
                 }
                 None => {}
             }

@@ -1,22 +1,36 @@
 //! Build systems, compilers, GPU targets and the version banners of tools.
 
 mod answers;
+mod autoconf;
 mod banners;
 mod cmake;
+pub mod compile;
+mod devices;
 mod gpu;
 mod meson;
+mod sources;
 
 pub use cmake::{CacheEntry, Configure, Seen, messages::DIALECT};
-pub use gpu::{Target, TargetList};
+pub use gpu::{Target, TargetList, flagged_targets};
 
 use crate::model::Outcome::{Cancelled, Failure};
-use crate::model::Value;
+use crate::model::{TargetCode, Value};
 use crate::readers::Registration;
 use crate::readers::platform::{FAILS, GOES_ON, Verdict};
 use crate::text::shell::Invocation;
 
-pub const READERS: &[Registration] =
-    &[cmake::COMMANDS, cmake::OUTPUT, meson::READER, gpu::READER, banners::READER, answers::READER];
+pub const READERS: &[Registration] = &[
+    cmake::COMMANDS,
+    cmake::OUTPUT,
+    meson::READER,
+    gpu::READER,
+    banners::READER,
+    answers::READER,
+    autoconf::READER,
+    compile::READER,
+    sources::READER,
+    devices::READER,
+];
 
 pub const VERDICTS: &[Verdict] = &[
     ("FAILED: ", FAILS),
@@ -41,6 +55,16 @@ pub enum NativeEvent {
     /// The configure commands of a script, or one that a program printed. Their output follows.
     Commands(Vec<Configure>),
     PresetVariable(CacheEntry),
+    /// Where the compiler of a language is, which has been identified already.
+    CompilerAt {
+        language: String,
+        path: String,
+    },
+    Feature {
+        name: String,
+        enabled: bool,
+    },
+    Compiled(compile::Compilation),
     Compiler {
         language: String,
         identity: String,
@@ -48,6 +72,7 @@ pub enum NativeEvent {
     Package {
         name: String,
         value: Value,
+        origin: Option<String>,
     },
     Check {
         name: String,
@@ -60,10 +85,15 @@ pub enum NativeEvent {
     ConfigureFailed,
     /// A build system says which targets it builds for.
     TargetsStated(TargetList),
+    /// A configure says, under a label, which targets the whole project is left with.
+    TargetsKept {
+        label: String,
+        list: TargetList,
+    },
     /// An environment variable asks for these targets.
     TargetsExported(TargetList),
     /// A compiler was told to build for this target.
-    CompiledFor(Target),
+    CompiledFor(Target, Option<TargetCode>),
     /// A compiler's message names the processor it was building for, without its features.
     ProcessorNamed(Target),
 }
@@ -78,6 +108,15 @@ fn windows_assignment(command: &Invocation) -> Option<String> {
     };
     let (name, value) = text.split_once('=')?;
     Some(format!("{}={}", name.trim_end(), value.trim()))
+}
+
+/// The first absolute path in a sentence. On Windows it may go on after a space: `C:/Program Files`.
+fn first_path(text: &str) -> Option<String> {
+    let path = crate::text::pattern!(concat!(
+        r#"(?:^|[ ("';])(/[^ ;,"')]+"#,
+        r#"|[A-Za-z]:[/\\](?:[^ ;,"'()]| \(x86\)| [A-Z0-9])+)"#
+    ));
+    Some(path.captures(text)?[1].to_owned())
 }
 
 /// Splits `3.28.1-rc2, and more` after its version, which has at least two numbers.

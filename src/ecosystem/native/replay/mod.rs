@@ -4,6 +4,7 @@
 //! up to. A run names its folder only on its last line, so it joins its project when it ends.
 
 mod captured;
+mod flags;
 mod folders;
 mod project;
 mod run;
@@ -15,7 +16,7 @@ use crate::ecosystem::native::GPU_TARGET;
 use crate::ecosystem::native::readers::{Configure, NativeEvent, Seen, TargetList};
 use crate::extract::{Context, Ledger, OwnEvent, Replay, Standing, Steps};
 use crate::framing::LaneId;
-use crate::model::{Listing, Location, Scope, StepId};
+use crate::model::{Gap, Listing, Location, Scope, StepId};
 use project::Project;
 use run::{Run, RunEnd};
 
@@ -37,6 +38,7 @@ struct Projects {
     /// The last is the one that was configured last.
     projects: Vec<Project>,
     exported_targets: Option<(TargetList, Location)>,
+    compiles: flags::Compiles,
 }
 
 /// What is open in one step.
@@ -73,6 +75,10 @@ impl Replay for NativeReplay {
             NativeEvent::TargetsExported(list) => {
                 self.machines.entry(lane.machine.clone()).or_default().exported_targets =
                     Some((list, context.at));
+            }
+            NativeEvent::Compiled(compilation) => {
+                let machine = self.machines.entry(lane.machine.clone()).or_default();
+                machine.compiles.record(compilation, context, ledger);
             }
             // A trial of the generator is no project, and the real configure goes on from it.
             NativeEvent::Configured { build_folder } if build_folder.contains(GENERATOR_TRIAL) => {
@@ -138,13 +144,20 @@ impl Replay for NativeReplay {
         None
     }
 
-    fn finish(mut self, _: &Steps, ledger: &mut Ledger) {
+    fn finish(mut self, steps: &Steps, ledger: &mut Ledger) {
         for lane in std::mem::take(&mut self.lanes).into_values() {
             self.close(lane, ledger);
         }
         let mut roots = Vec::new();
         for (scope, machine) in self.machines {
             targets::record(&machine.projects, machine.exported_targets, &scope, ledger);
+            let mut gaps = machine.projects.iter().filter_map(Project::gap);
+            machine.compiles.finish(
+                gaps.find(|gap| *gap == Gap::Preexisting),
+                &scope,
+                steps,
+                ledger,
+            );
             let places = folders::scopes(&machine.projects, &scope);
             // A cache holds the targets that were asked for, and a log may know better.
             let shows_targets = ledger.get(GPU_TARGET, &scope).is_some();

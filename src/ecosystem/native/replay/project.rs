@@ -6,8 +6,8 @@ use super::captured::Captured;
 use super::folders;
 use super::run::{Findings, Run, RunEnd};
 use super::targets::Targets;
-use crate::ecosystem::native::CMAKE_OPTION;
 use crate::ecosystem::native::readers::{CacheEntry, Configure, TargetList};
+use crate::ecosystem::native::{CMAKE_OPTION, FEATURE};
 use crate::extract::{Ledger, Standing};
 use crate::model::{Coverage, Fact, Gap, Location, Scope, Trail, Value};
 
@@ -26,6 +26,7 @@ pub struct Project {
     /// Whether the log shows all that was on the command line. `None` until it shows a command.
     pub shows_all_options: Option<bool>,
     pub findings: Findings,
+    pub features: BTreeMap<String, Fact>,
     pub targets: Targets,
     pub conclusion: RunEnd,
     /// What a capture found there since the last configure.
@@ -102,6 +103,7 @@ impl Project {
         }
         self.targets.absorb(run.targets, &run.conclusion);
         self.findings.extend(run.findings);
+        self.features.extend(run.features);
         // TheRock's command and its output come in two lanes, in either order.
         if is_configure && (run.conclusion != RunEnd::Unheard || self.conclusion == RunEnd::Open) {
             self.conclusion = run.conclusion;
@@ -161,16 +163,26 @@ impl Project {
         }
     }
 
-    /// Puts its facts in the ledger, which has counted them already.
-    pub fn record(self, scope: &Scope, standing: Standing, ledger: &mut Ledger) {
-        let gap = match self.conclusion {
+    pub fn gap(&self) -> Option<Gap> {
+        match self.conclusion {
             RunEnd::Wrote(_) if self.findings.languages().next().is_none() => {
                 Some(Gap::Preexisting)
             }
             RunEnd::Wrote(_) => None,
             RunEnd::Unheard => Some(Gap::Quiet),
             RunEnd::Open | RunEnd::Failed => Some(Gap::Unfinished),
-        };
+        }
+    }
+
+    /// Puts its facts in the ledger, which has counted them already.
+    pub fn record(self, scope: &Scope, standing: Standing, ledger: &mut Ledger) {
+        let gap = self.gap();
+        if !self.features.is_empty()
+            && let Some(section) = ledger.section(FEATURE, scope, standing)
+        {
+            section.gap = gap;
+            section.facts.extend(self.features);
+        }
         // These stay partial: CMake finds many packages without a word, and prints a cached result only once.
         for ((kind, name), fact) in self.findings.0 {
             if let Some(section) = ledger.section(kind, scope, standing) {

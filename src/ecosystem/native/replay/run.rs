@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::targets::Targets;
+use crate::ecosystem::native::kind::switch;
 use crate::ecosystem::native::readers::{CacheEntry, Configure, NativeEvent};
 use crate::ecosystem::native::{CMAKE_CHECK, CMAKE_PACKAGE, COMPILER};
 use crate::extract::Ledger;
@@ -14,6 +15,7 @@ pub struct Run {
     pub command: Option<Configure>,
     pub preset_variables: Vec<CacheEntry>,
     pub findings: Findings,
+    pub features: BTreeMap<String, Fact>,
     pub targets: Targets,
     pub conclusion: RunEnd,
 }
@@ -69,20 +71,40 @@ impl Run {
     /// Whether `event` belongs to the next configure: one run identifies each compiler once.
     pub fn is_over_at(&self, event: &NativeEvent) -> bool {
         match event {
-            NativeEvent::CompiledFor(_) | NativeEvent::ProcessorNamed(_) => false,
+            NativeEvent::CompiledFor(..)
+            | NativeEvent::ProcessorNamed(_)
+            | NativeEvent::Feature { .. } => false,
             NativeEvent::Compiler { language, .. } if self.findings.identifies(language) => true,
             _ => self.targets.has_compiled() && !self.has_configure_output(),
         }
     }
 
     pub fn record(&mut self, event: NativeEvent, at: Location, ledger: &mut Ledger) {
-        let (kind, name, value) = match event {
-            NativeEvent::Compiler { language, identity } => {
-                (COMPILER, language, Value::Is(identity))
+        let stated = |value| Fact::new(value, Some(at));
+        let (kind, name, fact) = match event {
+            NativeEvent::CompilerAt { language, path } => {
+                if let Some(known) = self.findings.0.get_mut(&(COMPILER, language))
+                    && ledger.admit_fact(path.len())
+                {
+                    known.package.origin = Some(path);
+                }
+                return;
             }
-            NativeEvent::Package { name, value } => (CMAKE_PACKAGE, name, value),
+            NativeEvent::Feature { name, enabled } => {
+                let fact = stated(switch(enabled));
+                if ledger.admit_in_place_of(self.features.get(&name), fact.size(&name)) {
+                    self.features.insert(name, fact);
+                }
+                return;
+            }
+            NativeEvent::Compiler { language, identity } => {
+                (COMPILER, language, stated(Value::Is(identity)))
+            }
+            NativeEvent::Package { name, value, origin } => {
+                (CMAKE_PACKAGE, name, stated(value).found_at(origin))
+            }
             NativeEvent::Check { name, passed } => {
-                (CMAKE_CHECK, name, Value::is(passed.to_string()))
+                (CMAKE_CHECK, name, stated(Value::is(passed.to_string())))
             }
             NativeEvent::PresetVariable(variable) => {
                 if ledger.admit_fact(variable.size()) {
@@ -92,7 +114,7 @@ impl Run {
             }
             event => return self.targets.record(event, at, ledger),
         };
-        let (key, fact) = ((kind, name), Fact::new(value, Some(at)));
+        let key = (kind, name);
         if ledger.admit_in_place_of(self.findings.0.get(&key), fact.size(&key.1)) {
             self.findings.state(key, fact);
         }
@@ -100,8 +122,14 @@ impl Run {
 }
 
 impl Findings {
-    /// The last statement wins, but finding a package again does not unsay its version.
-    pub fn state(&mut self, key: (Kind, String), fact: Fact) {
+    /// The last statement wins, but finding a package again does not unsay its version or origin.
+    pub fn state(&mut self, key: (Kind, String), mut fact: Fact) {
+        if let Some(known) = self.0.get_mut(&key)
+            && (known.value == fact.value || fact.value == Value::Present && known.is_present())
+        {
+            fact.package.origin = fact.package.origin.take().or(known.package.origin.take());
+            known.package.origin.clone_from(&fact.package.origin);
+        }
         let has_version = self.0.get(&key).is_some_and(|known| known.value.text().is_some());
         if !(has_version && fact.value == Value::Present) {
             if let Some(known) = self.0.get(&key) {

@@ -141,7 +141,11 @@ impl Configure {
                 "--install-prefix" => configure.define("CMAKE_INSTALL_PREFIX", Some(value()), at),
                 "-S" | "-H" => configure.source_folder = Some(value().to_owned()),
                 "-B" => configure.build_folder = Some(value().to_owned()),
-                "-A" | "-T" | "-C" | "--log-level" => _ = value(),
+                "-A" | "-T" | "--log-level" => _ = value(),
+                "-C" => {
+                    value();
+                    configure.hides_options = true;
+                }
                 "--fresh" => configure.fresh = true,
                 "--preset" => {
                     value();

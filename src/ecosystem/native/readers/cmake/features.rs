@@ -1,7 +1,7 @@
 //! Sentences in which a project says that it switched a feature on or off.
 
 use crate::model::RemarkKind;
-use crate::text::{after_any, clip, contains_any, pattern};
+use crate::text::{after_any, clip, contains_any, pattern, starts_with_any};
 
 const LONGEST_REASON: usize = 400;
 const ON: bool = true;
@@ -12,7 +12,8 @@ const ADVISING: &[&str] =
 
 /// A status line: `Matrix kernels: OFF`, `Fault injection enabled` or `No MPI found, disabling MPI`.
 pub fn in_status(text: &str) -> Option<RemarkKind> {
-    switch(text).or_else(|| in_message(text)).or_else(|| announcement(text))
+    let readers = [switch, in_message, announcement, part];
+    readers.iter().find_map(|read| read(text))
 }
 
 /// A warning, whose other words are the reason.
@@ -52,16 +53,38 @@ pub fn in_list(item: &str, enabled: bool) -> Option<RemarkKind> {
     feature(item.split([',', '(']).next()?, enabled, None)
 }
 
-/// `NAME: OFF (reason)`
+/// `NAME: OFF (reason)`, or a summary's `Name ..... OFF`
 fn switch(text: &str) -> Option<RemarkKind> {
-    let (name, rest) = text.split_once(':')?;
+    let dotted = || text.split_once("...").map(|(name, rest)| (name, rest.trim_start_matches('.')));
+    let (name, rest) = text.split_once(':').or_else(dotted).or_else(|| text.split_once(" = "))?;
     let rest = rest.trim_start();
     let (state, reason) = rest.split_once([' ', ',']).unwrap_or((rest, ""));
-    let is = |words: &[&str]| words.iter().any(|word| state.eq_ignore_ascii_case(word));
-    let enabled = is(&["on", "enabled"]) || state == "YES";
-    let is_switch = enabled || is(&["off", "disabled"]) || state == "NO";
+    let names_switch = || pattern!("(?:^|_)(?:USE|WITH|ENABLE|HAVE)_|^BUILD_").is_match(name);
+    let enabled = match state {
+        // Under any other name, a number may be a count.
+        "1" | "0" if names_switch() && !name.contains("NUM") => state == "1",
+        state => state_of(state)?,
+    };
     let is_explained = reason.is_empty() || reason.starts_with(['(', '-', ' ']);
-    (is_switch && is_explained).then(|| feature(name, enabled, Some(trimmed(reason))))?
+    let is_check = starts_with_any(name, &["Check", "Looking ", "Performing ", "Testing "]);
+    (is_explained && !is_check).then(|| feature(name, enabled, Some(trimmed(reason))))?
+}
+
+/// Whether a summary's word says that a feature is on.
+pub fn state_of(word: &str) -> Option<bool> {
+    let is = |words: [&str; 4]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+    let enabled = is(["on", "enabled", "yes", "true"]);
+    (enabled || is(["off", "disabled", "no", "false"])).then_some(enabled)
+}
+
+/// `Building NAME for archs: 9.0`, or `Not building NAME as no compatible archs found`
+fn part(text: &str) -> Option<RemarkKind> {
+    if let Some(rest) = text.strip_prefix("Building ") {
+        return feature(rest.split_once(" for arch")?.0, ON, None);
+    }
+    let rest = after_any(text, &["Not building ", "Skipping building "])?;
+    let mut parts = pattern!(" (?:as|because|since|due to|-) |[:,] ").splitn(rest, 2);
+    feature(parts.next()?, OFF, parts.next().map(trimmed))
 }
 
 /// `Enabling NAME`, or `NAME disabled - reason`
@@ -83,7 +106,7 @@ fn announcement(text: &str) -> Option<RemarkKind> {
 }
 
 fn feature(name: &str, enabled: bool, reason: Option<&str>) -> Option<RemarkKind> {
-    let name = name.trim().trim_end_matches('.');
+    let name = name.trim().trim_end_matches(['.', ' ']);
     let name = [" build", " support"].iter().fold(name, |name, noun| name.trim_end_matches(noun));
     let is_name = (1..=60).contains(&name.len())
         && name.split(' ').count() <= 6

@@ -9,10 +9,11 @@ mod status;
 mod variables;
 
 pub use command::{CacheEntry, Configure, Seen};
+pub use features::state_of;
 pub use launches::COMMANDS;
 
 use super::{NativeEvent, Target, TargetList, banners};
-use crate::model::Location;
+use crate::model::{Location, RemarkKind};
 use crate::readers::{Events, Line, Next, Reader, Registration};
 use crate::text::starts_with_any;
 
@@ -113,7 +114,7 @@ impl Carried {
                 if let Some(event) = status::missing(&text) {
                     events.own(at, event);
                 }
-                events.remark(at, features::in_message(&text));
+                report_feature(at, features::in_message(&text), events);
             }
             Carried::Targets { at, list } if !list.targets.is_empty() => {
                 events.own(at, NativeEvent::TargetsStated(list));
@@ -171,7 +172,7 @@ impl Carried {
                 continues
             }
             Carried::Features { enabled } => item()
-                .map(|item| events.remark(line.at, features::in_list(item, *enabled)))
+                .map(|item| report_feature(line.at, features::in_list(item, *enabled), events))
                 .is_some(),
             Carried::Targets { list, .. } => {
                 let target = item().and_then(|item| Target::named(item.split(' ').next()?));
@@ -222,7 +223,14 @@ fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Carried>
     {
         events.tool(at, tool, version);
     }
-    let readers = [status::check, status::found, status::compiler, status::ending, status::missing];
+    let readers = [
+        status::check,
+        status::found,
+        status::compiler,
+        status::compiler_path,
+        status::ending,
+        status::missing,
+    ];
     let event = readers.iter().find_map(|read| read(text));
     let is_whole = match &event {
         Some(NativeEvent::Package { value, .. }) => value.text().is_some(),
@@ -230,12 +238,23 @@ fn read_status(text: &str, at: Location, events: &mut Events) -> Option<Carried>
     };
     match event.or_else(|| TargetList::of_statement(text).map(NativeEvent::TargetsStated)) {
         Some(event) => events.own(at, event),
-        None => events.remark(at, features::in_status(text)),
+        None => report_feature(at, features::in_status(text), events),
+    }
+    if let Some((label, list)) = TargetList::kept(text) {
+        events.own(at, NativeEvent::TargetsKept { label, list });
     }
     let may_wrap = matches!(verb, "Found" | "Performing" | "Looking")
         && text.len() >= NARROWEST_WRAP
         || verb == "Found" && text.ends_with(':') && text.split(' ').count() == 2;
     (may_wrap && !is_whole).then(|| Carried::Wrapped { at, text: text.to_owned() })
+}
+
+/// A feature is a fact of its project, and a remark that keeps the reason.
+fn report_feature(at: Location, remark: Option<RemarkKind>, events: &mut Events) {
+    if let Some(RemarkKind::Feature { name, enabled, .. }) = &remark {
+        events.own(at, NativeEvent::Feature { name: name.clone(), enabled: *enabled });
+    }
+    events.remark(at, remark);
 }
 
 /// What follows the name of the project that says it: `Name: CUDA detected: 12.1`.

@@ -1,6 +1,6 @@
 //! One of CMake's status lines, without its `-- ` → what it found.
 
-use crate::ecosystem::native::readers::{NativeEvent, split_version};
+use crate::ecosystem::native::readers::{NativeEvent, first_path, split_version};
 use crate::model::Value;
 use crate::text::{after_any, contains_any, pattern, starts_with_any};
 
@@ -35,10 +35,16 @@ const NOT_PACKAGES: &[&str] = &[
 pub fn compiler(text: &str) -> Option<NativeEvent> {
     let (language, rest) = text.strip_prefix("The ")?.split_once(" compiler identification is ")?;
     let mut words = rest.split(' ');
-    let id = words.next().filter(|id| *id != "unknown")?;
+    let id = words.next().filter(|id| *id != "unknown" && !id.ends_with(','))?;
     let version = words.next().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
     let identity = version.map_or_else(|| id.to_owned(), |version| format!("{id} {version}"));
     Some(NativeEvent::Compiler { language: language.to_owned(), identity })
+}
+
+/// `Check for working CXX compiler: /usr/bin/g++ - skipped`
+pub fn compiler_path(text: &str) -> Option<NativeEvent> {
+    let (language, rest) = text.strip_prefix("Check for working ")?.split_once(" compiler: ")?;
+    Some(NativeEvent::CompilerAt { language: language.to_owned(), path: first_path(rest)? })
 }
 
 /// `Performing Test HAVE_X - Success` or `Looking for x.h - not found`
@@ -75,10 +81,13 @@ pub fn found(text: &str) -> Option<NativeEvent> {
     } else if let Some(details) = rest.strip_prefix(':').filter(|details| !details.starts_with(':'))
     {
         found_value(details.trim_start())?
+    } else if rest.starts_with(" at /") {
+        Value::Present
     } else {
         Value::is(leading_version(rest.trim_start())?.0)
     };
-    package(name, value)
+    let origin = if value == Value::Absent { None } else { first_path(rest) };
+    Some(NativeEvent::Package { name: name.to_owned(), value, origin })
 }
 
 fn found_value(details: &str) -> Option<Value> {
@@ -137,5 +146,5 @@ pub fn ending(text: &str) -> Option<NativeEvent> {
 }
 
 fn package(name: &str, value: Value) -> Option<NativeEvent> {
-    Some(NativeEvent::Package { name: name.to_owned(), value })
+    Some(NativeEvent::Package { name: name.to_owned(), value, origin: None })
 }

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use super::Target;
+use super::{Target, target};
+use crate::model::TargetCode;
+use crate::text::contains_any;
 
 static ARCH: LazyLock<Finder> = LazyLock::new(|| Finder::new("arch"));
 static GFX: LazyLock<Finder> = LazyLock::new(|| Finder::new("=gfx"));
@@ -15,10 +17,21 @@ pub fn values(text: &str) -> impl Iterator<Item = &str> {
     amd.chain(ARCH.find_iter(text.as_bytes()).filter_map(|at| nvidia_value(text, at)))
 }
 
-/// The targets in a flag's value. In `compute_60,code=sm_61` the code is what is built.
-pub fn targets(value: &str) -> impl Iterator<Item = Target> {
-    let built = value.split_once("code=").map_or(value, |(_, code)| code);
-    built.split([',', '[', ']', '"', '\'', '\\']).filter_map(Target::named)
+/// The targets in the value of one of `command`'s flags. In `compute_60,code=sm_61` the code is what is built.
+pub fn targets(value: &str, command: &str) -> impl Iterator<Item = (Target, Option<TargetCode>)> {
+    let (built, is_whole) = match value.split_once("code=") {
+        Some((_, code)) => (code, true),
+        None => (value, !contains_any(command, &[" -code", " --gpu-code"])),
+    };
+    let words = built.split([',', '[', ']', '"', '\'', '\\']);
+    words.filter_map(move |word| {
+        Some((Target::named(word)?, if is_whole { target::code_of(word) } else { None }))
+    })
+}
+
+/// The targets that a command's flags select.
+pub fn flagged_targets(command: &str) -> impl Iterator<Item = (Target, Option<TargetCode>)> {
+    values(command).flat_map(|value| targets(value, command))
 }
 
 /// The value of the flag whose `=` is at `at`.

@@ -3,6 +3,7 @@
 mod flags;
 mod target;
 
+pub use flags::flagged_targets;
 pub use target::{Target, TargetList};
 
 use super::{NativeEvent, windows_assignment};
@@ -115,8 +116,11 @@ impl Reader for Flags {
         for command in commands {
             let at = at.plus(command.word_lines.first().copied().unwrap_or(0));
             for list in exported_lists(command) {
-                let list =
-                    if is_unsure { TargetList { targets: vec![], open: true } } else { list };
+                let list = if is_unsure {
+                    TargetList { open: true, ..TargetList::default() }
+                } else {
+                    list
+                };
                 events.own(at, NativeEvent::TargetsExported(list));
             }
             let program = command.program();
@@ -146,8 +150,8 @@ impl Flags {
                 return Some(Next::Triggered);
             }
             self.remember(value);
-            for target in flags::targets(value) {
-                events.own(at, NativeEvent::CompiledFor(target));
+            for (target, code) in flags::targets(value, text) {
+                events.own(at, NativeEvent::CompiledFor(target, code));
             }
         }
         has_flag.then_some(Next::Unrepeated)

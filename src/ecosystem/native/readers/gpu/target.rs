@@ -1,6 +1,9 @@
 //! The names of GPU targets, and the variables and sentences that list them.
 
+use std::collections::BTreeMap;
+
 use super::flags;
+use crate::model::TargetCode;
 use crate::text::{after_any, contains_any, pattern};
 
 /// One GPU target as facts name it: `gfx90a:xnack+` or `sm_80`.
@@ -13,6 +16,8 @@ pub struct TargetList {
     pub targets: Vec<Target>,
     /// Whether the list also holds a word that names no one target: `native`, `all`, a family.
     pub open: bool,
+    /// What is built for those targets of which the list says so.
+    pub codes: BTreeMap<Target, TargetCode>,
 }
 
 /// Which maker's targets a list holds. Only NVIDIA's go by bare numbers.
@@ -118,6 +123,10 @@ impl Target {
         self.0.starts_with("sm_") && self.0.strip_suffix(['a', 'f']) == Some(&plain.0)
     }
 
+    pub fn is_nvidias(&self) -> bool {
+        self.0.starts_with("sm_")
+    }
+
     /// The name without its features.
     pub fn processor(&self) -> &str {
         self.0.split(':').next().unwrap_or(&self.0)
@@ -135,11 +144,12 @@ impl TargetList {
         {
             let is_on = ["on", "true", "yes", "1"].iter().any(|on| value.eq_ignore_ascii_case(on));
             let target = kokkos_target(architecture)?;
-            return is_on.then(|| TargetList { targets: vec![target], open: false });
+            return is_on.then(|| TargetList { targets: vec![target], ..TargetList::default() });
         }
         if name.contains("FLAGS") {
-            let targets: Vec<Target> = flags::values(value).flat_map(flags::targets).collect();
-            return (!targets.is_empty()).then_some(TargetList { targets, open: false });
+            let mut list = TargetList::default();
+            flags::flagged_targets(value).for_each(|(target, code)| list.push(target, code));
+            return (!list.targets.is_empty()).then_some(list);
         }
         if !contains_any(name, &["ARCH", "TARGET", "COMPUTE_CAP"]) {
             return None;
@@ -149,8 +159,10 @@ impl TargetList {
             r"ARCH(?:S|ITECTURES?|_LIST|_BIN|_PTX)?|CUDA_COMPUTE_CAPABILITIES)$"
         ));
         let is_nvidia = name.contains("CUDA") || name.contains("NVCC");
+        let maker = if is_nvidia { Maker::Nvidia } else { Maker::Any };
+        let bare = if name.ends_with("_PTX") { TargetCode::Ptx } else { TargetCode::Machine };
         (selects.is_match(name) && !has_word(name, MERELY_POSSIBLE))
-            .then(|| TargetList::parse(value, if is_nvidia { Maker::Nvidia } else { Maker::Any }))
+            .then(|| TargetList::parse(value, maker, Some(bare)))
     }
 
     /// The list in a line like `Using CUDA architectures: 75;89` or `Compiling for gfx90a`.
@@ -166,21 +178,59 @@ impl TargetList {
         let text = text.split(" CMAKE_CUDA_ARCHITECTURES_NATIVE").next()?;
         let parts = statement.captures(text)?;
         let maker = announced_maker(&parts["label"].to_ascii_lowercase())?;
-        let list = TargetList::parse(parts["list"].trim_end_matches('.'), maker);
+        let list = TargetList::parse(parts["list"].trim_end_matches('.'), maker, None);
         (!list.open && !list.targets.is_empty()).then_some(list)
     }
 
-    fn parse(value: &str, maker: Maker) -> TargetList {
+    /// The label and list of a line that speaks for the whole project, unlike one about a part of it.
+    pub fn kept(text: &str) -> Option<(String, TargetList)> {
+        let (label, list) = text.split_once(':')?;
+        let label = label.trim_end();
+        let is_whole = contains_any(label, &["arget", "rch", "TARGETS", "ARCH"])
+            && pattern!(concat!(
+                r"(?i)^(?:using |building for )?(?:device|gpu|amdgpu|hip|rocm|cuda)[ _]",
+                r"(?:(?:supported )?target architectures|targets|architectures|archs)$"
+            ))
+            .is_match(label);
+        if !is_whole {
+            return None;
+        }
+        let maker =
+            if label.to_ascii_lowercase().contains("cuda") { Maker::Nvidia } else { Maker::Any };
+        let list = TargetList::parse(list, maker, None);
+        (!list.open && !list.targets.is_empty()).then(|| (label.to_owned(), list))
+    }
+
+    fn push(&mut self, target: Target, code: Option<TargetCode>) {
+        if let Some(code) = code.max(self.codes.get(&target).copied()) {
+            self.codes.insert(target.clone(), code);
+        }
+        self.targets.push(target);
+    }
+
+    /// `bare` is what a number with no suffix means. A printed list may have dropped the suffixes.
+    fn parse(value: &str, maker: Maker, bare: Option<TargetCode>) -> TargetList {
         let mut list = TargetList::default();
         for word in value.split([';', ',', ' ', '"', '\'', '\\']).filter(|word| !word.is_empty()) {
             let numbered = || if maker == Maker::Nvidia { Target::numbered(word) } else { None };
             match Target::named(word).or_else(numbered) {
-                Some(target) if list.targets.len() < TargetList::MOST => list.targets.push(target),
+                Some(target) if list.targets.len() < TargetList::MOST => {
+                    let code = if target.is_nvidias() { code_of(word).or(bare) } else { None };
+                    list.push(target, code);
+                }
                 _ => list.open = true,
             }
         }
         list
     }
+}
+
+/// What a target's spelling asks for.
+pub fn code_of(word: &str) -> Option<TargetCode> {
+    if word.starts_with("compute_") || word.ends_with("-virtual") {
+        return Some(TargetCode::Ptx);
+    }
+    (word.starts_with("sm_") || word.ends_with("-real")).then_some(TargetCode::Machine)
 }
 
 /// Whose targets follow `label`, if it announces those that are built.

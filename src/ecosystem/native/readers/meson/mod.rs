@@ -1,8 +1,16 @@
-//! Meson's configure: its version, compilers and dependencies.
+//! Meson's configure: its version, compilers, dependencies and summary.
 
-use super::{NativeEvent, split_version};
-use crate::model::Value;
+mod options;
+mod summary;
+
+use std::cmp::Ordering;
+
+use super::{NativeEvent, first_path, split_version};
+use crate::model::version::compare;
+use crate::model::{Kind, Location, Value};
 use crate::readers::{Events, Line, Next, Reader, Registration, fresh};
+use crate::text::shell::Invocation;
+use summary::Summary;
 
 pub const READER: Registration = Registration {
     starts: &[
@@ -38,33 +46,64 @@ const LANGUAGES: &[(&str, &str)] =
 struct Meson {
     in_header: bool,
     build_folder: Option<String>,
+    summary: Option<Summary>,
+    /// Whether its summary lists the options given, as it has since 0.60.
+    lists_options: bool,
 }
 
 impl Reader for Meson {
     fn output(&mut self, line: &Line, events: &mut Events) -> Next {
+        if self.summary.as_mut().is_some_and(|summary| summary.take(line, events)) {
+            return Next::Line;
+        }
+        self.close(line.text.starts_with("Found ").then_some(line.at), events);
         if line.text == "The Meson build system" {
             self.in_header = true;
         } else if self.in_header {
             self.header(line, events);
         } else if line.text.starts_with("Build targets in project") {
-            if let Some(build_folder) = self.build_folder.take() {
-                events.own(line.at, NativeEvent::Configured { build_folder });
-            }
+            self.summary = Some(Summary::after(line));
         } else if let Some(event) = compiler(line.text).or_else(|| dependency(line.text)) {
-            events.own(line.at, event);
+            let place = compiler_path(&event, line.text);
+            [event].into_iter().chain(place).for_each(|event| events.own(line.at, event));
         }
-        Next::line_if(self.in_header)
+        Next::line_if(self.in_header || self.summary.is_some())
     }
 
-    fn end(&mut self, _events: &mut Events) {
+    fn script(&mut self, commands: &[Invocation], at: Location, events: &mut Events) {
+        for command in commands.iter().filter(|it| it.program() == "meson" && !it.is_conditional) {
+            options::read_command(command, at, events);
+        }
+    }
+
+    fn end(&mut self, events: &mut Events) {
+        self.close(None, events);
         *self = Meson::default();
     }
 }
 
 impl Meson {
+    /// The summary belongs to the configure, which therefore ends after it.
+    fn close(&mut self, last_line: Option<Location>, events: &mut Events) {
+        let Some(summary) = self.summary.take() else { return };
+        let at = summary.at;
+        if self.lists_options
+            && let Some(last_line) = last_line
+        {
+            summary.finish(last_line, events);
+        }
+        if let Some(build_folder) = self.build_folder.take() {
+            events.own(at, NativeEvent::Configured { build_folder });
+        }
+    }
+
     fn header(&mut self, line: &Line, events: &mut Events) {
         match line.text.split_once(": ") {
-            Some(("Version", version)) => events.tool(line.at, "meson", version),
+            Some(("Version", version)) => {
+                self.lists_options =
+                    compare(Kind::TOOL, version, "0.60").is_some_and(Ordering::is_ge);
+                events.tool(line.at, "meson", version);
+            }
             Some(("Source dir", path)) => events.source_folder(line.at, path),
             Some(("Build dir", path)) => self.build_folder = Some(path.to_owned()),
             _ => self.in_header = false,
@@ -93,6 +132,14 @@ fn compiler(text: &str) -> Option<NativeEvent> {
     })
 }
 
+fn compiler_path(identified: &NativeEvent, text: &str) -> Option<NativeEvent> {
+    let NativeEvent::Compiler { language, .. } = identified else { return None };
+    let command = text.split(" (").next()?;
+    // A launcher such as ccache comes first.
+    let path = first_path(command.rsplit(' ').next()?)?;
+    Some(NativeEvent::CompilerAt { language: language.clone(), path })
+}
+
 /// `Run-time dependency zlib found: YES 1.3.1`
 fn dependency(text: &str) -> Option<NativeEvent> {
     let (subject, result) = text.split_once(" found: ")?;
@@ -103,5 +150,5 @@ fn dependency(text: &str) -> Option<NativeEvent> {
         }
         None => result.starts_with("NO").then_some(Value::Absent)?,
     };
-    Some(NativeEvent::Package { name, value })
+    Some(NativeEvent::Package { name, value, origin: first_path(result) })
 }
