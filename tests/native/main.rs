@@ -2,13 +2,18 @@
 
 mod artefacts;
 mod banners;
+mod built;
 mod configure;
 mod drift;
+mod features;
 mod findings;
+mod flags;
+mod folders;
 mod gpu;
 mod options;
 mod require;
 mod robustness;
+mod sources;
 #[path = "../support/mod.rs"]
 mod support;
 mod system;
@@ -27,6 +32,17 @@ fn changes(old: &str, new: &str, kind: &str) -> Vec<String> {
         report["changes"].as_array().unwrap().iter().filter(|change| change["kind"] == kind);
     let word = |change: &serde_json::Value, key| change[key].as_str().unwrap().to_owned();
     of_kind.map(|change| format!("{} {}", word(change, "name"), word(change, "change"))).collect()
+}
+
+/// What `check` says of `new` against a lock of `old`.
+fn gate(old: &str, new: &str) -> String {
+    let scratch = support::Scratch::new();
+    assert_eq!(
+        scratch.write("old", old).write("new", new).run(["lock", "old", "-o", "a.lock"]).code,
+        0
+    );
+    let report = scratch.run(["check", "new", "--lock", "a.lock", "--format", "json"]).json();
+    report["status"].as_str().unwrap().to_owned()
 }
 
 const NONE: [&str; 0] = [];
