@@ -9,8 +9,13 @@ use crate::*;
 
 #[test]
 fn a_version_1_lock_opens_whole() {
-    for lock in ["formats/lock-1.toml", "formats/lock-1-jobs.toml", "formats/lock-1-mixed.toml"]
-        .map(read_fixture)
+    for lock in [
+        "formats/lock-1.toml",
+        "formats/lock-1-jobs.toml",
+        "formats/lock-1-mixed.toml",
+        "formats/lock-1-native.toml",
+    ]
+    .map(read_fixture)
     {
         assert_eq!(entries(&pair("", &lock).run(["lock", "new"]).stdout), entries(&lock));
     }
@@ -26,6 +31,15 @@ fn holds(new: &Value, old: &Value) -> bool {
             new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
         }
         _ => new == old,
+    }
+}
+
+#[test]
+fn a_snapshot_with_features_flags_and_origins_opens_whole() {
+    let text = read_fixture("formats/show-1-native.json");
+    let (saved, shown): (Value, Value) = (serde_json::from_str(&text).unwrap(), show(&text));
+    for field in ["facts", "absent", "scopes"] {
+        assert!(holds(&shown[field], &saved[field]), "{field}: {:#}", shown[field]);
     }
 }
 

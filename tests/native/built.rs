@@ -66,3 +66,14 @@ fn the_machines_gpu_and_driver_are_its_platform() {
     );
     assert_eq!(facts(rocminfo, "gpu-target"), NONE);
 }
+
+#[test]
+fn the_flags_that_a_makefile_prints_are_its_whole_list() {
+    let flag = |number| format!(" -gencode=arch=compute_{number},code=sm_{number}");
+    let log =
+        |flags: String| format!("$ make\nNVCC_GENCODE is{flags}\nCompiling a.cu\n$ ls\na.o\n");
+    assert_eq!(
+        changes(&log(flag(90) + &flag(100)), &log(flag(90)), "gpu-target"),
+        ["sm_100 removed"]
+    );
+}

@@ -31,7 +31,7 @@ fn a_feature_that_goes_off_is_drift_and_one_that_goes_unsaid_is_unverified() {
     assert_eq!(gate(&on, &true_), "pass");
     assert_eq!(gate(&on, &off), "drift");
     assert_eq!(gate(&on, &configure("", "")), "unverified");
-    assert_eq!(gate(&off, &configure("", "")), "pass");
+    assert_eq!(gate(&off, &configure("", "-- GUI: ON\n")), "pass");
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_lock_from_before_these_kinds_is_not_checked_on_them() {
 fn meson_gives_its_summary_and_its_options() {
     let log = |options: &str| {
         format!(
-            "The Meson build system\nVersion: 1.8.3\nSource dir: /p\nBuild dir: /p/b\n\
+            "The Meson build system\nVersion: 1.8.3\nSource dir: /p\nBuild dir: /p/b\nBuild type: native build\n\
             Build targets in project: 1\n\np 1.0\n\n  Codecs\n    zstd  : NO\n    level : 3\n\n\
             {options}\nFound ninja-1.13.2 at /usr/bin/ninja\n"
         )

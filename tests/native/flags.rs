@@ -63,8 +63,8 @@ fn a_line_that_differs_from_the_last_in_one_flag_or_its_language_is_read() {
 #[test]
 fn a_build_that_failed_early_has_not_lost_the_flags_of_later_files() {
     let (first, both) = ("cc -O2 -c a.c", "cc -O2 -c a.c\ncc -O0 -mavx2 -c b.c");
-    let how = |new: &str| changes(&make(both), &make(new), "compile-flag");
-    assert_eq!(how(first), ["C CPU removed", "C optimisation changed"]);
+    let how = |new: &str| changes(&make(&format!("{both}\n$ ls\na.o")), &make(new), "compile-flag");
+    assert_eq!(how(&format!("{first}\n$ ls\na.o")), ["C CPU removed", "C optimisation changed"]);
     let failed = format!("{first}\nmake: *** [a.o] Error 1");
     assert_eq!(how(&failed), ["C CPU unknown", "C optimisation unknown"]);
 }

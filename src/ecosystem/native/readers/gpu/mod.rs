@@ -20,6 +20,7 @@ pub const READER: Registration = Registration {
         "Compiling for ",
         "GPU_TARGETS",
         "AMDGPU_TARGETS",
+        "NVCC_GENCODE",
     ],
     contains: &[
         "offload-arch=",
@@ -87,6 +88,10 @@ impl Reader for Flags {
             self.in_trial = line.text.contains("CMakeDetermine") || line.text.contains("CMakeTest");
         }
         if self.in_trial {
+            return Next::Triggered;
+        }
+        if let Some(list) = TargetList::of_printed_flags(line.text) {
+            events.own(line.at, NativeEvent::TargetsStated(list));
             return Next::Triggered;
         }
         if let Some(next) = self.read_flags(line.text, line.at, events) {

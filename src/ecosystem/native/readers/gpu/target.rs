@@ -146,7 +146,7 @@ impl TargetList {
             let target = kokkos_target(architecture)?;
             return is_on.then(|| TargetList { targets: vec![target], ..TargetList::default() });
         }
-        if name.contains("FLAGS") {
+        if name.contains("FLAGS") || name.ends_with("GENCODE") {
             let mut list = TargetList::default();
             flags::flagged_targets(value).for_each(|(target, code)| list.push(target, code));
             return (!list.targets.is_empty()).then_some(list);
@@ -180,6 +180,12 @@ impl TargetList {
         let maker = announced_maker(&parts["label"].to_ascii_lowercase())?;
         let list = TargetList::parse(parts["list"].trim_end_matches('.'), maker, None);
         (!list.open && !list.targets.is_empty()).then_some(list)
+    }
+
+    /// The list of a makefile that prints its variable of flags: `NVCC_GENCODE is -gencode=…`.
+    pub fn of_printed_flags(text: &str) -> Option<TargetList> {
+        let flags = after_any(text.strip_prefix("NVCC_GENCODE")?, &[" is ", ": ", " = "])?;
+        TargetList::of_variable("NVCC_GENCODE", flags)
     }
 
     /// The label and list of a line that speaks for the whole project, unlike one about a part of it.
