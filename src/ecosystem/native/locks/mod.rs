@@ -14,7 +14,6 @@ pub const SUPPORT: Support = Support {
     targets: &[write::TARGET],
     reserved_names: &["cmakecache.txt", "cmakelists.txt"],
     read_artefact: super::artefact::read,
-    ..Support::NONE
 };
 
 /// The options that list AMD's GPU targets, and NVIDIA's.
