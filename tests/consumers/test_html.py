@@ -51,6 +51,10 @@ def many_changes(folder, count):
     return ["diff", folder / "old.log", folder / "new.log"]
 
 
+def freeze(pins):
+    return "".join("==".join(pin.rsplit("-", 1)) + "\n" for pin in pins.split())
+
+
 def test_the_verdict_comes_first(report):
     page = report(*DIFF, viewport={"width": 1100, "height": 800})
     expect(page.locator("h1")).to_contain_text("sphinx 7.3.7 → 8.0.2")
@@ -69,6 +73,26 @@ def test_the_filter_hides_other_changes(report, tmp_path, count):
     expect(shown).to_have_count(1)
     page.fill("#filter", "no such name")
     expect(page.locator("#nothing")).to_be_visible()
+
+
+@pytest.mark.parametrize("spelling", ["rocm_docs_core", "ROCm.Docs.Core[all]>=1", "Sphinx==7.3.7"])
+def test_the_filter_takes_any_spelling_that_pip_does(report, tmp_path, spelling):
+    for name, pins in [("old", "rocm-docs-core-1.0 sphinx-7.3.7"), ("new", "six-1.0 sphinx-8.0.2")]:
+        (tmp_path / f"{name}.log").write_text(f"$ pip freeze\n{freeze(pins)}$ true\n")
+    page = report("diff", tmp_path / "old.log", tmp_path / "new.log")
+    page.fill("#filter", spelling)
+    shown = page.locator("#filtered .item:visible")
+    expect(shown.first).to_contain_text(spelling[:4].lower())
+    expect(shown.filter(has=page.get_by_text("six", exact=True))).to_have_count(0)
+
+
+def test_the_box_and_the_list_agree_after_back(report, tmp_path):
+    page = report(*many_changes(tmp_path, 3))
+    page.fill("#filter", "package2")
+    page.goto("about:blank")
+    page.go_back()
+    expect(page.locator("#filter")).to_have_value("package2")
+    expect(page.locator("#filtered .item:visible")).to_have_count(1)
 
 
 def test_a_citation_unfolds_without_scripts(report, tmp_path):
