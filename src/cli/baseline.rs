@@ -25,6 +25,25 @@ impl Baseline {
         Baseline { snapshot, arguments: Vec::new() }
     }
 
+    /// A list says nothing of a build that shows none of its packages, and the error alone says more.
+    pub fn or_nothing_for(self, build: &Snapshot) -> Baseline {
+        let shows_any =
+            |kind| build.sections_of(kind).any(|section| section.present().next().is_some());
+        let kinds = self.snapshot.kinds();
+        let mut packages = kinds.iter().copied().filter(|kind| kind.is_package()).peekable();
+        if self.snapshot.origin == Origin::Log
+            || packages.peek().is_none()
+            || packages.any(shows_any)
+        {
+            return self;
+        }
+        output::note(format_args!(
+            "{} lists no packages to compare with {}",
+            build.name, self.snapshot.name
+        ));
+        Baseline::nothing()
+    }
+
     /// With the build, of which it may pick one job.
     pub fn named(argument: &str, build: &str, input: &InputArgs) -> Result<(Baseline, Snapshot)> {
         let (snapshot, build) = input.load_comparable(argument, build)?;

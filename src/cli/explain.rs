@@ -56,6 +56,7 @@ pub fn run(args: Args) -> Result<Exit> {
     args.research.index_url().map(index::Index::new).transpose()?;
     let args = args.within_state()?;
     let (baseline, build) = args.load()?;
+    let baseline = baseline.or_nothing_for(&build);
     let old = &baseline.snapshot;
     let diff = Diff::between(old, &build, &ecosystem::naming());
     // An index that could not give the day is not asked again.

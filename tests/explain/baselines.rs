@@ -180,3 +180,26 @@ fn an_exceptions_line_alone_is_an_input_however_it_is_quoted() {
     }
     assert_eq!(project("> Note: it broke\n`make all`\n").run(["explain", "red.log"]).code, 2);
 }
+
+#[test]
+fn a_quiet_log_is_explained_from_its_error_whatever_list_is_given() {
+    let error = traceback(&[("/src/app.py", "go()")], MISSING);
+    let log =
+        failed(&(step("pip install -q -r requirements.txt", "") + &step("python app.py", &error)));
+    let report = explain(&project(&log), &["--baseline", "freeze.txt"]);
+    assert_eq!(report.first(), "possible quill");
+    assert_eq!(report.0["next_command"], "builddrift capture");
+}
+
+#[test]
+fn the_command_that_would_find_out_installs_the_project_if_the_build_did() {
+    let built = "Obtaining file:///home/ci/project\nBuilding wheels for collected packages: desk\n  Building editable for desk (pyproject.toml): started\nSuccessfully built desk\nInstalling collected packages: desk\nSuccessfully installed desk-1.0";
+    let log = red("assert x", "AssertionError")
+        .replace("-r requirements.txt", "-e .")
+        .replace("Successfully installed", built);
+    let report = explain(&project(&log), &["--baseline", "green.lock"]);
+    assert_eq!(
+        report.0["next_command"],
+        "builddrift bisect green.lock red.log --project . -- python app.py"
+    );
+}

@@ -163,3 +163,27 @@ fn a_command_that_chooses_another_python_is_drift() {
         assert_eq!(judged(&pair(&old, &old), &["--only", "six"]), "pass", "{script}");
     }
 }
+
+#[test]
+fn a_later_install_by_uv_goes_to_the_projects_virtualenv() {
+    let installed = |version| {
+        format!("Resolved 1 package in 1ms\nInstalled 1 package in 1ms\n + six=={version}\n")
+    };
+    let locked = format!(
+        "+ uv venv\nCreating virtual environment at: .venv\n+ uv pip install six\n{}",
+        installed("1.16.0")
+    );
+    let then =
+        |more: &str| judged(&pair(&locked, format!("{locked}{more}+ true\n")), &["--only", "six"]);
+    let second = "+ uv venv lint\nCreating virtual environment at: lint\n";
+    assert_eq!(then(second), "pass");
+    assert_eq!(
+        then(&format!("{second}+ uv pip install -U six\n{}", installed("1.17.0"))),
+        "drift !six"
+    );
+    let quietly = locked.replace("venv\nCreating virtual environment at: .venv", "venv -q");
+    let linted =
+        format!("{quietly}{second}+ uv pip install -p lint six\n{}+ true\n", installed("1.17.0"));
+    assert_eq!(judged(&pair(&locked, linted), &["--only", "six"]), "pass");
+    assert!(then("+ uv run -qU pytest\n").starts_with("unverified"));
+}

@@ -209,3 +209,14 @@ fn a_wheel_that_cannot_be_read_leaves_the_offline_answer() {
         );
     }
 }
+
+#[test]
+fn a_name_that_the_old_release_lacks_too_makes_no_likely_cause() {
+    let exception = "AttributeError: module 'quill.parts' has no attribute 'dip'";
+    let is_likely = |old| {
+        let run = between(old, "", ("/src/app.py", "go()"), exception);
+        run.json()["suspects"][0]["confidence"] == "likely"
+    };
+    assert!(!is_likely("def soak(): pass\n"));
+    assert!(is_likely("from ink import *\n"));
+}

@@ -48,7 +48,7 @@ pub fn review(args: &Args, command: &CommandLine, ended: Ended, has_answer: impl
     let obstacle = will_prove.then(|| prove::obstacle(command, &baseline.snapshot)).flatten();
     let has_baseline = baseline.snapshot.origin != Origin::Nothing;
     let bisect =
-        || NextStep::bisect(&baseline.arguments, &argument, prove::failed_step(&comparison));
+        || NextStep::bisect(new, &baseline.arguments, &argument, prove::failed_step(&comparison));
     let next = match NextStep::after(&comparison, &baseline.arguments, &argument) {
         next if !has_baseline => next,
         _ if will_prove => obstacle.is_some().then(bisect),

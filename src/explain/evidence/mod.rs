@@ -55,11 +55,15 @@ impl Evidence {
 /// Clue by clue, and within a clue in the order of the table.
 pub fn gather(case: &Case) -> Vec<Evidence> {
     let mut all = Vec::new();
-    for clue in &case.clues {
+    for (rank, clue) in case.clues.iter().enumerate() {
         let mut notes = Notes(Vec::new());
         let experts = case.experts.iter().flat_map(|expert| expert.clue_rules());
         for weigh in OF_CLUE.iter().chain(experts) {
             weigh(case, clue, &mut notes);
+        }
+        // Witnesses speak of the first clue, and may silence what it gave.
+        if rank == 0 {
+            case.research.witnesses.iter().for_each(|witness| witness.weigh(case, &mut notes));
         }
         all.extend(notes.settle());
     }
@@ -67,7 +71,7 @@ pub fn gather(case: &Case) -> Vec<Evidence> {
     for weigh in OF_CASE.iter().chain(case.experts.iter().flat_map(|expert| expert.case_rules())) {
         weigh(case, &mut notes);
     }
-    case.research.witnesses.iter().for_each(|witness| witness.weigh(case, &mut notes));
+
     all.extend(notes.settle());
     all
 }

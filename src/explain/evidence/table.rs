@@ -102,6 +102,7 @@ table! {
     Medium 60 { UnlistedModule: "A module is missing, and a package of this name usually supplies it.", }
     Medium 55 { PartlyNamed: "Its name is part of a longer name in the message.", }
     Medium 55 { Strictness: "The option decides which warnings count, beside a new compiler.", }
+    Medium 45 { ImportedOnLine: "The failing line uses a name that the project imports from it.", }
     Medium 36 {
         NamedInPassing: "The message names it, but in data or in a list.",
         Mentioned: "Its name is a word in the message.",
@@ -128,10 +129,7 @@ table! {
         DeclaringHeader: "The error is about what its headers or source declare.",
         RaisedInRuntime: "The error arose in the standard library.",
     }
-    Medium 28 {
-        InSource: "The failing line uses it.",
-        ImportedOnLine: "The failing line uses a name that the project imports from it.",
-    }
+    Medium 28 { InSource: "The failing line uses it.", }
     Medium 26 {
         NamesakeClass: "A class lacks a member or refuses a call, and it has one of that name.",
         ClassNamed: "The message names a class, and it has one of that name.",
@@ -142,7 +140,7 @@ table! {
         MovedWithFeature: "It came or went together with a feature.",
     }
     Medium 22 { AnnouncedVersion: "The message speaks of a version that it reaches.", }
-    Weak 22 { UsedByFailingCode: "The code that failed, or code that it calls, uses it.", }
+    Weak 30 { UsedByFailingCode: "The code that failed, or code that it calls, uses it.", }
     Weak 20 { Complainant: "It is the step's program, and complains in its own words.", }
     Weak 18 { UnrelatedConflict: "The installer reports a new conflict elsewhere.", }
     Weak 18 { Switched: "It switched a feature.", }
@@ -184,6 +182,7 @@ table! {
         DistantDependency: "The package that crashed needs it indirectly, or seldom calls it.",
         Runner: "It is the step's program, but only runs other code.",
     }
+    Weak 3 { NeverDefined: "The missing name would be its own, but its old release lacks it too.", }
     TieBreak 9 { StepSize: "The size of its version step.", }
 }
 
@@ -237,6 +236,13 @@ pub const SILENCES: &[Silence] = &[
         by: &[MISSING],
         of: &[NAMED, LESS_NAMED, &[CalledInSource, InSource, ClassInSource]],
         whose: Whose::Anyones,
+        leaves: None,
+    },
+    // To go back would not bring the name back.
+    Silence {
+        by: &[&[NeverDefined]],
+        of: &[MISSING, &[RaisingFrame]],
+        whose: Whose::Own,
         leaves: None,
     },
     // The class is the word that would be counted again.

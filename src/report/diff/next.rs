@@ -2,7 +2,7 @@
 
 use super::Comparison;
 use crate::explain::{Conclusion, programs};
-use crate::model::{Location, Origin, Snapshot};
+use crate::model::{Gap, Location, Origin, PackageSource, Snapshot};
 use crate::report::document::{Document, Form, List, Priority};
 use crate::text::shell::{self, quoted};
 use crate::text::tidy_string;
@@ -40,12 +40,17 @@ impl NextStep {
                 "To see what changed, name a day on which it worked",
                 format!("builddrift explain {} --since '2 weeks ago'", words(build)),
             ),
+            Origin::Nothing if new.sections.iter().any(|it| it.gap == Some(Gap::Quiet)) => (
+                "An install was quiet. To see what it installed, add this to the build after it",
+                "builddrift capture".to_owned(),
+            ),
             Origin::Nothing => (
                 "To see what changed, give a log or a lock of a build that worked",
                 format!("builddrift explain {} --baseline GREEN.log", words(build)),
             ),
             _ if can_rebuild => {
                 return Some(NextStep::bisect(
+                    new,
                     baseline,
                     build,
                     failing_command(new, failure.step_at),
@@ -56,11 +61,23 @@ impl NextStep {
         Some(NextStep { purpose, command })
     }
 
-    pub fn bisect(baseline: &[String], build: &[String], command: Option<String>) -> NextStep {
+    pub fn bisect(
+        new: &Snapshot,
+        baseline: &[String],
+        build: &[String],
+        command: Option<String>,
+    ) -> NextStep {
         let command = command.unwrap_or("COMMAND".to_owned());
+        let mut packages = new.with_findings().into_iter().flat_map(|section| section.present());
+        let had_project = packages.any(|(_, fact)| fact.package.source == PackageSource::Project);
+        let project = if had_project { " --project ." } else { "" };
         NextStep {
             purpose: "To find out by rebuilding, run this in the project's folder",
-            command: format!("builddrift bisect {} {} -- {command}", words(baseline), words(build)),
+            command: format!(
+                "builddrift bisect {} {}{project} -- {command}",
+                words(baseline),
+                words(build)
+            ),
         }
     }
 }

@@ -41,9 +41,7 @@ impl Witness for Project {
                 Nearness::Called => (Rule::UsedByFailingCode, "the failing code uses"),
                 Nearness::Imported => (Rule::Imported, "the failing code imports"),
             };
-            if let Some(id) =
-                case.candidates.named(package).filter(|id| said.insert((*id, nearness)))
-            {
+            if let Some(id) = case.candidates.named(package).filter(|id| said.insert(*id)) {
                 notes.add(
                     id,
                     rule,

@@ -33,6 +33,7 @@ impl Witness for Upgrade {
         let text = clue.text();
         let findings = [
             (Rule::DefinitionGone, self.lost_name(&text).or_else(|| self.lost_member(&text))),
+            (Rule::NeverDefined, self.never_defined(&text)),
             (Rule::SignatureChanged, self.changed_signature(&text)),
             (Rule::MessageIsNew, self.new_message(case, clue)),
         ];
@@ -58,6 +59,23 @@ impl Upgrade {
         after
             .is_none_or(|after| top_level_line(&after, &symbol).is_none())
             .then(|| format!("{old} defines `{whole}` ({file}:{line}), and {new} does not"))
+    }
+
+    /// A name may be made in many ways, so it must stand nowhere in the old release's source.
+    fn never_defined(&self, error: &str) -> Option<String> {
+        let Lack { module, symbol: Some(symbol) } = Lack::in_text(error)? else { return None };
+        let (_, text) = self.old.module(&module)?;
+        let may_borrow = ["import *", "__getattr__", "globals()", "sys.modules["]
+            .iter()
+            .any(|it| text.contains(it));
+        let is_unknown = self.old.holding(&symbol).next().is_none()
+            && !self.old.holds(&format!("{module}.{symbol}"));
+        (is_unknown && !may_borrow).then(|| {
+            format!(
+                "{} has no `{module}.{symbol}` either: it is misspelt, or went earlier",
+                self.old.version
+            )
+        })
     }
 
     /// A member that a class had, and that no class has now.

@@ -236,12 +236,12 @@ impl Call<'_> {
             ("sync" | "add" | "remove", _) if !self.has(&["--no-sync", "--script"]) => {
                 self.run(Program::Uv, project, self.installing(Program::Uv))
             }
-            ("venv", folder) => {
+            ("venv", folder) if self.installing(Program::Uv) == Effect::InstallsQuietly => {
                 let target =
                     folder.map_or(Target::Project, |folder| Target::Prefix(folder.to_owned()));
                 Some(Action::Choose(
                     target,
-                    python_named(option(self.words, &["-p", "--python"])?)?,
+                    option(self.words, &["-p", "--python"]).and_then(python_named),
                 ))
             }
             ("tool", Some("install" | "upgrade")) => {
@@ -255,8 +255,19 @@ impl Call<'_> {
             ("run", _) if !self.has(&["--with", "--isolated", "--no-project", "--script"]) => {
                 let inner = operand_positions(self.words).nth(1).unwrap_or(self.words.len());
                 let own = Call { words: &self.words[..inner], ..*self };
-                let more = ["--extra", "--all-extras", "--group", "--all-groups", "--upgrade"];
-                if own.installing(Program::Uv) == Effect::InstallsQuietly && own.has(&more) {
+                let more = [
+                    "--extra",
+                    "--all-extras",
+                    "--group",
+                    "--all-groups",
+                    "--upgrade",
+                    "--upgrade-package",
+                    "-P",
+                ];
+                let is_more =
+                    |word: &String| more.contains(&word.split('=').next().unwrap_or_default());
+                let wants_more = own.words.iter().any(is_more) || own.has_flag('U');
+                if own.installing(Program::Uv) == Effect::InstallsQuietly && wants_more {
                     own.run(Program::Uv, project, Effect::InstallsQuietly)
                 } else {
                     self.run(Program::Uv, project, Effect::Uses)
@@ -287,7 +298,7 @@ impl Call<'_> {
                 self.run(manager, Target::Aside(self.command.program()), self.installing(manager))
             }
             "env" | "use" if self.has(&["use"]) => {
-                Some(Action::Choose(Target::Project, python_named(self.words.last()?)?))
+                Some(Action::Choose(Target::Project, python_named(self.words.last()?)))
             }
             "graph" => self.run(Program::Listing, Target::Project, Effect::TREE),
             _ => None,
@@ -305,7 +316,7 @@ impl Call<'_> {
                 let named = option(self.words, &["-n", "--name", "-p", "--prefix"])?;
                 let asked = pattern!(r"^python==?([23]\.[0-9]+)");
                 let python = self.words.iter().find_map(|word| asked.captures(word))?;
-                Some(Action::Choose(conda_target(named), python[1].to_owned()))
+                Some(Action::Choose(conda_target(named), Some(python[1].to_owned())))
             }
             _ => None,
         }

@@ -20,8 +20,8 @@ pub enum Action {
         sees_system: bool,
         python: Option<String>,
     },
-    /// Asks for a version of Python in an environment.
-    Choose(Target, String),
+    /// Sets an environment up without a word, perhaps with a version of Python.
+    Choose(Target, Option<String>),
     Activate(Target),
     Deactivate,
     /// What comes after it has not happened when its block is printed.

@@ -65,6 +65,11 @@ impl Environment {
         self.packages.facts.is_empty()
     }
 
+    /// Whether output has shown it, and not only a command implied it.
+    pub fn is_real(&self) -> bool {
+        self.is_located || !self.is_empty()
+    }
+
     pub fn first_fact_at(&self) -> Option<Location> {
         self.packages.facts.values().filter_map(|fact| fact.at).min()
     }

@@ -58,7 +58,9 @@ impl Machine {
                 id
             }
             Target::ActiveOrProject if self.active != SYSTEM => self.resolve(&Target::Ambient),
-            Target::ActiveOrProject => self.project.or(self.presumed).unwrap_or(SYSTEM),
+            Target::ActiveOrProject => {
+                self.project.or(self.presumed).or(self.usual_project()).unwrap_or(SYSTEM)
+            }
             Target::Project => match self.project.or(self.presumed) {
                 Some(project) => project,
                 None if self.active != SYSTEM => self.active,
@@ -76,6 +78,10 @@ impl Machine {
             }
             Target::Aside(folder) => self.named(&Address::new(folder).name(), Standing::Auxiliary),
         }
+    }
+
+    fn usual_project(&self) -> Option<EnvironmentId> {
+        self.find(&Address::new(".venv"))
     }
 
     /// The environment at a prefix, which is added if it is new.
@@ -171,6 +177,10 @@ impl Machine {
         match manager {
             Manager::User if self.active != id => self.presumed = Some(id),
             Manager::User => {}
+            // A second virtualenv does not take the place of the one that uv looks for.
+            Manager::Project
+                if self.project == self.usual_project()
+                    && self.project.is_some_and(|it| self.environments[it].is_real()) => {}
             Manager::Project => self.project = Some(id),
             Manager::Session => {}
         }

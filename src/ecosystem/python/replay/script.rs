@@ -207,9 +207,10 @@ fn carry_out(action: Action, at: Location, machine: &mut Machine) {
         Action::Run(run) if run.effect == Effect::InstallsQuietly => {
             hide(&run, Gap::Quiet, machine)
         }
-        Action::Choose(target, python) | Action::Run(Run { target, python: Some(python), .. }) => {
+        Action::Choose(target, python)
+        | Action::Run(Run { target, python: python @ Some(_), .. }) => {
             let id = machine.resolve(&target);
-            machine.environments[id].hint_python(Some(python), at);
+            machine.environments[id].hint_python(python, at);
         }
         Action::Run(_) | Action::Capture => {}
     }
