@@ -182,8 +182,10 @@ fn a_later_install_by_uv_goes_to_the_projects_virtualenv() {
         "drift !six"
     );
     let quietly = locked.replace("venv\nCreating virtual environment at: .venv", "venv -q");
-    let linted =
-        format!("{quietly}{second}+ uv pip install -p lint six\n{}+ true\n", installed("1.17.0"));
+    let linted = format!(
+        "{quietly}{second}+ uv pip install -p lint six\nUsing Python 3.11.7 environment at: lint\n{}+ true\n",
+        installed("1.17.0")
+    );
     assert_eq!(judged(&pair(&locked, linted), &["--only", "six"]), "pass");
     assert!(then("+ uv run -qU pytest\n").starts_with("unverified"));
 }
