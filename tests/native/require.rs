@@ -1,7 +1,7 @@
 //! `[require]`, on logs and on artefacts.
 
 use crate::artefacts::{binary, wheel};
-use crate::support::Scratch;
+use crate::support::{Scratch, fixture};
 use crate::{COMPILER, FAILED, configure};
 
 /// The status, then `!name` for each entry that fails and `?name` for each that warns.
@@ -121,4 +121,44 @@ fn a_mistaken_entry_is_an_error() {
         let run = requiring(entries).write("a.log", built_for("gfx90a")).run(["check", "a.log"]);
         assert!(run.code == 2 && run.stderr.contains(cause), "{run:?}");
     }
+}
+
+#[test]
+fn nothing_may_come_from_a_forbidden_folder() {
+    for (folder, compiler, expected) in [
+        ("/opt/rocm", "/usr/bin/cc", "pass"),
+        ("/opt/rocm", "/opt/rocm-tools/bin/cc", "pass"),
+        ("/opt/rocm", "/opt/rocm-6.4.0/bin/cc", "pass ?/opt/rocm"),
+        ("/opt/rocm*", "/opt/rocm-6.4.0/bin/cc", "drift !/opt/rocm*"),
+        ("/opt/rocm/", "/opt/kit/../rocm/bin/cc", "drift !/opt/rocm/"),
+        ("c:\\rocm", "C:/ROCm/bin/cc.exe", "drift !c:\\rocm"),
+    ] {
+        assert_eq!(check(&format!("nothing-from = ['{folder}']"), compiled_by(compiler)), expected);
+    }
+    assert_eq!(check("nothing-from = ['/opt/rocm']", configure("", "")), "unverified !/opt/rocm");
+}
+
+#[test]
+fn a_version_1_policy_with_requirements_means_what_it_did() {
+    let scratch = Scratch::new();
+    scratch
+        .write("builddrift.toml", std::fs::read(fixture("formats/policy-1-require.toml")).unwrap());
+    for (state, compiler, expected) in [
+        ("ON", "/usr", "drift !gfx942"),
+        ("OFF", "/usr/local/cuda-12", "drift !gfx942 !USE_MKLDNN !/usr/local/cuda*"),
+    ] {
+        let output = format!(
+            "-- Check for working C compiler: {compiler}/bin/cc - skipped\n\
+             -- ******** Summary ********\n--   USE_MKLDNN            : {state}\n"
+        );
+        scratch.write("a.log", configure("-DGPU_TARGETS=gfx90a", &output));
+        assert_eq!(verdict(&scratch, &["a.log"]), expected);
+    }
+}
+
+fn compiled_by(path: &str) -> String {
+    configure(
+        "-DCMAKE_INSTALL_PREFIX=/opt/rocm",
+        &format!("-- Check for working C compiler: {path} - skipped\n"),
+    )
 }
