@@ -40,6 +40,7 @@ fn doubt_fact(section: &mut Section, name: &str, line: &str, excerpts: &Excerpts
     let is_package = section.kind.is_package();
     let Some(fact) = section.facts.get_mut(name) else { return };
     fact.package.build.take_if(|build| is_final(build, line));
+    fact.package.origin.take_if(|origin| is_final(origin, line.trim_end()));
     // A row that stops before its channel reads as one of the default channel.
     fact.package
         .channel

@@ -55,3 +55,13 @@ fn a_script_for_the_cache_may_set_any_option() {
     let new = configure("-C init.cmake", "");
     assert_eq!(changes(&configure("-DA=1", ""), &new, "cmake-option"), ["A unknown"]);
 }
+
+#[test]
+fn a_configure_that_ends_below_the_folder_asked_for_has_finished_unless_it_only_fetched() {
+    let gap = |folder| {
+        let log = format!("$ cmake -S . -B build\n{}{}", crate::COMPILER, crate::written(folder));
+        crate::support::show(log)["scopes"][0]["gap"].clone()
+    };
+    assert!(gap("/p/build/release").is_null());
+    assert_eq!(gap("/p/build/_deps/fmt-subbuild"), "unfinished");
+}

@@ -44,7 +44,9 @@ pub fn compiler(text: &str) -> Option<NativeEvent> {
 /// `Check for working CXX compiler: /usr/bin/g++ - skipped`
 pub fn compiler_path(text: &str) -> Option<NativeEvent> {
     let (language, rest) = text.strip_prefix("Check for working ")?.split_once(" compiler: ")?;
-    Some(NativeEvent::CompilerAt { language: language.to_owned(), path: first_path(rest)? })
+    // Only the result shows that the line is whole.
+    let (path, _) = rest.split_once(" -")?;
+    Some(NativeEvent::CompilerAt { language: language.to_owned(), path: first_path(path)? })
 }
 
 /// `Performing Test HAVE_X - Success` or `Looking for x.h - not found`
