@@ -57,7 +57,9 @@ impl Diff {
         for changes in things.values_mut() {
             changes.sort_by_key(|change| {
                 let is_throwaway = change.role == Role::Throwaway;
-                (change.precedence(), is_throwaway, !change.is_main(), change.name.len())
+                // A program stands for the libraries that come with it.
+                let name = (change.name.starts_with("lib"), change.name.len());
+                (change.precedence(), is_throwaway, !change.is_main(), name)
             });
         }
         things.into_iter().map(|(identity, changes)| Thing { identity, changes }).collect()

@@ -38,7 +38,7 @@ impl<'a> Case<'a> {
         research: &'a Research,
         experts: &'a Experts,
     ) -> Self {
-        let clues = clue::gather(builds, contrast, breakdown);
+        let clues = clue::gather(builds, diff, contrast, breakdown);
         let scene =
             breakdown.map(|it| Scene { step: &builds.new.steps[it.step], error: it.chain.first() });
         let other_jobs = other_jobs(builds.new, scene.as_ref().map(|scene| scene.step));

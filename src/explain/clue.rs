@@ -3,9 +3,12 @@
 use std::collections::HashSet;
 
 use super::contrast::{Builds, Contrast, new_lines};
+use super::evidence::is_deprecation;
 use super::failure::{Breakdown, is_echo};
 use super::programs;
+use crate::diff::Diff;
 use crate::model::{LogLine, Severity, Speaker, Symptom};
+use crate::text::pattern;
 
 /// How many clues of each role are weighed.
 const MOST_CLUES: usize = 30;
@@ -47,12 +50,17 @@ impl Clue {
     }
 }
 
-pub fn gather(builds: &Builds, contrast: &Contrast, breakdown: Option<&Breakdown>) -> Vec<Clue> {
+pub fn gather(
+    builds: &Builds,
+    diff: &Diff,
+    contrast: &Contrast,
+    breakdown: Option<&Breakdown>,
+) -> Vec<Clue> {
     let mut clues = Clues::default();
     match breakdown {
         Some(breakdown) if breakdown.is_old => {}
         Some(breakdown) => clues.of_failure(builds, breakdown),
-        None => clues.of_passing(builds, contrast),
+        None => clues.of_passing(builds, diff, contrast),
     }
     clues.0
 }
@@ -98,13 +106,26 @@ impl Clues {
         self.add(Role::Aside, unrelated);
     }
 
-    fn of_passing(&mut self, builds: &Builds, contrast: &Contrast) {
+    fn of_passing(&mut self, builds: &Builds, diff: &Diff, contrast: &Contrast) {
         let is_work = |symptom: &&Symptom| {
             let mut steps = symptom.steps.iter().filter_map(|id| builds.new.steps.get(*id));
             steps.any(|step| step.name.is_empty() || programs::is_work(step))
         };
         let symptoms = builds.forward.only_here().filter(|symptom| !is_echo(symptom));
-        let (work, setup): (Vec<_>, Vec<_>) = symptoms.partition(is_work);
+        // Beside something that the build lost, a notice about the future or about style is a trifle.
+        let lacks = pattern!(r"(?i-u:not found|disabled|[:.] +(?:no|off)$|^(?:-- )?no )");
+        let mut lines = contrast.output.iter().flat_map(|change| &change.new);
+        let has_loss = lines.any(|line| lacks.is_match(&line.text))
+            || contrast.features.iter().any(|feature| !feature.enabled)
+            || diff.known().any(|change| change.is_loss());
+        let is_trifle = |it: &Symptom| {
+            let is_notice = is_deprecation(it)
+                || it.speaker == Speaker::Compiler
+                || it.message.starts_with("Policy ");
+            has_loss && is_notice && !it.speaker.is_runtime()
+        };
+        let (work, setup): (Vec<_>, Vec<_>) =
+            symptoms.partition(|it| is_work(it) && !is_trifle(it));
         let (wrappers, own): (Vec<_>, Vec<_>) = work.into_iter().partition(|s| s.chain.is_some());
         self.add(Role::Main, own);
         self.add(Role::Wrapper, wrappers);

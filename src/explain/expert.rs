@@ -105,6 +105,8 @@ pub struct Vocabulary {
     /// Programs that run other people's code and fail whenever that does, and how they speak when
     /// the complaint is their own.
     pub runners: (&'static str, Speaker),
+    /// Programs that only pass on what others say, so that running one is no evidence against it.
+    pub messengers: &'static str,
     /// The packages and tools that do a program's work, besides the one of its own name.
     pub parts: &'static [(&'static str, &'static str)],
 }
@@ -117,6 +119,7 @@ impl Vocabulary {
         plumbing: "",
         test_runners: "",
         runners: ("", Speaker::Other),
+        messengers: "",
         parts: &[],
     };
 }

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::candidate::Id;
 use super::case::Case;
 use super::contrast::{OutputChange, TotalsChange};
-use super::evidence::{self, Evidence, LEAD, LEAD_OVER_STRONG, Rule, Strength};
+use super::evidence::{self, Evidence, FIT_A_MISTAKE, LEAD, LEAD_OVER_STRONG, Rule, Strength};
 use super::{Conclusion, Confidence, Reason, Suspect, elsewhere, lineage};
-use crate::model::{Change, ChangeKind, Origin, Outcome, Remedy};
+use crate::model::{Origin, Outcome, Remedy, Speaker};
 
 /// With no better answer, this many are listed even if only their step sets them apart.
 const FEWEST_SUSPECTS: usize = 3;
@@ -105,14 +105,13 @@ fn nothing_to_explain(case: &Case) -> Option<(Conclusion, &'static str)> {
 }
 
 fn is_worse(case: &Case) -> bool {
-    let lost_library = |change: &Change| change.kind.is_sought && change.how == ChangeKind::Removed;
     case.breakdown.is_some()
         || case.builds.new.outcome == Outcome::Failure
         || case.main_clues().next().is_some()
         || !case.contrast.features.is_empty()
         || case.contrast.totals.iter().any(TotalsChange::is_loss)
         || case.contrast.steps.iter().any(|step| step.slowdown().is_some())
-        || case.diff.known().any(lost_library)
+        || case.diff.known().any(|change| change.is_loss())
 }
 
 /// Lines come and go in any two runs. One that says the same with another value is a changed result.
@@ -181,6 +180,11 @@ fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
     if !first.is_strong() {
         return Some("The logs cannot tell: the evidence for each of these is indirect");
     }
+    if may_be_a_mistake(case, first) {
+        return Some(
+            "The source changed too, and a mistake in it would give the same error: look there first",
+        );
+    }
     let rival = tallies.get(1);
     let lead = if rival.is_some_and(Tally::is_strong) { LEAD_OVER_STRONG } else { LEAD };
     if first.worth() < rival.map_or(0, Tally::worth) + lead * 100 {
@@ -195,6 +199,20 @@ fn doubt(case: &Case, tallies: &[Tally]) -> Option<&'static str> {
     (is_untried && case.builds.old.origin == Origin::Log).then_some(
         "The old build did not get through the step that failed, so it may never have worked",
     )
+}
+
+/// Whether new code that misuses the suspect, or the language, would leave the same evidence.
+fn may_be_a_mistake(case: &Case, first: &Tally) -> bool {
+    let is_about_source = case.main_clues().any(|clue| {
+        let speakers = [Speaker::Compiler, Speaker::Linker, Speaker::BuildSystem];
+        clue.symptom.is_error() && speakers.contains(&clue.symptom.speaker)
+    });
+    let is_gone = case.candidate(first.id).change().new.present().is_none();
+    let mut strong = first.evidence.iter().filter(|it| it.strength() == Strength::Strong);
+    case.contrast.same_commit() == Some(false)
+        && is_about_source
+        && !is_gone
+        && strong.all(|it| FIT_A_MISTAKE.contains(&it.rule))
 }
 
 fn suspect(case: &Case, tally: &Tally) -> Suspect {

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::version::{self, Bump};
 use super::{
-    Coverage, Fact, Gap, Identity, Kind, Location, PackageSource, Role, Scope, Section, Value,
-    Variants,
+    Coverage, Fact, Gap, Identity, Kind, Location, Nature, PackageSource, Role, Scope, Section,
+    Value, Variants,
 };
 
 /// One name whose fact differs, in every scope that shares the difference.
@@ -89,6 +89,19 @@ impl Change {
             self.role = same.role;
         }
         self.scopes.extend(same.scopes);
+    }
+
+    /// Whether the new build does without a target, a library that it looks for, or what a check found.
+    pub fn is_loss(&self) -> bool {
+        match self.kind.nature {
+            Nature::Effect => matches!(
+                (self.old.text(), self.new.text()),
+                (Some("true"), Some("false")) | (Some("on"), Some("off"))
+            ),
+            nature => {
+                self.how == ChangeKind::Removed && (nature == Nature::Target || self.kind.is_sought)
+            }
+        }
     }
 
     pub fn is_main(&self) -> bool {

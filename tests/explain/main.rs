@@ -11,6 +11,7 @@ mod innocent;
 mod limits;
 mod logs;
 mod native;
+mod owners;
 mod pasted;
 mod project;
 mod python;

@@ -117,9 +117,9 @@ fn a_policy_belongs_to_cmake_and_a_flipped_check_is_no_suspect() {
                 + &configure("GNU 12.3.0", "", output)),
         )
     };
-    let warning = "-- Performing Test HAVE_X - Failed\nCMake Warning (dev) at CMakeLists.txt:4 (find_package):\n  Policy CMP0999 is not set.";
+    let warning = "-- Performing Test HAVE_X - Success\nCMake Warning (dev) at CMakeLists.txt:4 (find_package):\n  Policy CMP0999 is not set.";
     let report =
-        compare(&build("3.25.1", "-- Performing Test HAVE_X - Success"), &build("3.31.0", warning));
+        compare(&build("3.25.1", "-- Performing Test HAVE_X - Failed"), &build("3.31.0", warning));
     assert_eq!(report.first(), "likely cmake");
     assert_eq!(report.0["suspects"].as_array().unwrap().len(), 1);
 }

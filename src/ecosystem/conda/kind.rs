@@ -69,10 +69,11 @@ impl Rules for Packages {
     }
 }
 
-pub(super) fn identify(change: &Change, _: &[Change]) -> Option<Identity> {
+pub(super) fn identify(change: &Change, all: &[Change]) -> Option<Identity> {
     let name = &change.name;
-    let identify = if name.starts_with("lib") { names::of_library } else { names::of_program };
-    (change.kind == CONDA_PACKAGE).then(|| identify(name))
+    let identify = if names::is_library(name) { names::of_library } else { names::of_program };
+    (change.kind == CONDA_PACKAGE)
+        .then(|| names::of_toolchain_package(name, all).unwrap_or_else(|| identify(name)))
 }
 
 pub(super) fn is_range(text: &str) -> bool {

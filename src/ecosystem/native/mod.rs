@@ -2,6 +2,7 @@
 
 mod artefact;
 mod capture;
+mod catalogue;
 mod evidence;
 mod flags;
 mod kind;

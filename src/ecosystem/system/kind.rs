@@ -26,6 +26,8 @@ impl Rules for Packages {
     }
 }
 
-pub(super) fn identify(change: &Change, _: &[Change]) -> Option<Identity> {
-    (change.kind == SYSTEM_PACKAGE).then(|| names::of_library(&change.name))
+pub(super) fn identify(change: &Change, all: &[Change]) -> Option<Identity> {
+    let name = &change.name;
+    (change.kind == SYSTEM_PACKAGE)
+        .then(|| names::of_toolchain_package(name, all).unwrap_or_else(|| names::of_library(name)))
 }

@@ -11,7 +11,8 @@ mod source_line;
 mod step_size;
 mod table;
 
-pub use table::{LEAD, LEAD_OVER_STRONG, Rule, Strength};
+pub use deprecation::is_deprecation;
+pub use table::{FIT_A_MISTAKE, LEAD, LEAD_OVER_STRONG, Rule, Strength};
 
 use super::Reason;
 use super::candidate::Id;

@@ -8,7 +8,7 @@ use crate::text::{lists, words_under};
 
 pub fn weigh(case: &Case, notes: &mut Notes) {
     let speaker = case.main_clues().next().map(|clue| clue.symptom.speaker);
-    for program in &of_step(case) {
+    for program in of_step(case).iter().filter(|it| !case.is_listed(|words| words.messengers, it)) {
         let mut runners = case.vocabularies().map(|words| words.runners);
         let only_runs = runners.any(|(names, own)| lists(names, program) && speaker != Some(own));
         let rule = match speaker {

@@ -59,7 +59,11 @@ table! {
         DefinitionGone: "Its old release defines the name that is missing, and its new one does not.",
         SignatureChanged: "The parameters of the function that refuses the call changed between its releases.",
     }
-    Strong 90 { LibraryLost: "It is no longer found, and a passing build does less.", }
+    Strong 90 {
+        LibraryLost: "It is no longer found, and a passing build does less.",
+        SupplierLost: "A passing build lost a check or a feature that it supplied.",
+        ToolkitTargets: "A passing build lost the GPU targets that lie beyond this toolkit's range.",
+    }
     Strong 80 {
         Named: "The message names it as code, with a version, or in advice.",
         RuntimeDeprecation: "A deprecation speaks of the interpreter.",
@@ -92,6 +96,12 @@ table! {
     }
     Strong 70 { FeatureReason: "The build gives it as the reason for switching a feature.", }
     Strong 65 {
+        HeaderFails: "The same source no longer compiles, and the error is in its header.",
+        DeclarationMoved: "The same source no longer fits what its header declares.",
+        SystemSymbol: "The same source no longer links, for want of a symbol of the C library.",
+        InputRefused: "The generator refuses a file that is as it was.",
+    }
+    Strong 65 {
         InheritedFromRuntime: "A missing method was inherited from the standard library.",
         CallerMoved: "Its code no longer fits a class of a package that did not change.",
         PluginLeftBehind: "A plugin that did not change no longer fits it.",
@@ -103,6 +113,12 @@ table! {
     Medium 55 { PartlyNamed: "Its name is part of a longer name in the message.", }
     Medium 55 { Strictness: "The option decides which warnings count, beside a new compiler.", }
     Medium 45 { ImportedOnLine: "The failing line uses a name that the project imports from it.", }
+    Medium 40 {
+        SystemName: "The error is about a name of the C library.",
+        GeneratedFile: "The error is in a file that it reads or writes.",
+        CheckNames: "A check or a feature that was lost is named after it.",
+        ToolkitMayChoose: "A GPU target was lost that no command took away.",
+    }
     Medium 36 {
         NamedInPassing: "The message names it, but in data or in a list.",
         Mentioned: "Its name is a word in the message.",
@@ -118,6 +134,9 @@ table! {
         AgeOldWarning: "The compiler reports a warning that older ones have too.",
         CompilerSymbols: "The linker's complaint is about symbols that the compiler decides on.",
         BuildCommand: "The build system does not know a command.",
+        ScriptRefused: "A build tool or an assembler objects to its own input.",
+        LinkerDecides: "The message is about what the linker accepts.",
+        SameSourceRefused: "The same source breaks a rule of the language, and no declaration is in question.",
         ToolkitName: "The error names a GPU toolkit's interface.",
         Unsatisfiable: "No release of it meets the requirement.",
         NoRelease: "No release of a package could be found for this interpreter.",
@@ -137,10 +156,12 @@ table! {
     }
     Medium 26 {
         NotFound: "It is no longer found.",
+        NoLongerAskedFor: "The old build asked for it, and a passing build lacks it.",
         MovedWithFeature: "It came or went together with a feature.",
     }
     Medium 22 { AnnouncedVersion: "The message speaks of a version that it reaches.", }
     Weak 30 { UsedByFailingCode: "The code that failed, or code that it calls, uses it.", }
+    Medium 22 { IncludingHeader: "Its header brings in the header that fails.", }
     Weak 20 { Complainant: "It is the step's program, and complains in its own words.", }
     Weak 18 { UnrelatedConflict: "The installer reports a new conflict elsewhere.", }
     Weak 18 { Switched: "It switched a feature.", }
@@ -152,6 +173,10 @@ table! {
     Weak 14 {
         Dependency: "The package that crashed requires it.",
         PluginHost: "The package that crashed extends it.",
+    }
+    Weak 14 {
+        UsedLibrary: "The error is about a declaration, and the build asks for its headers.",
+        RunsCheck: "A check that no longer passes is compiled or linked with it.",
     }
     Weak 14 { BeingBuilt: "The error arose while it was being built.", }
     Weak 12 { ExceptionClass: "The class of the exception or warning is its own.", }
@@ -166,6 +191,7 @@ table! {
     Weak 12 { Imported: "The modules that failed import it, or import others that do.", }
     Weak 9 { BehindImport: "A package that the failing code imports requires it.", }
     Weak 9 { Messenger: "It is the tool that met the error, and no more is known.", }
+    Weak 9 { JudgesSource: "Which code or scripts are accepted depends on it.", }
     Weak 9 { ProjectNamesake: "The project is named after it, as an extension is.", }
     Weak 8 { JustReleased: "It was released in the two weeks before the build.", }
     Weak 6 {
@@ -176,7 +202,10 @@ table! {
         RunsTheCode: "It is the interpreter of the code that failed.",
         OuterFrame: "The error passes through its code.",
     }
-    Weak 5 { Requested: "The project asks for it by name.", }
+    Weak 5 {
+        Requested: "The project asks for it by name.",
+        LookedFor: "The build is configured with it.",
+    }
     Weak 4 {
         LauncherFrame: "The error passes through it, as every error does.",
         DistantDependency: "The package that crashed needs it indirectly, or seldom calls it.",
@@ -258,12 +287,36 @@ pub const SILENCES: &[Silence] = &[
         whose: Whose::Own,
         leaves: None,
     },
+    // A warning that depends on the compiler may quote any library's types.
+    Silence {
+        by: &[&[CompilerWarning, WarningBecameError]],
+        of: &[&[Named, CalledInSource, SystemName]],
+        whose: Whose::Others,
+        leaves: Some(NamedInPassing),
+    },
+    Silence {
+        by: &[&[CompilerDialect], OPTIONS],
+        of: &[&[HeaderFails, DeclarationMoved]],
+        whose: Whose::Others,
+        leaves: Some(DeclaringHeader),
+    },
     // An error that names an option, a target or a library is theirs, whoever prints it.
     Silence {
         by: CLAIMS,
         of: &[TOOLS_OWN, &[AgeOldWarning, CompilerSymbols, BuildCommand, RunsTheCode]],
         whose: Whose::Others,
         leaves: Some(Messenger),
+    },
+    Silence {
+        by: &[
+            MISSING,
+            NAMED,
+            OPTIONS,
+            &[WarnedBefore, HeaderFails, DeclarationMoved, SystemSymbol],
+        ],
+        of: &[&[SameSourceRefused, ScriptRefused, LinkerDecides, JudgesSource, UsedLibrary]],
+        whose: Whose::Anyones,
+        leaves: None,
     },
     Silence { by: CLAIMS, of: &[&[HeaderRefuses]], whose: Whose::Anyones, leaves: None },
     Silence {
@@ -274,6 +327,19 @@ pub const SILENCES: &[Silence] = &[
     },
     // Only with the options as they were is it the compiler that made an error of a warning.
     Silence { by: &[OPTIONS], of: &[&[WarningBecameError]], whose: Whose::Anyones, leaves: None },
+];
+
+/// The strong rules that a slip in newly written native code would meet just as well.
+pub const FIT_A_MISTAKE: &[Rule] = &[
+    MissingFile,
+    Named,
+    CalledInSource,
+    CompilerWarning,
+    StandardHeaders,
+    CompilerDialect,
+    ToolkitInterface,
+    RuntimeInterface,
+    IssuedDeprecation,
 ];
 
 /// How far the first suspect must lead to be `likely`, if the second has no strong evidence.

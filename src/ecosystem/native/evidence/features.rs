@@ -4,7 +4,7 @@ use super::options::shared_word;
 use crate::ecosystem::native::{CMAKE_PACKAGE, names};
 use crate::explain::contrast::{FeatureChange, TotalsChange};
 use crate::explain::expert::{Case, Id, Notes, Reason, Rule, mention};
-use crate::model::{ChangeKind, Identity};
+use crate::model::{ChangeKind, Identity, Speaker};
 
 pub fn weigh(case: &Case, notes: &mut Notes) {
     let failed = case.breakdown.is_some();
@@ -22,12 +22,16 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
         }
     }
     let lost = unexplained.iter().find(|feature| !feature.enabled);
+    let is_compile_error =
+        failed && case.main_clues().any(|clue| clue.symptom.speaker == Speaker::Compiler);
     let fewer_tests = !failed && case.contrast.totals.iter().any(TotalsChange::is_loss);
     for (id, candidate) in case.candidates.known() {
         let change = candidate.change();
         let is_library = candidate.is_of(CMAKE_PACKAGE);
         let is_removed = change.how == ChangeKind::Removed;
-        if is_library && is_removed {
+        let mut searches = candidate.changes.iter().filter(|it| it.kind == CMAKE_PACKAGE);
+        // What a compiler misses for want of a library, it names.
+        if let Some(change) = searches.find(|it| it.is_loss()).filter(|_| !is_compile_error) {
             let has_effect =
                 !failed && (lost.is_some() || fewer_tests || case.main_clues().next().is_none());
             let rule = if has_effect { Rule::LibraryLost } else { Rule::NotFound };

@@ -1,15 +1,17 @@
 //! The change shapes the code that is generated.
 
-use super::options::moved_flags;
+use super::options::{moved_flags, standard_moved};
+use super::toolchain::warning_flag;
 use crate::ecosystem::native::COMPILER;
 use crate::ecosystem::native::names::{CUDA, HIP, HOST_COMPILER};
-use crate::explain::expert::{Case, Notes, Reason, Rule};
+use crate::explain::expert::{Case, Clue, Notes, Reason, Rule};
 use crate::model::Speaker;
 
 /// Parts of the names of options, and of flags, that change the code that is generated.
 const CODE_GENERATION: &[&str] = &[
     "BUILD_TYPE",
     "_FLAGS",
+    " flags",
     "_STANDARD",
     "FAST_MATH",
     "INTERPROCEDURAL",
@@ -28,7 +30,16 @@ const CODE_GENERATION: &[&str] = &[
 
 pub fn weigh(case: &Case, notes: &mut Notes) {
     let speaker = case.main_clues().next().map(|clue| clue.symptom.speaker);
-    if speaker.is_some_and(|speaker| speaker.is_runtime() || speaker == Speaker::BuildSystem) {
+    // Code that does not compile is never generated, though an optimiser has warnings of its own.
+    let is_refused = !standard_moved(case)
+        && case.main_clues().any(|Clue { symptom, .. }| {
+            symptom.is_error()
+                && symptom.speaker == Speaker::Compiler
+                && warning_flag(symptom).is_none()
+        });
+    if is_refused
+        || speaker.is_some_and(|speaker| speaker.is_runtime() || speaker == Speaker::BuildSystem)
+    {
         return;
     }
     for (id, name) in case.options() {

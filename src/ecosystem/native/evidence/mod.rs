@@ -3,10 +3,15 @@
 mod features;
 mod generated;
 mod libraries;
+mod losses;
 mod options;
+mod owners;
 mod toolchain;
+mod tools;
 mod topics;
+mod usage;
 
+use super::COMPILER;
 use super::names::CUDA;
 use crate::explain::expert::{
     Case, Clue, Expert, Form, Id, OfCase, OfClue, Owner, Pointer, Vocabulary, Word,
@@ -20,32 +25,28 @@ impl Expert for Native {
     fn vocabulary(&self) -> &'static Vocabulary {
         &Vocabulary {
             file_endings: "ninja cmake c cc cpp cu o",
-            runners: ("cmake ninja make ctest", Speaker::BuildSystem),
-            parts: &[("ctest", "cmake")],
+            plumbing: "zlib libzlib bzip2 xz zstd make ninja pkg-config",
+            messengers: usage::BUILD_TOOLS,
             ..Vocabulary::NONE
         }
     }
 
-    fn owner(&self, _: &Case, frame: &Frame) -> Option<Owner> {
-        let foreign = pattern!(concat!(
-            r"^/usr/(?:local/)?(?:include|lib|share)/|^/opt/.*/(?:include|lib)/|/include/c\+\+/",
-            r"|/_deps/|/share/cmake",
-        ));
-        foreign.is_match(&frame.path.replace('\\', "/")).then_some(Owner::Unknown)
+    fn owner(&self, case: &Case, frame: &Frame) -> Option<Owner> {
+        owners::is_installed(case, &frame.path).then_some(Owner::Unknown)
     }
 
     fn changed_owner(&self, case: &Case, frame: &Frame) -> Option<Id> {
-        libraries::changed_owner(case, frame)
+        owners::of_file(case, &frame.path)
     }
 
     fn named(&self, case: &Case, word: &Word) -> Option<(Id, Form)> {
-        options::named(case, word).or_else(|| libraries::named(case, word))
+        options::named(case, word).or_else(|| owners::named(case, word))
     }
 
     /// The C and C++ compilers are one thing, shown as that of the file that failed.
     fn is_aside(&self, frames: &[Frame], change: &Change) -> bool {
         let is_c = frames.iter().rev().find_map(language) == Some("C");
-        change.name != if is_c { "C" } else { "CXX" }
+        change.kind == COMPILER && change.name != if is_c { "C" } else { "CXX" }
     }
 
     fn issuer(&self, case: &Case, warning: &Symptom) -> Option<Id> {
@@ -70,11 +71,11 @@ impl Expert for Native {
     }
 
     fn clue_rules(&self) -> &'static [OfClue] {
-        &[libraries::weigh_missing, options::weigh, toolchain::weigh]
+        &[libraries::weigh, options::weigh, toolchain::weigh, tools::weigh]
     }
 
     fn case_rules(&self) -> &'static [OfCase] {
-        &[features::weigh, generated::weigh]
+        &[features::weigh, generated::weigh, losses::weigh]
     }
 }
 
@@ -85,6 +86,7 @@ fn language(frame: &Frame) -> Option<&'static str> {
         "cc" | "cpp" | "cxx" | "hpp" | "hh" | "hxx" => Some("CXX"),
         "cu" | "cuh" => Some("CUDA"),
         "hip" => Some("HIP"),
+        "f" | "F" | "f90" | "F90" => Some("Fortran"),
         _ => None,
     }
 }

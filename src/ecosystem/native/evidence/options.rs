@@ -148,3 +148,13 @@ pub fn named(case: &Case, word: &Word) -> Option<(Id, Form)> {
     };
     Some((found, Form::Exact))
 }
+
+/// Whether an option moved that says which language is accepted.
+pub fn standard_moved(case: &Case) -> bool {
+    case.options().any(|(id, name)| {
+        let is_dialect =
+            |flag: &&str| pattern!("^-std|^-f(?:permissive|allow-)|^-pedantic").is_match(flag);
+        pattern!("_STANDARD|_STD$|_std$").is_match(name)
+            || moved_flags(case.candidate(id).change()).iter().any(is_dialect)
+    })
+}

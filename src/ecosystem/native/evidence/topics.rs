@@ -87,6 +87,18 @@ pub const TOPICS: &[Topic] = &[
         weight: Weight::Strong,
     },
     Topic {
+        name: "definitions that C may merge",
+        diagnostic: || pattern!("multiple definition|duplicate symbol"),
+        options: &["-fcommon", "-fno-common", "-fgnu89-inline"],
+        weight: Weight::Strong,
+    },
+    Topic {
+        name: "the standard library's ABI",
+        diagnostic: || pattern!("undefined (?:reference|symbol).*(?:std::|abi:)"),
+        options: &["CXX11_ABI", "-stdlib="],
+        weight: Weight::Strong,
+    },
+    Topic {
         name: "which symbols are linked",
         diagnostic: || {
             pattern!(concat!(

@@ -18,6 +18,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         more-itertools ca-certificates markupsafe itsdangerous blinker markdown-it-py pygments \
         soupsieve sniffio h11 snowballstemmer imagesize urllib3 execnet",
     test_runners: "pytest",
+    messengers: "",
     runners: ("pytest tox nox coverage pip uv", Speaker::Other),
     parts: &[
         ("sphinx", "docutils"),
