@@ -172,3 +172,43 @@ fn a_toolkit_is_one_suspect_and_explains_the_targets_beyond_its_range() {
     assert_eq!(first(&[80, 90]), "likely cuda-nvcc");
     assert_eq!(first(&[60, 90]), "possible cuda-nvcc");
 }
+
+fn likely(report: Report) -> Option<String> {
+    report.first().strip_prefix("likely ").map(str::to_owned)
+}
+
+#[test]
+fn a_rule_of_fortran_is_the_compilers_and_a_missing_module_is_not() {
+    let fortran = ["gfortran_linux-64=9.5.0", "gfortran_linux-64=13.3.0"];
+    let cause = |error: &str| likely(red(SAME, fortran, &format!("a.f:9:20:\n\nError: {error}")));
+    let mismatch = "Rank mismatch between actual argument at (1) and actual argument at (2)";
+    assert_eq!(cause(mismatch).unwrap(), "gfortran_linux-64");
+    assert_eq!(cause("Symbol 'solve' referenced at (1) not found in module 'gizmo'"), None);
+}
+
+#[test]
+fn a_repeated_definition_is_the_compilers_only_in_the_same_c_source() {
+    let cause = |commits, symbol: &str| {
+        let error = format!(
+            "/usr/bin/ld: b.o:(.bss+0x0): multiple definition of `{symbol}'; a.o:(.bss+0x0): first defined here"
+        );
+        likely(red(commits, GIZMO, &error))
+    };
+    assert_eq!(cause(SAME, "counter").unwrap(), "gcc_linux-64");
+    assert_eq!(cause(EDITED, "counter"), None);
+    assert_eq!(cause(SAME, "desk::counter()"), None);
+}
+
+#[test]
+fn the_abi_flag_accounts_only_for_a_symbol_of_the_standard_library() {
+    let cause = |symbol: &str| {
+        let link = |abi, output: &str| {
+            let flags = format!("-DCMAKE_CXX_FLAGS=-D_GLIBCXX_USE_CXX11_ABI={abi}");
+            crate::logs::configure("GNU 12.2.0", &flags, "") + &step("make", output)
+        };
+        let error = format!("/usr/bin/ld: a.o: undefined reference to `{symbol}'");
+        likely(compare(&passed(&link(1, "")), &failed(&link(0, &error))))
+    };
+    assert_eq!(cause("greet(std::string const&)").unwrap(), "CMAKE_CXX_FLAGS");
+    assert_eq!(cause("greet"), None);
+}
