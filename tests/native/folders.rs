@@ -57,11 +57,12 @@ fn a_script_for_the_cache_may_set_any_option() {
 }
 
 #[test]
-fn a_configure_that_ends_below_the_folder_asked_for_has_finished_unless_it_only_fetched() {
+fn a_configure_has_finished_only_when_it_writes_the_folder_asked_for() {
     let gap = |folder| {
         let log = format!("$ cmake -S . -B build\n{}{}", crate::COMPILER, crate::written(folder));
         crate::support::show(log)["scopes"][0]["gap"].clone()
     };
-    assert!(gap("/p/build/release").is_null());
+    assert!(gap("/p/build").is_null());
+    assert_eq!(gap("/p/build/inner"), "unfinished");
     assert_eq!(gap("/p/build/_deps/fmt-subbuild"), "unfinished");
 }

@@ -52,8 +52,6 @@ struct OpenStep {
     /// Whether any of the script's commands has been heard from.
     heard: bool,
     run: Option<Run>,
-    /// A folder below the one asked for. If nothing follows, it was that one under another name.
-    last_written: Option<String>,
 }
 
 impl Replay for NativeReplay {
@@ -72,7 +70,6 @@ impl Replay for NativeReplay {
                 OpenStep::new(context)
             }
         };
-        lane.last_written = None;
         match event {
             NativeEvent::Commands(commands) => self.expect(commands, &mut lane, ledger),
             NativeEvent::TargetsExported(list) => {
@@ -87,10 +84,7 @@ impl Replay for NativeReplay {
             NativeEvent::Configured { build_folder } if build_folder.contains(GENERATOR_TRIAL) => {
                 lane.run.take().into_iter().for_each(|run| self.merge(run, &lane, ledger));
             }
-            NativeEvent::Configured { build_folder } if lane.is_inner(&build_folder) => {
-                lane.last_written = Some(folders::normalised(&build_folder))
-                    .filter(|it| !it.ends_with("-subbuild"));
-            }
+            NativeEvent::Configured { build_folder } if lane.is_inner(&build_folder) => {}
             NativeEvent::Configured { build_folder } => {
                 lane.run(context.at).conclusion = RunEnd::Wrote(folders::normalised(&build_folder));
                 self.end_run(&mut lane, ledger);
@@ -222,9 +216,6 @@ impl NativeReplay {
     }
 
     fn close(&mut self, mut lane: OpenStep, ledger: &mut Ledger) {
-        if let Some((run, folder)) = lane.run.as_mut().zip(lane.last_written.take()) {
-            run.conclusion = RunEnd::Wrote(folder);
-        }
         self.end_run(&mut lane, ledger);
         // Once CMake has spoken, a command that stays silent did not run.
         for command in std::mem::take(&mut lane.waiting) {
