@@ -62,6 +62,7 @@ enum Format {
     Text,
     Json,
     Markdown,
+    Html,
     /// Annotations, and the step summary when GITHUB_STEP_SUMMARY is set
     Github,
     Junit,
@@ -96,6 +97,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Format::Text => check.document().text(args.screen.screen()),
         Format::Json => json::to_string(&CheckJson::new(&check)),
         Format::Markdown => check.document().markdown(),
+        Format::Html => check.document().html()?,
         Format::Junit => junit::render(&check),
         Format::Github => {
             append_step_summary(&check);

@@ -136,7 +136,10 @@ fn every_output(name: &str, input: &str) -> String {
         (&["show", name], &["text", "json", "html"]),
         (&["diff", "old.log", name], &["text", "json", "markdown", "html"]),
         (&["history", "old.log", name], &["text", "json", "html"]),
-        (&["check", name, "--lock", "old.log"], &["text", "json", "markdown", "github", "junit"]),
+        (
+            &["check", name, "--lock", "old.log"],
+            &["text", "json", "markdown", "html", "github", "junit"],
+        ),
         (&["lock", name], &["toml", "requirements", "conda", "cmake"]),
     ];
     let mut all = String::new();

@@ -44,7 +44,12 @@ impl<'a> Check<'a> {
         let tone = if self.verdict.status() == Status::Pass { Tone::Good } else { Tone::Bad };
         let answer = tone.of(self.word()) + ": " + self.headline();
         let title = format!("check: {}", self.word());
-        let mut document = Document::new(&title, &self.build.name, &answer.to_string());
+        let headline = match self.verdict.status() {
+            Status::Pass => "The check passes",
+            Status::Drift => "The check fails",
+            Status::Unverified => "The build is not verified",
+        };
+        let mut document = Document::new(&title, &self.build.name, headline);
         document.say(answer);
         let notes = self.notes().into_iter().map(|note| Tone::Muted.of(note));
         document.list(List::essential(Form::Sentences, notes));
