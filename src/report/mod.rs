@@ -27,6 +27,7 @@ mod html;
 pub mod json;
 mod markdown;
 mod releases;
+mod requirers;
 pub mod run;
 pub mod show;
 mod text;

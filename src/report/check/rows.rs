@@ -7,6 +7,7 @@ use super::Check;
 use crate::model::{Change, ChangeKind, Gap, Kind, Scope, Side};
 use crate::policy::{Allowance, Judged, Subject};
 use crate::report::document::{Form, Line, Logs, Tone};
+use crate::report::requirers;
 use crate::text::{clip, count, name_of};
 
 /// How many of the facts that a build does not show are named in one row.
@@ -74,9 +75,11 @@ impl<'a> Check<'a> {
         let has_limit = drift.is_some() && judged.allowance != Allowance::None;
         let limit = has_limit.then(|| format!("allowed: {}", judged.allowance));
         let rule = limit.into_iter().chain(judged.reason.clone()).collect::<Vec<_>>().join("; ");
-        let citations = Logs::one(self.build).cite(&name, None, at);
+        let logs = Logs::one(self.build);
+        let citations = logs.cite(drift.map_or(&name, |change| &change.name), None, at);
+        let details = drift.map(|change| requirers::of_change(logs, change)).unwrap_or_default();
         let row = Line::row([Tone::Muted.of(group), name.into(), detail.into()], rule);
-        Line { citations, weight: drift.map_or(u8::MAX, Change::weight), ..row }
+        Line { citations, details, weight: drift.map_or(u8::MAX, Change::weight), ..row }
     }
 }
 

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Comparison;
 
 use crate::model::version::Bump;
-use crate::model::{Change, ChangeKind, Downgrade, Gap, KeyTools, Kind, Side, Snapshot};
+use crate::model::{Change, ChangeKind, Downgrade, Gap, KeyTools, Kind, Scope, Side, Snapshot};
 use crate::report::document::{Document, Form, Line, List, Priority, Tone};
+use crate::report::requirers;
 
 use crate::text::{self, count, name_of};
 
-const TABLE: Form = Form::Table(&["Name", "Change", "Note"]);
+pub const TABLE: Form = Form::Table(&["Name", "Change", "Note"]);
 
 /// The key tools that either build shows, changed or not.
 pub fn key_tools<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> List<'a> {
@@ -28,6 +29,9 @@ pub fn key_tools<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> List<
         let kinds = if kind.is_some() { kind.as_slice() } else { &suppliers };
         let mut row = key_row(comparison, kinds, name)?;
         row.cells[0] = KeyTools::label(kinds[0], name).into();
+        if row.details.is_empty() {
+            row.details = requirers::of_program(comparison.logs(), name);
+        }
         Some(row)
     });
     List::essential(TABLE, rows)
@@ -110,15 +114,11 @@ pub fn not_compared(comparison: &Comparison) -> Option<String> {
     (!clauses.is_empty()).then(|| format!("Not compared: {}.", clauses.join("; ")))
 }
 
-fn row<'a>(comparison: &Comparison<'a>, change: &Change) -> Line<'a> {
+pub fn row<'a>(comparison: &Comparison<'a>, change: &Change) -> Line<'a> {
     let is_step = matches!(change.how, ChangeKind::Upgraded | ChangeKind::Downgraded);
     let bump = if is_step { change.bump() } else { None };
     let direction = (change.how == ChangeKind::Downgraded).then(|| "downgrade".to_owned());
-    let place = match (change.scope(), change.scopes.len()) {
-        (None, 1) => None,
-        (Some(scope), 1) => Some(format!("in `{scope}`")),
-        (_, scopes) => Some(format!("in {scopes} scopes")),
-    };
+    let place = place(change.scope(), change.scopes.len());
     let words: Vec<String> = [bump.map(name_of), direction, place].into_iter().flatten().collect();
     let tone = match change.how {
         ChangeKind::Unknown => Tone::Muted,
@@ -127,8 +127,18 @@ fn row<'a>(comparison: &Comparison<'a>, change: &Change) -> Line<'a> {
         _ => Tone::Plain,
     };
     let row = Line::row([(&change.name).into(), tone.of(change.transition())], words.join(" "));
-    Line { weight: change.weight() + u8::from(tone == Tone::Notable), ..row }
+    let details = requirers::of_change(comparison.logs(), change);
+    Line { details, weight: change.weight() + u8::from(tone == Tone::Notable), ..row }
         .citing(comparison.logs().cite(&change.name, change.old.at(), change.new.at()))
+}
+
+/// Where a row holds, given the first of its scopes unless that is the main one.
+pub fn place(first: Option<&Scope>, scopes: usize) -> Option<String> {
+    match (first, scopes) {
+        (None, 1) => None,
+        (Some(scope), 1) => Some(format!("in `{scope}`")),
+        (_, scopes) => Some(format!("in {scopes} scopes")),
+    }
 }
 
 /// `16 upgraded, 1 added, 12 unchanged`.
@@ -164,7 +174,9 @@ fn downgrades<'a>(comparison: &Comparison<'a>, key_tools: &KeyTools) -> Vec<Line
             (None, _) => "only in the new build".to_owned(),
         };
         let citations = comparison.logs().cite(name, before.map(|it| it.at), after.map(|it| it.at));
-        Some(Line::row([name, &span(after.or(before)?)], note).citing(citations))
+        let forced = [before, after].map(|it| it.map(|it| it.forced_by.as_slice()));
+        let details = requirers::listed(comparison.logs(), name, forced);
+        Some(Line { citations, details, ..Line::row([name, &span(after.or(before)?)], note) })
     });
     rows.collect()
 }

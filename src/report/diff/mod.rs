@@ -3,13 +3,14 @@
 mod changes;
 pub mod json;
 mod next;
+mod unchanged;
 
 pub use next::NextStep;
 
 use super::document::{Block, Document, Figure, Logs, Tone};
 use super::{explanation, explanation::behaviour, gaps, releases};
 use crate::diff::Diff;
-use crate::explain::{Conclusion, Explanation};
+use crate::explain::{Conclusion, Explanation, Strength};
 use crate::model::{Gap, KeyTools, ReleaseDates, Role, Section, Snapshot};
 
 /// Everything that a report on two builds says.
@@ -31,7 +32,8 @@ impl<'a> Comparison<'a> {
         explanation::verdict(&mut document, self.logs(), explanation);
         self.hints().into_iter().for_each(|hint| document.say(Tone::Notable.of(hint)));
         self.next.iter().for_each(|next| next.lay_out(&mut document));
-        let path = explanation.suspects.first().map(|suspect| Figure::Path(&suspect.path));
+        let first = explanation.suspects.first().filter(|suspect| suspect.has(Strength::Weak));
+        let path = first.map(|suspect| Figure::Path(&suspect.path));
         for figure in path.into_iter().chain([Figure::Steps(&explanation.contrast.steps)]) {
             document.push(Block::Figure { figure, words: Vec::new() });
         }
@@ -39,6 +41,7 @@ impl<'a> Comparison<'a> {
         behaviour::differences(&mut document, self.logs(), explanation);
         changes::by_kind(&mut document, self, key_tools);
         dates.into_iter().for_each(|dates| releases::list(&mut document, dates));
+        document.on_page(unchanged::packages(self), Document::default());
         behaviour::printed_files(&mut document, self.logs(), &explanation.contrast);
         let closing = [changes::no_change(self), changes::not_compared(self)];
         if closing.iter().any(Option::is_some) {

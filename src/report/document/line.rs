@@ -1,19 +1,19 @@
 //! A statement, and the lines of the logs that bear it out.
 
-use serde::Serialize;
-
 use super::Phrase;
 use crate::explain::Reason;
 use crate::model::{Location, Snapshot};
 use crate::text::base_name;
 
 /// A row of a table, or with one cell a sentence.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Line<'a> {
     pub cells: Vec<Phrase>,
     /// A row's last words, which need not line up.
     pub note: Phrase,
     pub citations: Vec<Citation<'a>>,
+    /// What only a page has room for. It shows them when the line is opened.
+    pub details: Vec<Line<'a>>,
     /// The heavier lines of a list are the last to fold.
     pub weight: u8,
 }
@@ -44,6 +44,12 @@ impl<'a> Line<'a> {
 
     pub fn citing(self, citations: Vec<Citation<'a>>) -> Self {
         Line { citations, ..self }
+    }
+
+    /// Names what to mark in each line that it cites.
+    pub fn about(mut self, subject: &str) -> Self {
+        self.citations.iter_mut().for_each(|citation| citation.subject = subject.to_owned());
+        self
     }
 
     pub fn cell(&self, column: usize) -> &Phrase {

@@ -66,6 +66,8 @@ pub struct Build<'a> {
 #[derive(Serialize)]
 pub struct Card<'a> {
     pub is_likely: bool,
+    /// Whether more speaks against it than that it changed.
+    pub has_evidence: bool,
     pub title: Line<'a>,
     pub reasons: Vec<Line<'a>>,
     pub remedy: Option<String>,
@@ -79,8 +81,8 @@ pub enum Figure<'a> {
     /// Two builds' durations, side by side.
     Steps(&'a [StepChange]),
     Timeline(&'a History),
-    /// Those that a screen has no room for.
-    Suspects(Vec<Card<'a>>),
+    /// What only a page has room for.
+    Blocks(Vec<Block<'a>>),
 }
 
 #[derive(Serialize)]
@@ -88,6 +90,8 @@ pub struct List<'a> {
     pub(super) form: Form,
     pub(super) priority: Priority,
     pub(super) lines: Vec<Line<'a>>,
+    /// Whether a page shows only its heading until the reader opens it.
+    pub(super) starts_folded: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -150,6 +154,22 @@ impl<'a> Document<'a> {
         }
     }
 
+    /// Adds one document's blocks to a page, and another's to the other formats.
+    pub fn on_page(&mut self, page: Document<'a>, otherwise: Document<'a>) {
+        if !(page.blocks.is_empty() && otherwise.blocks.is_empty()) {
+            let figure = Figure::Blocks(page.blocks);
+            self.push(Block::Figure { figure, words: otherwise.blocks });
+        }
+    }
+
+    /// The blocks, for a page.
+    pub(super) fn in_full(&self) -> impl Iterator<Item = &Block<'a>> {
+        self.blocks.iter().flat_map(|block| match block {
+            Block::Figure { figure: Figure::Blocks(blocks), .. } => blocks,
+            block => std::slice::from_ref(block),
+        })
+    }
+
     /// The blocks, for a format that cannot draw.
     pub(super) fn in_words(&self) -> impl Iterator<Item = &Block<'a>> {
         self.blocks.iter().flat_map(|block| match block {
@@ -162,7 +182,7 @@ impl<'a> Document<'a> {
 impl<'a> List<'a> {
     pub fn new(form: Form, lines: impl IntoIterator<Item = impl Into<Line<'a>>>) -> Self {
         let lines = lines.into_iter().map(Into::into).collect();
-        List { form, priority: Priority::Normal, lines }
+        List { form, priority: Priority::Normal, lines, starts_folded: false }
     }
 
     pub fn essential(form: Form, lines: impl IntoIterator<Item = impl Into<Line<'a>>>) -> Self {
@@ -171,5 +191,9 @@ impl<'a> List<'a> {
 
     pub fn with(self, priority: Priority) -> Self {
         List { priority, ..self }
+    }
+
+    pub fn folded_if(self, starts_folded: bool) -> Self {
+        List { starts_folded, ..self }
     }
 }

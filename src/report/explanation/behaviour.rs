@@ -10,6 +10,9 @@ use crate::text::{clip, count, tally};
 const NAME_WIDTH: usize = 60;
 const ARGUMENTS_WIDTH: usize = 100;
 
+/// A page folds a file's diff that has more lines.
+const LONGEST_OPEN_PATCH: usize = 12;
+
 /// A sentence, with its lines in the old log and the new.
 type Statement = (String, Option<Location>, Option<Location>);
 
@@ -67,7 +70,9 @@ pub fn printed_files<'a>(document: &mut Document<'a>, logs: Logs<'a>, contrast: 
             Some(b'-') => Tone::Bad.quote(line.trim_end()),
             _ => Tone::Muted.quote(line.trim_end()),
         });
-        document.section(&file.path, summary, List::new(Form::Patch, lines).with(Priority::Minor));
+        let is_long = file.diff.lines().count() > LONGEST_OPEN_PATCH;
+        let patch = List::new(Form::Patch, lines).with(Priority::Minor).folded_if(is_long);
+        document.section(&file.path, summary, patch);
     }
 }
 

@@ -7,6 +7,7 @@ pub mod json;
 use super::document::{
     Block, Build, Card, Document, Form, Line, List, Logs, Phrase, Priority, Tone,
 };
+use super::requirers;
 use crate::explain::{Conclusion, Confidence, Explanation, Failure, Strength, Suspect};
 use crate::model::{LogLine, Origin, Snapshot};
 use crate::text::clip;
@@ -97,10 +98,14 @@ pub fn brief_card<'a>(logs: Logs<'a>, suspect: &Suspect) -> Card<'a> {
 fn card<'a>(logs: Logs<'a>, suspect: &Suspect) -> Card<'a> {
     let change = &suspect.change;
     let citations = logs.cite(&change.name, change.old.at(), change.new.at());
+    let details = requirers::of_change(logs, change);
+    let reasons = suspect.reasons.iter().chain(&suspect.origin);
+    let is_likely = suspect.confidence == Confidence::Likely;
     Card {
-        is_likely: suspect.confidence == Confidence::Likely,
-        title: Line::from(Tone::Strong.of(suspect.title())).citing(citations),
-        reasons: suspect.reasons.iter().chain(&suspect.origin).map(|it| logs.reason(it)).collect(),
+        is_likely,
+        has_evidence: is_likely || suspect.has(Strength::Weak),
+        title: Line { citations, details, ..Line::from(Tone::Strong.of(suspect.title())) },
+        reasons: reasons.map(|reason| logs.reason(reason).about(&change.name)).collect(),
         remedy: suspect.remedy.as_ref().map(ToString::to_string),
         brief: None,
     }

@@ -80,7 +80,8 @@ fn verdict<'a>(document: &mut Document<'a>, case: &'a Accusation) {
     if !others.is_empty() {
         let sentence = format!("  The timeline marks {}.", count(others.len(), "weaker suspect"));
         let words = vec![Block::Sentence(Tone::Muted.of(sentence).into())];
-        document.push(Block::Figure { figure: Figure::Suspects(others), words });
+        let figure = Figure::Blocks(vec![Block::Suspects(others)]);
+        document.push(Block::Figure { figure, words });
     }
 }
 

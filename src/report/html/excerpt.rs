@@ -1,52 +1,62 @@
-//! The lines of a log that a citation unfolds to.
+//! The lines of a log that a statement unfolds to.
+
+use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::marks;
 use crate::model::Location;
-use crate::report::document::Citation;
+use crate::report::document::{Citation, Line};
 use crate::text::clip;
 
-/// How many characters of a log line are shown.
+/// How many characters of a log line are shown, and of a longer one on each side of a mark.
 const LINE_WIDTH: usize = 240;
+const MARGIN: usize = 60;
 
-impl Serialize for Citation<'_> {
+impl Serialize for Line<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let line = |(at, text): (Location, &str)| {
-            let is_cited = at == self.at;
-            let pieces = pieces(text, if is_cited { &self.subject } else { "" });
-            json!({ "number": at.line, "is_cited": is_cited, "pieces": pieces })
-        };
-        let lines: Vec<Value> = self.build.lines_around(self.at).into_iter().map(line).collect();
-        json!({ "label": self.label, "source": self.build.name, "lines": lines })
+        let Line { cells, note, details, .. } = self;
+        let claim = cells.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+        let citations: Value = self.citations.iter().map(|it| excerpt(it, &claim)).collect();
+        json!({ "cells": cells, "note": note, "citations": citations, "details": details })
             .serialize(serializer)
     }
 }
 
-/// The text before a name, the name, and the rest.
-/// An installer lists a hundred packages on one line, so a long line is cut around the one in question.
-fn pieces(text: &str, name: &str) -> [String; 3] {
-    let fold = |text: &str| text.to_ascii_lowercase().replace(['_', '.'], "-");
-    let (folded, name) = (fold(text), fold(name));
-    let is_whole_name = |at: &usize| {
-        let (before, after) = (&folded[..*at], folded[at + name.len()..].trim_start_matches('-'));
-        !name.is_empty()
-            && (!before.ends_with(|c: char| c.is_alphanumeric() || c == '-')
-                || before.ends_with("-d"))
-            && !after.starts_with(char::is_alphabetic)
+fn excerpt(Citation { label, build, at, subject }: &Citation, claim: &str) -> Value {
+    let line = |(place, text): (Location, &str)| {
+        let is_cited = place == *at;
+        let marks = if is_cited { marks::find(text, subject, claim) } else { Vec::new() };
+        json!({ "number": place.line, "is_cited": is_cited, "pieces": pieces(text, &marks) })
     };
-    let found = folded.match_indices(&name).map(|(at, _)| at).find(is_whole_name);
-    let Some(start) = found else {
-        return [clip(text, LINE_WIDTH).into_owned(), String::new(), String::new()];
-    };
-    let end = text[start..].find(' ').map_or(text.len(), |length| start + length);
-    let before = match text[..start].char_indices().nth_back(LINE_WIDTH / 4) {
-        Some((cut, _)) => format!("…{}", &text[cut..start]),
-        None => text[..start].to_owned(),
-    };
-    [
-        before,
-        clip(&text[start..end], LINE_WIDTH).into_owned(),
-        clip(&text[end..], LINE_WIDTH / 2).into_owned(),
-    ]
+    let lines: Value = build.lines_around(*at).into_iter().map(line).collect();
+    json!({ "label": label, "source": build.name, "lines": lines })
+}
+
+/// The text in pieces, of which every second one is marked.
+/// An installer lists a hundred packages on one line, so a long line is cut around its marks.
+fn pieces(text: &str, marks: &[Range<usize>]) -> Vec<String> {
+    if marks.is_empty() {
+        return vec![clip(text, LINE_WIDTH).into_owned()];
+    }
+    let is_long = text.chars().nth(LINE_WIDTH).is_some();
+    let shown = |gap: &str, head, tail| if is_long { elide(gap, head, tail) } else { gap.into() };
+    let (mut pieces, mut end) = (Vec::new(), 0);
+    for mark in marks {
+        pieces.push(shown(&text[end..mark.start], if end == 0 { 0 } else { MARGIN }, MARGIN));
+        pieces.push(clip(&text[mark.clone()], 2 * LINE_WIDTH).into_owned());
+        end = mark.end;
+    }
+    pieces.push(shown(&text[end..], 2 * MARGIN, 0));
+    pieces
+}
+
+/// So many characters from each end.
+fn elide(text: &str, head: usize, tail: usize) -> String {
+    let length = text.chars().count();
+    if length <= head + tail + 1 {
+        return text.to_owned();
+    }
+    text.chars().take(head).chain(['…']).chain(text.chars().skip(length - tail)).collect()
 }

@@ -15,7 +15,8 @@ impl Serialize for Figure<'_> {
             Figure::Path(links) => json!({ "path": path(links) }),
             Figure::Steps(steps) => json!({ "steps": bars(steps) }),
             Figure::Timeline(history) => timeline(history),
-            Figure::Suspects(cards) => json!({ "suspects": cards }),
+            // `Document::in_full` puts its blocks in its place.
+            Figure::Blocks(_) => json!({}),
         };
         figure.serialize(serializer)
     }
@@ -50,9 +51,13 @@ fn bars(steps: &[StepChange]) -> Vec<Value> {
 
 /// A column for each build, and a lane for each fact that changed.
 fn timeline(history: &History) -> Value {
-    let columns = history.builds.iter().map(|build| &build.summary).map(|build| {
+    let last_green = history.breakage.and_then(|breakage| breakage.last_green);
+    let first_red = history.breakage.map(|breakage| breakage.first_red);
+    let columns = history.builds.iter().map(|build| &build.summary).zip(0..).map(|(build, at)| {
+        let turns = [(last_green, "last green"), (first_red, "first red")];
+        let turn = turns.into_iter().find(|turn| turn.0 == Some(at)).map(|turn| turn.1);
         let date = build.started.map(|time| time.strftime("%F %R").to_string());
-        json!({ "name": build.name, "outcome": build.outcome, "word": build.outcome.word(), "date": date })
+        json!({ "name": build.name, "outcome": build.outcome, "word": build.outcome.word(), "date": date, "turn": turn })
     });
     let accused = history.accusation.as_ref();
     let rank = |row: &usize| accused.and_then(|case| case.ranks.get(row).copied());
@@ -60,7 +65,8 @@ fn timeline(history: &History) -> Value {
     order
         .sort_by_cached_key(|row| (rank(row).unwrap_or(usize::MAX), history.rows[*row].standing()));
     let lanes = order.iter().map(|row| lane(history, *row));
-    json!({ "columns": columns.collect::<Value>(), "lanes": lanes.collect::<Value>() })
+    let between = last_green.zip(first_red).map_or(0, |(green, red)| red.saturating_sub(green + 1));
+    json!({ "columns": columns.collect::<Value>(), "lanes": lanes.collect::<Value>(), "between": between })
 }
 
 /// A span's value is `null` where its builds do not show the fact.

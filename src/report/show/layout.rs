@@ -9,7 +9,7 @@ use crate::model::{
     Section, Snapshot, Value,
 };
 use crate::report::document::{Block, Build, Document, Form, Line, List, Logs, Tone};
-use crate::report::{explanation, gaps};
+use crate::report::{explanation, gaps, requirers};
 use crate::text::{count, name_of};
 
 const TABLE: Form = Form::Table(&["Name", "Value", "Note"]);
@@ -30,9 +30,13 @@ pub fn document<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Document<'a> {
     let keys = key_tools.of(build);
     let rows = keys.iter().map(|(kind, name, fact)| Line {
         note: "".into(),
+        details: requirers::of_program(logs, name),
         ..fact_row(build, *kind, &KeyTools::label(*kind, name), fact)
     });
     document.section("Key tools", "", List::essential(TABLE, rows));
+    let mut overview = Document::default();
+    overview.section("Environments", "", scopes(build));
+    document.on_page(overview, Document::default());
     document.section("Downgrades", build.downgrades.len().to_string(), downgrades(build));
     for section @ &Section { kind, .. } in build.mains() {
         let is_listed = |name: &str| {
@@ -45,7 +49,9 @@ pub fn document<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Document<'a> {
         let rows: Vec<Line> = facts.map(|(name, fact)| fact_row(build, kind, name, fact)).collect();
         document.section(kind.title, summary(section, rows.len()), List::new(TABLE, rows));
     }
-    document.section("Scopes", "--scope NAME shows one", scopes(build));
+    let mut hint = Document::default();
+    hint.section("Scopes", "--scope NAME shows one", scopes(build));
+    document.on_page(other_environments(build), hint);
     document.section("Findings", "", findings(build));
     if matches!(document.blocks.last(), Some(Block::EndOfAnswer)) {
         document.say(match build.origin {
@@ -56,8 +62,24 @@ pub fn document<'a>(build: &'a Snapshot, key_tools: &KeyTools) -> Document<'a> {
     document
 }
 
+/// The sections that are not the main ones, an environment at a time.
+fn other_environments(build: &Snapshot) -> Document<'_> {
+    let mut others: Vec<&Section> =
+        build.sections.iter().filter(|section| section.role != Role::Main).collect();
+    others.sort_by_key(|section| (section.role == Role::Throwaway, &section.scope));
+    let mut document = Document::default();
+    for section @ &Section { kind, .. } in others {
+        let facts = section.facts.iter().filter(|(_, fact)| fact.is_present() || kind.is_sought);
+        let rows: Vec<Line> = facts.map(|(name, fact)| fact_row(build, kind, name, fact)).collect();
+        let is_throwaway = section.role == Role::Throwaway;
+        let summary = summary(section, rows.len()) + if is_throwaway { " (throwaway)" } else { "" };
+        document.section(kind.title, summary, List::new(TABLE, rows).folded_if(is_throwaway));
+    }
+    document
+}
+
 fn summary(section: &Section, rows: usize) -> String {
-    let is_named = section.scope != Scope::default();
+    let is_named = section.scope != Scope::default() || section.role != Role::Main;
     if is_named { format!("{rows} in `{}`", section.scope) } else { rows.to_string() }
 }
 
@@ -75,16 +97,21 @@ fn fact_row<'a>(build: &'a Snapshot, kind: Kind, name: &str, fact: &Fact) -> Lin
         PackageSource::Index => {
             let Package { build, origin, code, .. } = &fact.package;
             let code = code.map(|code| code.words().to_owned());
-            build.clone().or_else(|| origin.clone()).or(code).unwrap_or_else(|| requirers(fact))
+            build
+                .clone()
+                .or_else(|| origin.clone())
+                .or(code)
+                .unwrap_or_else(|| origin_in_brief(fact))
         }
     };
     let row =
         Line::row([name.into(), value], note).citing(Logs::one(build).cite(name, None, fact.at));
-    Line { weight: u8::from(!fact.is_present()), ..row }
+    let details = requirers::of(Logs::one(build), name, [None, Some(fact)]);
+    Line { details, weight: u8::from(!fact.is_present()), ..row }
 }
 
 /// `pinned by requirements.txt`, or `via sphinx, myst-parser`.
-fn requirers(fact: &Fact) -> String {
+fn origin_in_brief(fact: &Fact) -> String {
     let traced =
         fact.package.required_by.iter().filter(|requirement| requirement.by != Requirer::Unstated);
     if let Some(pin) = traced.clone().find(|requirement| requirement.is_pin()) {
@@ -107,11 +134,12 @@ fn downgrades(build: &Snapshot) -> List<'_> {
             forced.map(|forced| format!("for {}", forced.phrase(&downgrade.name))).or(cause);
         let Downgrade { name, from, to, at, .. } = downgrade;
         let note = cause.into_iter().chain(place).collect::<Vec<_>>().join(" ");
-        Line::row([name, &format!("{from} → {to}")], note).citing(Logs::one(build).cite(
-            name,
-            None,
-            Some(*at),
-        ))
+        let logs = Logs::one(build);
+        Line {
+            citations: logs.cite(name, None, Some(*at)),
+            details: requirers::listed(logs, name, [None, Some(downgrade.forced_by.as_slice())]),
+            ..Line::row([name, &format!("{from} → {to}")], note)
+        }
     });
     List::new(TABLE, rows)
 }
@@ -143,8 +171,11 @@ fn findings(build: &Snapshot) -> List<'_> {
     const MOST_SPELT_OUT: usize = 5;
     let all = findings::of(build);
     let row = |finding: &Finding, note: String| {
-        Line::row([name_of(finding.code), String::new()], note)
-            .citing(Logs::one(build).cite("", None, finding.at))
+        Line::row([name_of(finding.code), String::new()], note).citing(Logs::one(build).cite(
+            &finding.subject,
+            None,
+            finding.at,
+        ))
     };
     let mut rows = Vec::new();
     for group in all.chunk_by(|a, b| a.code == b.code) {

@@ -71,7 +71,7 @@ impl Screen {
         }
     }
 
-    fn list(self, List { form, priority, lines }: &List) -> Foldable {
+    fn list(self, List { form, priority, lines, .. }: &List) -> Foldable {
         let sentences = lines.iter().map(|line| sentence("  ", line));
         let items = match form {
             Form::Table(_) => Items::Rows(lines.iter().map(cells).collect()),

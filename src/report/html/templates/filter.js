@@ -9,11 +9,16 @@ function filter() {
   const asked = box.value.replace(/\[[^\]]*\]?|(?:[<>]=?|[!~]=)\s*[^\s]*/g, " ").replace(/==+/g, " ");
   const words = plain(asked).split(/\s+/);
   for (const item of document.querySelectorAll("#filtered .item")) {
-    const text = plain((item.querySelector(".line") ?? item).textContent);
+    const environment = item.closest("section")?.querySelector("h2 code")?.textContent ?? "";
+    const cells = item.querySelectorAll(":scope > .line > :not(.cite), th, td");
+    const text = plain([environment, ...[...cells].map((cell) => cell.textContent)].join(" "));
     item.hidden = !words.every((word) => text.includes(word));
   }
   for (const section of document.querySelectorAll("#filtered section")) {
     section.hidden = !section.querySelector(".item:not([hidden])");
+  }
+  for (const fold of document.querySelectorAll("#filtered .fold")) {
+    fold.open = words.some(Boolean);
   }
   document.getElementById("nothing").hidden = !!document.querySelector("#filtered .item:not([hidden])");
 }
