@@ -12,6 +12,13 @@ pub enum Error {
     Other(#[from] anyhow::Error),
 }
 
+impl Error {
+    /// An installer's last lines.
+    pub fn output(&self) -> &[String] {
+        if let Error::Installer(refusal) = self { &refusal.output } else { &[] }
+    }
+}
+
 /// What an installer would not do.
 #[derive(Debug, Default)]
 pub struct Refusal {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::End;
+use super::{End, Error, Refusal};
 use crate::text::{clip, tidy_string};
 
 const TAIL_LINES: usize = 20;
@@ -26,7 +26,7 @@ pub fn interrupt() {
     INTERRUPTED.store(true, Ordering::Relaxed);
 }
 
-fn is_interrupted() -> bool {
+pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
@@ -95,6 +95,23 @@ pub fn run(
     let next = || lines.recv_timeout(GRACE.checked_sub(stopped.elapsed())?).ok();
     std::iter::from_fn(next).for_each(|line| on_line(&line));
     Ok(ending)
+}
+
+/// Runs an installer to its end. `task` is worded to follow "cannot".
+pub fn install(command: Command, installer: &'static str, task: &str) -> Result<(), Error> {
+    let mut tail = Tail::default();
+    let output = match run(command, None, |line| tail.push(line)) {
+        Ok(Some(End::Exited(status))) if status.success() => return Ok(()),
+        Ok(None) => return Err(Error::Interrupted),
+        Ok(_) => tail.0.into(),
+        Err(error) => vec![error.to_string()],
+    };
+    Err(Error::Installer(Refusal {
+        installer,
+        task: task.to_owned(),
+        output,
+        ..Refusal::default()
+    }))
 }
 
 fn lines_of(output: io::PipeReader) -> Receiver<String> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::process::Command;
+use std::time::Duration;
 
 use super::process::{self, Tail, shown};
 use super::{End, Options};
@@ -21,7 +22,12 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    pub fn record(&mut self, command: Command, options: &Options) -> io::Result<Option<End>> {
+    pub fn record(
+        &mut self,
+        command: Command,
+        limit: Option<Duration>,
+        options: &Options,
+    ) -> io::Result<Option<End>> {
         let (log, mut writer) = io::pipe()?;
         let mut extractor = Extractor::of_own_command(options.reading);
         let reading = std::thread::spawn(move || {
@@ -29,7 +35,7 @@ impl Transcript {
         });
         // A failure is looked for in a step, and a prompt opens one.
         writeln!(writer, "$ ./trial")?;
-        let ending = process::run(command, options.timeout, |line| {
+        let ending = process::run(command, limit, |line| {
             if self.matched.is_none()
                 && options.fail_on.as_ref().is_some_and(|it| it.is_match(line))
             {

@@ -3,6 +3,7 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use super::Constraint;
 use super::search::{Mix, Verdict};
 use super::transcript::Transcript;
 
@@ -24,19 +25,25 @@ pub enum Purpose {
     New,
     Old,
     Mix,
+    /// The old environment once more, to see what it writes differently each time.
+    OldAgain,
     /// The new environment once more, in case the command's own leftovers cured it.
     Recheck,
-    /// One package of the cause at a release between its two versions.
+    /// One candidate at a release that neither build has.
     Release {
-        name: String,
+        package: usize,
         version: String,
     },
+    /// A fresh install of the project's requirements, under these.
+    Resolved(Vec<Constraint>),
 }
 
 #[derive(Debug, Clone)]
 pub struct Run {
     pub end: End,
     pub transcript: Transcript,
+    /// How what it wrote differs from what the old environment wrote.
+    pub difference: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -50,21 +57,31 @@ pub enum End {
 }
 
 impl Run {
+    pub(super) fn silent(end: End) -> Run {
+        Run { end, transcript: Transcript::default(), difference: None }
+    }
+
+    pub(super) fn has_passed(&self) -> bool {
+        matches!(self.end, End::Exited(status) if status.success())
+            && self.transcript.matched.is_none()
+            && self.difference.is_none()
+    }
+
     /// `original` is the failure under study. A run that fails in another way says nothing of it.
     pub fn verdict(&self, original: Option<&Run>) -> Verdict {
         match &self.end {
             End::NotBuilt(_) => Verdict::Skip,
             End::Exited(status) if status.code() == Some(SKIP_STATUS) => Verdict::Skip,
-            End::Exited(status) if status.success() && self.transcript.matched.is_none() => {
-                Verdict::Good
-            }
+            _ if self.has_passed() => Verdict::Good,
             _ if original.is_none_or(|original| self.fails_like(original)) => Verdict::Bad,
             _ => Verdict::Skip,
         }
     }
 
-    fn fails_like(&self, original: &Run) -> bool {
-        if self.transcript.matched.is_some() || original.transcript.matched.is_some() {
+    pub(super) fn fails_like(&self, original: &Run) -> bool {
+        if self.difference.is_some() || original.difference.is_some() {
+            return self.difference.is_some() && original.difference.is_some();
+        } else if self.transcript.matched.is_some() || original.transcript.matched.is_some() {
             return self.transcript.matched.is_some();
         }
         self.end == original.end && self.transcript.echoes(&original.transcript)
@@ -76,6 +93,7 @@ impl Trial {
     pub fn result(&self) -> &'static str {
         match (&self.run.end, self.verdict) {
             (_, Verdict::Good) => "passes",
+            _ if self.run.difference.is_some() => "writes something else",
             (End::NotBuilt(_), _) => "cannot be installed",
             (End::TimedOut, _) => "times out",
             (_, Verdict::Bad) => "fails",
@@ -88,6 +106,7 @@ impl Trial {
     pub fn detail(&self) -> Option<String> {
         match &self.run.end {
             _ if self.verdict == Verdict::Good => None,
+            _ if self.run.difference.is_some() => self.run.difference.clone(),
             End::NotStarted(reason) | End::NotBuilt(reason) => Some(reason.clone()),
             End::Exited(status) if status.code().is_none() => Some(status.to_string()),
             End::Exited(status) => {

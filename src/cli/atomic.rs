@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 /// Keeps the file's permissions, and any link to it. Missing folders are made.
-pub fn write(path: &Path, text: &str) -> io::Result<()> {
+pub fn write(path: &Path, text: impl AsRef<[u8]>) -> io::Result<()> {
     let old = path.metadata().ok();
     // A device or a pipe, such as /dev/stdout, must not be replaced.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -18,7 +18,7 @@ pub fn write(path: &Path, text: &str) -> io::Result<()> {
         .prefix(".builddrift-")
         .make_in(folder, |path| std::fs::File::create_new(path))?;
     let file = new.as_file_mut();
-    file.write_all(text.as_bytes())?;
+    file.write_all(text.as_ref())?;
     if let Some(old) = old {
         file.set_permissions(old.permissions())?;
     }

@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Diff;
-use crate::model::{
-    Change, Identity, Kind, Nature, PackageSource, Remedy, Role, Side, Snapshot, Thing,
-};
+use crate::model::{Change, Identity, Kind, Nature, PackageSource, Remedy, Side, Snapshot, Thing};
 
 /// What a change is a change to, if this ecosystem knows. It is also given all the changes.
 pub type Identify = fn(&Change, &[Change]) -> Option<Identity>;
@@ -55,12 +53,7 @@ impl Diff {
             }
         }
         for changes in things.values_mut() {
-            changes.sort_by_key(|change| {
-                let is_throwaway = change.role == Role::Throwaway;
-                // A program stands for the libraries that come with it.
-                let name = (change.name.starts_with("lib"), change.name.len());
-                (change.precedence(), is_throwaway, !change.is_main(), name)
-            });
+            changes.sort_by_key(|change| change.rank_in_thing());
         }
         things.into_iter().map(|(identity, changes)| Thing { identity, changes }).collect()
     }

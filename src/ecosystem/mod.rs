@@ -12,7 +12,6 @@ pub mod system;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use anyhow::Context;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de::Error};
 
@@ -26,30 +25,58 @@ const ALL: &[Ecosystem] =
 pub struct Ecosystem {
     kinds: &'static [Kind],
     reading: &'static extract::Reading,
-    plan_trials: Option<PlanTrials>,
+    plan_trials: Option<(Layer, PlanTrials)>,
     locks: &'static lockfile::Support,
     identify: diff::Identify,
     evidence: Option<&'static dyn explain::Expert>,
     capture: Option<survey::Look>,
 }
 
-type PlanTrials = fn(RebuildArgs, &Snapshot, &Snapshot) -> anyhow::Result<bisect::Setup>;
+/// Adds to an experiment what an ecosystem can rebuild of the old build and the new.
+type PlanTrials = fn(&RebuildArgs, [&Snapshot; 2], &mut bisect::Setup) -> anyhow::Result<()>;
+
+/// The order in which a trial's environment is built.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Layer {
+    Base,
+    Packages,
+    Settings,
+}
 
 // Each ecosystem's options of `bisect`. As a doc comment, this would be the command's help.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct RebuildArgs {
     #[command(flatten)]
     python: python::rebuild::Settings,
+    #[command(flatten)]
+    conda: conda::rebuild::Settings,
 }
 
 impl RebuildArgs {
     /// For trials of a build that has just run in the current folder.
     pub fn like(build: &Snapshot) -> RebuildArgs {
-        RebuildArgs { python: python::rebuild::Settings::like(build) }
+        let conda = conda::rebuild::Settings::default();
+        RebuildArgs { python: python::rebuild::Settings::like(build), conda }
     }
 
     pub fn index_url(&self) -> Option<&str> {
         self.python.index_url.as_deref()
+    }
+
+    pub fn installs_project(&self) -> bool {
+        self.python.project.is_some()
+    }
+
+    pub fn online(mut self, index: python::index::Index) -> RebuildArgs {
+        self.python.index = Some(index);
+        self
+    }
+
+    /// Where conda's packages cannot be had here, those on top of them may still hold the cause.
+    pub fn after(&self, refusal: &bisect::Refusal, plan: &bisect::Plan) -> Option<RebuildArgs> {
+        let has_others = plan.candidates.iter().any(|it| it.change.kind != conda::CONDA_PACKAGE);
+        let conda = self.conda.after(refusal).filter(|_| has_others)?;
+        Some(RebuildArgs { conda, ..self.clone() })
     }
 }
 
@@ -73,14 +100,12 @@ pub fn formats() -> &'static lockfile::Formats {
     &FORMATS
 }
 
-/// An experiment rebuilds the environments of one ecosystem: the first that can be rebuilt.
-pub fn plan_trials(
-    args: RebuildArgs,
-    old: &Snapshot,
-    new: &Snapshot,
-) -> anyhow::Result<bisect::Setup> {
-    let plan = ALL.iter().find_map(|ecosystem| ecosystem.plan_trials);
-    plan.context("no kind of environment can be rebuilt")?(args, old, new)
+pub fn plan_trials(args: &RebuildArgs, builds: [&Snapshot; 2]) -> anyhow::Result<bisect::Setup> {
+    let mut layers: Vec<_> = ALL.iter().filter_map(|ecosystem| ecosystem.plan_trials).collect();
+    layers.sort_by_key(|(layer, _)| *layer);
+    let mut setup = bisect::Setup::default();
+    layers.iter().try_for_each(|(_, plan)| plan(args, builds, &mut setup))?;
+    Ok(setup)
 }
 
 pub fn naming() -> diff::Naming {

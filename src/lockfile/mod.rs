@@ -13,6 +13,7 @@ mod formats;
 pub mod own;
 mod saved;
 mod target;
+pub mod yaml;
 
 pub use error::{Mistake, ReadError, from_json, from_toml, refuse_newer};
 pub use export::Export;

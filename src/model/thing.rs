@@ -1,7 +1,7 @@
 //! The facts that are one thing: a package and its banner, or a compiler, its packages and the
 //! option that chose it.
 
-use super::{Change, ChangeKind, Kind};
+use super::{Change, ChangeKind, Kind, Role};
 
 /// What a fact is about, whichever kind states it. Ties between suspects fall in this order.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +41,12 @@ impl<'a> Thing<'a> {
 }
 
 impl Change {
+    /// The least of a thing's changes stands for it, as a program does for its libraries.
+    pub fn rank_in_thing(&self) -> impl Ord + use<> {
+        let name = (self.name.starts_with("lib"), self.name.len());
+        (self.precedence(), self.role == Role::Throwaway, !self.is_main(), name)
+    }
+
     /// Orders the changes to one thing: what can be pinned comes before its banner.
     pub fn precedence(&self) -> impl Ord + use<> {
         let kind = self.kind;

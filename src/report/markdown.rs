@@ -44,6 +44,7 @@ fn paragraphs(block: &Block) -> Vec<String> {
             }
             Form::Table(titles) => table(titles, lines),
             Form::Commands | Form::Errors => vec![fenced("text", lines)],
+            Form::Script => vec![fenced("sh", lines)],
             Form::Patch => vec![fenced("diff", lines)],
         },
         Block::Suspect(card) => vec![suspect(card)],

@@ -29,7 +29,7 @@ impl<'a> RunReport<'a> {
         let mut document = Document { title: "run".to_owned(), ..self.answer.document() };
         if let Some(proof) = self.proof {
             document.push(Block::Space);
-            document.blocks.extend(bisect::document(proof).blocks);
+            document.blocks.extend(bisect::document(proof, Vec::new()).blocks);
             if !proof.experiment.cause().is_empty() {
                 document.headline = "Proven cause".to_owned();
             }

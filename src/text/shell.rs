@@ -293,6 +293,23 @@ pub fn joined(words: &[String]) -> String {
     words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
 }
 
+/// A long command, as lines that continue each other.
+pub fn wrapped(words: &[String]) -> Vec<String> {
+    const WIDEST: usize = 96;
+    let mut lines: Vec<String> = Vec::new();
+    for word in words.iter().map(|word| quoted(word)) {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < WIDEST => *line += &format!(" {word}"),
+            Some(line) => {
+                *line += " \\";
+                lines.push(format!("  {word}"));
+            }
+            None => lines.push(word),
+        }
+    }
+    lines
+}
+
 pub fn is_shell(program: &str) -> bool {
     super::lists("sh bash dash zsh ksh", &program_name(program))
 }

@@ -17,6 +17,14 @@ pub type Reply = (u16, &'static str, String);
 impl MockIndex {
     /// Answers each project's name with `reply`.
     pub fn new(reply: impl Fn(&str) -> Reply + Send + 'static) -> Self {
+        MockIndex::of_bytes(move |project| {
+            let (status, kind, body) = reply(project);
+            (status, kind, body.into_bytes())
+        })
+    }
+
+    /// What is no project is asked for by its whole path.
+    pub fn of_bytes(reply: impl Fn(&str) -> (u16, &'static str, Vec<u8>) + Send + 'static) -> Self {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let index = MockIndex { server: server.clone(), requests: Arc::default() };
         let requests = index.requests.clone();
@@ -28,10 +36,10 @@ impl MockIndex {
                 let (status, kind, body) =
                     reply(request.url().trim_start_matches("/simple/").trim_end_matches('/'));
                 let kind = Header::from_bytes("Content-Type", kind).unwrap();
-                let response = Response::from_string(body).with_status_code(status);
+                let response = Response::from_data(body).with_status_code(status);
                 // tiny_http can leave a connection unread while its threads wait on idle ones.
                 let close = Header::from_bytes("Connection", "close").unwrap();
-                request.respond(response.with_header(kind).with_header(close)).unwrap();
+                _ = request.respond(response.with_header(kind).with_header(close));
             }
         });
         index

@@ -3,8 +3,16 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(unix)]
+mod comparing;
 mod dates;
+#[cfg(unix)]
+mod fixing;
 mod index;
+#[cfg(unix)]
+mod native;
+#[cfg(unix)]
+mod options;
 #[cfg(unix)]
 mod real;
 #[cfg(unix)]
@@ -12,9 +20,13 @@ mod rebuilding;
 #[cfg(unix)]
 mod releases;
 #[cfg(unix)]
+mod resolving;
+#[cfg(unix)]
 mod searching;
 #[cfg(unix)]
 mod stopping;
+#[cfg(unix)]
+mod wheelhouse;
 #[cfg(unix)]
 mod workshop;
 

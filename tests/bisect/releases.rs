@@ -25,15 +25,17 @@ fn upgraded() -> Workshop {
 fn the_first_bad_release_is_found_among_final_ones() {
     let index = MockIndex::of_files(KILN);
     let run = upgraded().text(&["--index-url", &index.url()], KILN_2_FAILS);
-    assert_says(&run.stdout, "first bad release: 2.0 (2022-01-01); last good: 1.10\n");
-    assert_says(&run.stdout, "  kiln==1.0  # or kiln<2.0\n");
+    assert_says(&run.stdout, "first bad release: 2.0 (2022-01-01); last good: 1.10 (2021-04-01)\n");
+    assert_says(&run.stdout, "  kiln<2\n");
+    assert_says(&run.stdout, "  kiln==1.0\n");
 }
 
 #[test]
 fn a_downgrade_is_searched_downwards() {
     let (index, workshop) = (MockIndex::of_files(KILN), Workshop::new("kiln==2.2", "kiln==1.0"));
+    workshop.0.write("resolves", "kiln-2.2");
     let run = workshop.text(&["--index-url", &index.url()], "has kiln '2.*'");
-    assert_says(&run.stdout, "  kiln==2.2  # or kiln>1.10\n");
+    assert_says(&run.stdout, "  kiln>1.10\n");
 }
 
 #[test]

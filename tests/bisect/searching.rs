@@ -95,7 +95,7 @@ fn a_failure_that_is_not_the_environments_has_no_culprit() {
     assert_eq!(report["trials"], 2);
     let same = Workshop::new("kiln==1.0", "kiln==1.0").text(&[], "false");
     assert_eq!(same.code, 2);
-    assert_says(&same.stderr, "the old and new Python environments are the same");
+    assert_says(&same.stderr, "the old and new environments are the same");
 }
 
 #[test]

@@ -40,3 +40,28 @@ fn ctrl_c_stops_the_child_cleans_up_and_says_what_is_known() {
     std::thread::spawn(move || sender.send(std::io::read_to_string(alive)));
     assert!(ended.recv_timeout(Duration::from_secs(60)).is_ok(), "the grandchild is still there");
 }
+
+#[test]
+fn ctrl_c_in_any_trial_leaves_the_projects_files_as_they_were() {
+    let index = crate::index::MockIndex::of_files(
+        "kiln-1.0-py3-none-any.whl 2021-01-01\nkiln-1.5-py3-none-any.whl 2021-06-01\nkiln-2.0-py3-none-any.whl 2022-01-01",
+    );
+    let workshop = Workshop::new("kiln==1.0", "kiln==2.0");
+    workshop.0.write("requirements.txt", "kiln\n").write("out.txt", "mine");
+    let options = ["--fix", "--project", ".", "--compare", "out.txt", "--index-url", &index.url()];
+    for last_run in 1.. {
+        let script = format!(
+            "mkdir -p pots.egg-info; if has kiln '2.*'; then echo hot; else echo warm; fi > out.txt
+            echo >> runs; if [ $(wc -l < runs) = {last_run} ]; then kill -INT $PPID; sleep 600; fi"
+        );
+        workshop.0.write("runs", "");
+        workshop.text(&options, &script);
+        assert_eq!(workshop.0.read("out.txt"), "mine");
+        assert!(workshop.is_tidy() && !workshop.0.path("pots.egg-info").exists());
+        if workshop.0.read("runs").len() < last_run {
+            assert_says(&workshop.0.read("requirements.txt"), "kiln<2");
+            break;
+        }
+        assert_eq!(workshop.0.read("requirements.txt"), "kiln\n");
+    }
+}

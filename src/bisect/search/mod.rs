@@ -3,10 +3,12 @@
 mod boundary;
 #[cfg(test)]
 mod tests;
+mod ties;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use boundary::{Boundary, boundary};
+pub use ties::Ties;
 
 /// How many suspects are tried alone. Each wrong one costs a trial.
 const MOST_SUSPECTS: usize = 3;
@@ -39,10 +41,12 @@ pub enum Found {
 pub fn find_among<E>(
     things: &[Mix],
     suspects: &[usize],
+    ties: &Ties,
     trial: impl FnMut(&Mix) -> Result<Verdict, E>,
 ) -> Result<Found, E> {
-    let mut search = Search { trial, seen: BTreeMap::new() };
-    let changes = |mix: &Mix| mix.iter().flat_map(|&thing| &things[thing]).copied().collect();
+    let mut search = Search { trial, ties: ties.clone(), seen: BTreeMap::new() };
+    let changes =
+        |mix: &Mix| ties.around(mix.iter().flat_map(|&thing| &things[thing]).copied().collect());
     match find(things.len(), suspects, |mix| search.verdict(&changes(mix)))? {
         Found::Cause(cause) => search.minimise(changes(&cause)).map(Found::Cause),
         other => Ok(other),
@@ -57,7 +61,7 @@ fn find<E>(
     suspects: &[usize],
     trial: impl FnMut(&Mix) -> Result<Verdict, E>,
 ) -> Result<Found, E> {
-    let mut search = Search { trial, seen: BTreeMap::new() };
+    let mut search = Search { trial, ties: Ties::default(), seen: BTreeMap::new() };
     let everything: Mix = (0..changes).collect();
     if search.verdict(&Mix::new())? != Verdict::Bad {
         return Ok(Found::NewIsNotBad);
@@ -75,6 +79,7 @@ fn find<E>(
 
 struct Search<Trial> {
     trial: Trial,
+    ties: Ties,
     seen: BTreeMap<Mix, Verdict>,
 }
 
@@ -149,7 +154,8 @@ impl<E, Trial: FnMut(&Mix) -> Result<Verdict, E>> Search<Trial> {
 
     /// Drops one change, or else several that may be there only because they need each other.
     fn shrink(&mut self, good: &Mix) -> Result<Option<Mix>, E> {
-        let without = |change: usize| good - &Mix::from([change]);
+        let ties = self.ties.clone();
+        let without = |change: usize| ties.without(good, change);
         if let Some(smaller) = self.first_good(good.iter().copied().map(without))? {
             return Ok(Some(smaller));
         }
@@ -163,7 +169,8 @@ impl<E, Trial: FnMut(&Mix) -> Result<Verdict, E>> Search<Trial> {
                     .extend(doubtful.range(first + 1..).map(|&second| Mix::from([first, second])));
             }
         }
-        let smaller = groups.iter().filter(|group| group.len() > 1).map(|group| good - group);
+        let rest = |group: &Mix| group.iter().fold(good.clone(), |mix, &it| ties.without(&mix, it));
+        let smaller = groups.iter().filter(|group| group.len() > 1).map(rest);
         let hopeful: Vec<Mix> = smaller.filter(|mix| !self.is_within_a_bad_mix(mix)).collect();
         self.first_good(hopeful)
     }

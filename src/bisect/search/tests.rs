@@ -110,6 +110,21 @@ proptest! {
     }
 
     #[test]
+    fn no_trial_parts_a_change_from_what_it_needs_and_the_cause_holds_no_more(
+        needed in btree_set((0..12usize, 0..12usize), 0..14),
+        culprit in 0..12usize,
+        suspects in vec(0..12usize, 0..3),
+    ) {
+        let ties = Ties::among(12, |one, other| needed.contains(&(one, other)));
+        let things: Vec<Mix> = (0..12).map(|change| Mix::from([change])).collect();
+        let Ok(found) = find_among(&things, &suspects, &ties, |mix| {
+            assert!(needed.iter().all(|(one, other)| !mix.contains(one) || mix.contains(other)));
+            Ok::<_, Infallible>(if mix.contains(&culprit) { Good } else { Bad })
+        });
+        prop_assert_eq!(found, Found::Cause(ties.around(Mix::from([culprit]))));
+    }
+
+    #[test]
     fn without_a_cause_none_is_named(changes in 0..40usize) {
         let suspects: Vec<usize> = (0..changes).collect();
         let always_bad = search(changes, &suspects, |_| Bad);

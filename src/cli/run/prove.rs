@@ -42,20 +42,14 @@ pub fn prove(
     let steps = old.steps.iter().chain(&new.steps);
     let slower = steps.filter_map(|step| step.seconds).fold(0.0, f64::max);
     let options = Options {
-        program: command.program.clone(),
-        arguments: command.arguments.clone(),
-        fail_on: None,
-        repeat: 1,
         timeout: Duration::try_from_secs_f64(SLOWEST_TRIAL * slower + 60.0).ok(),
-        keep: false,
-        reading: ecosystem::reading(),
+        ..Options::of(command.program.clone(), command.arguments.clone(), ecosystem::reading())
     };
     match bisect::experiment(
-        old,
-        new,
+        [old, new],
         diff,
         &explanation.suspects,
-        RebuildArgs::like(new),
+        &RebuildArgs::like(new),
         &options,
     ) {
         Ok(mut experiment) => {
@@ -65,9 +59,8 @@ pub fn prove(
             let arguments =
                 options.arguments.iter().map(|it| mask.values(&it.to_string_lossy()).into());
             let options = Options { arguments: arguments.collect(), ..options };
-            let bisection =
-                Bisection { old, new, diff, options: &options, experiment: &experiment };
-            output::print_aside(&document(&bisection));
+            let bisection = Bisection::of([old, new], diff, &options, &experiment);
+            output::print_aside(&document(&bisection, Vec::new()));
             bisect::conclude(&bisection);
             report(&bisection);
         }

@@ -5,6 +5,7 @@ mod channel;
 mod kind;
 pub mod locks;
 mod readers;
+pub mod rebuild;
 mod replay;
 
 pub use kind::CONDA_PACKAGE;
@@ -18,7 +19,9 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
         source_files: &[],
         replay: Some(|| Box::<replay::CondaReplay>::default()),
     },
-    plan_trials: None,
+    plan_trials: Some((super::Layer::Base, |args, builds, setup| {
+        rebuild::plan(&args.conda, args.python.folder(), builds, setup)
+    })),
     locks: &locks::SUPPORT,
     identify: kind::identify,
     evidence: None,

@@ -91,6 +91,10 @@ impl Settings {
     }
 }
 
+pub fn aspect_of(flag: &str) -> Option<&'static str> {
+    classify(flag).map(|(aspect, _)| aspect)
+}
+
 /// A flag's aspect, and the family in which the last one given wins.
 fn classify(flag: &str) -> Option<(&'static str, String)> {
     let bare = after_any(flag, &["--", "-", "/"])?;

@@ -10,6 +10,7 @@ pub mod locks;
 pub mod names;
 mod options;
 mod readers;
+mod rebuild;
 mod replay;
 mod required;
 
@@ -38,7 +39,7 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
         source_files: &[".cmake"],
         replay: Some(|| Box::<replay::NativeReplay>::default()),
     },
-    plan_trials: None,
+    plan_trials: Some((super::Layer::Settings, |_, builds, setup| rebuild::plan(builds, setup))),
     locks: &locks::SUPPORT,
     identify: names::identify,
     evidence: Some(&evidence::Native),

@@ -35,7 +35,7 @@ impl Rules for Options {
 }
 
 /// What `if()` makes of one of its constants. Other numbers and the empty text may mean more.
-fn switch(value: &str) -> Option<bool> {
+pub fn switch(value: &str) -> Option<bool> {
     match value.to_ascii_uppercase().as_str() {
         "ON" | "TRUE" | "YES" | "Y" | "1" => Some(true),
         "OFF" | "FALSE" | "NO" | "N" | "0" => Some(false),

@@ -22,7 +22,9 @@ pub const ECOSYSTEM: super::Ecosystem = super::Ecosystem {
         source_files: &[".py", "Pipfile"],
         replay: Some(|| Box::<replay::PythonReplay>::default()),
     },
-    plan_trials: Some(|args, old, new| rebuild::plan(args.python, old, new)),
+    plan_trials: Some((super::Layer::Packages, |args, builds, setup| {
+        rebuild::plan(&args.python, builds, setup)
+    })),
     locks: &locks::SUPPORT,
     identify: kind::identify,
     evidence: Some(&evidence::Python),

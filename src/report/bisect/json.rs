@@ -4,12 +4,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Bisection;
-use crate::bisect::{Candidate, Conclusion, Error, FirstBad, Plan, Purpose, Trial, Verdict};
+use crate::bisect::{
+    Candidate, Conclusion, Constraint, Edit, Error, FirstBad, Fix, Plan, Purpose, Trial, Verdict,
+};
 use crate::model::Change;
 use crate::report::json::{BuildJson, ChangeJson, SCHEMA};
 use crate::text::tidy_string;
 
-/// An experiment on two builds' Python environments.
+/// An experiment on two builds' environments.
 #[derive(Serialize, JsonSchema)]
 pub struct BisectJson {
     schema: u32,
@@ -20,7 +22,11 @@ pub struct BisectJson {
     pub(in crate::report) cause: Vec<ChangeJson>,
     /// The requirements that revert the cause.
     pins: Vec<String>,
-    /// With `--index-url`, where each package of the cause turns bad.
+    /// With an index, the loosest requirements that keep the failure away, such as `werkzeug<3`.
+    constraints: Vec<String>,
+    /// With an index, whether those were verified, and where they belong.
+    fix: Option<FixJson>,
+    /// With an index, where each culprit turns bad.
     first_bad: Vec<FirstBadJson>,
     /// How many environments were tried.
     trials: usize,
@@ -35,7 +41,7 @@ pub struct BisectJson {
     old: BuildJson,
     new: BuildJson,
     command: String,
-    /// `uv` or `pip`.
+    /// `uv` or `pip`, or else conda's program. Empty where nothing was installed.
     installer: &'static str,
     /// The version of Python that stood in for the old build's.
     old_python: String,
@@ -69,6 +75,43 @@ struct FirstBadJson {
     released: Option<String>,
     /// Releases between the two that could not be tested.
     untested: Vec<String>,
+    /// When the last good one was released.
+    last_good_released: Option<String>,
+    /// A later release from which on it works again.
+    works_again: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FixJson {
+    /// Whether the command passed after a fresh install under `constraints`.
+    verified: bool,
+    /// Whose requirements were installed.
+    resolved: Option<String>,
+    /// Why it is not verified.
+    detail: Option<String>,
+    /// Those of `constraints` that bind the environments in which wheels are built.
+    build_constraints: Vec<String>,
+    /// What else a fresh install brought that fails. `constraints` holds those back too.
+    further_causes: Vec<ChangeJson>,
+    /// Whether `--fix` made the edits.
+    written: bool,
+    edits: Vec<EditJson>,
+    /// The constraints that have no plain place in the project.
+    by_hand: Vec<ByHandJson>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct EditJson {
+    file: String,
+    /// A unified diff.
+    diff: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ByHandJson {
+    constraint: String,
+    /// Where to add it, in words.
+    place: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -110,7 +153,19 @@ impl BisectJson {
             summary: bisection.summary(),
             cause: changes(experiment.cause()),
             pins: bisection.pins(),
-            first_bad: experiment.first_bad.iter().map(FirstBadJson::new).collect(),
+            constraints: bisection
+                .fix()
+                .iter()
+                .flat_map(|it| &it.constraints)
+                .map(ToString::to_string)
+                .collect(),
+            fix: bisection.fix().map(|fix| FixJson::new(fix, bisection)),
+            first_bad: experiment
+                .sequel
+                .first_bad
+                .iter()
+                .map(|it| FirstBadJson::new(it, plan))
+                .collect(),
             trials: experiment.trials.len(),
             log: experiment.trials.iter().map(|trial| TrialJson::new(trial, plan)).collect(),
             narrowed_to: changes(experiment.narrowed_to()),
@@ -119,7 +174,7 @@ impl BisectJson {
             old: BuildJson::new(old),
             new: BuildJson::new(new),
             command: bisection.command(),
-            installer: plan.installer,
+            installer: plan.installers.last().copied().unwrap_or_default(),
             old_python: plan.runtime.old.clone(),
             new_python: plan.runtime.new.clone(),
             kept: experiment.kept.as_ref().map(|path| path.display().to_string()),
@@ -128,13 +183,46 @@ impl BisectJson {
 }
 
 impl FirstBadJson {
-    fn new(found: &FirstBad) -> Self {
+    fn new(found: &FirstBad, plan: &Plan) -> Self {
         FirstBadJson {
-            name: found.name.clone(),
-            last_good: found.last_good.clone(),
-            version: found.first_bad.clone(),
-            released: found.released.map(|time| time.to_string()),
+            name: plan.candidates[found.package].change.name.clone(),
+            last_good: found.last_good.version.clone(),
+            version: found.first_bad.version.clone(),
+            released: found.first_bad.released.map(|time| time.to_string()),
             untested: found.untested.clone(),
+            last_good_released: found.last_good.released.map(|time| time.to_string()),
+            works_again: found.mended.as_ref().map(|it| it.version.clone()),
+        }
+    }
+}
+
+impl FixJson {
+    fn new(fix: &Fix, bisection: &Bisection) -> Self {
+        let further = bisection.further.iter().flat_map(|it| it.cause());
+        let edit = |it: &Edit| EditJson {
+            file: it.path.display().to_string(),
+            diff: tidy_string(&it.diff()),
+        };
+        let by_hand = |(it, place): &(Constraint, String)| ByHandJson {
+            constraint: it.to_string(),
+            place: place.clone(),
+        };
+        FixJson {
+            verified: fix.is_verified(),
+            resolved: fix.resolved.as_ref().map(|it| it.of.clone()),
+            detail: fix.trial.detail().as_deref().map(tidy_string),
+            build_constraints: fix
+                .constraints
+                .iter()
+                .filter(|it| it.is_for_builds)
+                .map(ToString::to_string)
+                .collect(),
+            further_causes: further
+                .map(|it| ChangeJson::new(&it.change, bisection.old, bisection.new))
+                .collect(),
+            written: bisection.is_written && !fix.placement.edits.is_empty(),
+            edits: fix.placement.edits.iter().map(edit).collect(),
+            by_hand: fix.placement.declined.iter().map(by_hand).collect(),
         }
     }
 }
@@ -144,7 +232,9 @@ impl TrialJson {
         TrialJson {
             reverted: plan.members(&trial.reverted).map(|it| it.change.name.clone()).collect(),
             release: match &trial.purpose {
-                Purpose::Release { name, version } => Some(format!("{name}=={version}")),
+                Purpose::Release { package, version } => {
+                    Some(format!("{}=={version}", plan.candidates[*package].change.name))
+                }
                 _ => None,
             },
             result: trial.verdict,

@@ -34,7 +34,7 @@ impl NextStep {
             return None;
         }
         let has_packages = new.with_findings().is_some_and(|it| it.present().next().is_some());
-        let can_rebuild = diff.known().any(|change| change.kind.has_findings);
+        let can_rebuild = diff.known().any(|change| change.kind.fills_environment);
         let (purpose, command) = match old.origin {
             Origin::Nothing if has_packages => (
                 "To see what changed, name a day on which it worked",

@@ -102,6 +102,8 @@ pub enum Form {
     Table(&'static [&'static str]),
     /// To be copied, and so never wrapped.
     Commands,
+    /// The lines of one shell script.
+    Script,
     /// A build's own words.
     Errors,
     /// A unified diff.

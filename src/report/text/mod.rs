@@ -75,7 +75,7 @@ impl Screen {
         let sentences = lines.iter().map(|line| sentence("  ", line));
         let items = match form {
             Form::Table(_) => Items::Rows(lines.iter().map(cells).collect()),
-            Form::Commands => Items::Lines(sentences.collect()),
+            Form::Commands | Form::Script => Items::Lines(sentences.collect()),
             _ => Items::Lines(sentences.map(|line| self.wrapped(&line)).collect()),
         };
         Foldable::new(items, &lines.iter().map(|line| line.weight).collect::<Vec<_>>(), *priority)

@@ -3,8 +3,7 @@
 pub mod folder;
 mod lists;
 mod read;
-mod write;
-mod yaml;
+pub(super) mod write;
 
 use crate::lockfile::Support;
 

@@ -1,12 +1,12 @@
 //! Reads `environment.yml`, whether a person or `conda env export` wrote it.
 
-use super::yaml::{self, Scalar};
 use crate::ecosystem::conda::kind::is_range;
 use crate::ecosystem::conda::{CONDA_PACKAGE, channel};
 use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::ecosystem::python::locks::comments::read_comment;
 use crate::ecosystem::python::locks::requirements::{Line, add_line};
 use crate::lockfile::export::{comments, is_incomplete};
+use crate::lockfile::yaml::{self, Scalar};
 use crate::lockfile::{Format, Head, Mistake, ReadError, inventory, sole_section};
 use crate::model::{Coverage, Fact, Kind, Snapshot, Value};
 use crate::text::pattern;

@@ -71,7 +71,7 @@ fn write(snapshot: &Snapshot) -> Export {
     export
 }
 
-fn spec(name: &str, fact: &Fact) -> Result<String, &'static str> {
+pub fn spec(name: &str, fact: &Fact) -> Result<String, &'static str> {
     let version = fact.value.text().ok_or("the input shows no single version")?;
     if is_word(name) && is_range(version) {
         return Ok(format!("{name}{version}"));
@@ -87,7 +87,7 @@ fn spec(name: &str, fact: &Fact) -> Result<String, &'static str> {
 }
 
 /// The least used channel comes first: it was added to override the general one.
-fn channels(conda: &Section) -> Vec<String> {
+pub fn channels(conda: &Section) -> Vec<String> {
     let mut uses: BTreeMap<String, usize> = BTreeMap::new();
     let named = conda.present().filter_map(|(_, it)| channel::name(it.package.channel.as_ref()?));
     let is_usable =
@@ -108,7 +108,7 @@ fn environment_name(conda: Option<&Section>) -> String {
     quoted(name.filter(is_usable).unwrap_or("locked"))
 }
 
-fn is_word(text: &str) -> bool {
+pub fn is_word(text: &str) -> bool {
     pattern!("^[A-Za-z0-9_][A-Za-z0-9_.+!-]*$").is_match(text)
 }
 

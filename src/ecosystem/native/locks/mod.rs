@@ -6,6 +6,8 @@ mod folder;
 pub mod read;
 mod write;
 
+pub(super) use write::cache_entry;
+
 use crate::lockfile::Support;
 
 pub const SUPPORT: Support = Support {
@@ -20,9 +22,9 @@ pub const SUPPORT: Support = Support {
 const AMD_LISTS: [&str; 3] = ["GPU_TARGETS", "AMDGPU_TARGETS", "CMAKE_HIP_ARCHITECTURES"];
 const NVIDIA_LIST: &str = "CMAKE_CUDA_ARCHITECTURES";
 
-const GENERATOR: &str = "CMAKE_GENERATOR";
+pub(super) const GENERATOR: &str = "CMAKE_GENERATOR";
 
 /// Whether an option names a language's compiler, which may be given with its folder or without.
-fn is_compiler(option: &str) -> bool {
+pub(super) fn is_compiler(option: &str) -> bool {
     option.starts_with("CMAKE_") && option.ends_with("_COMPILER")
 }

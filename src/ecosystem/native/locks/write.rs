@@ -71,6 +71,11 @@ fn set(export: &mut Export, name: &str, value: &str) {
     } else {
         return export.leave_out(name, "it holds a path on that machine; pass it with -D");
     };
+    export.entry(&cache_entry(name, value));
+}
+
+/// A line of the script, in which neither the name nor the value can be CMake's code.
+pub fn cache_entry(name: &str, value: &str) -> String {
     let r#type = match value.to_ascii_uppercase().as_str() {
         _ if name == GENERATOR => "INTERNAL",
         "ON" | "OFF" | "TRUE" | "FALSE" => "BOOL",
@@ -78,7 +83,7 @@ fn set(export: &mut Export, name: &str, value: &str) {
     };
     let is_bare = pattern!("^[A-Za-z_][A-Za-z0-9_]*$").is_match(name);
     let name = if is_bare { name.to_owned() } else { quoted(name) };
-    export.entry(&format!("set({name} {} CACHE {type} \"\")", quoted(value)));
+    format!("set({name} {} CACHE {type} \"\")", quoted(value))
 }
 
 fn holds_path(name: &str, value: &str) -> bool {

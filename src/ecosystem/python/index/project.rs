@@ -57,18 +57,20 @@ impl Project {
         self.releases.get(&version.parse().ok()?)
     }
 
-    /// Two versions and the final releases between them, from `old` towards `new`.
-    pub fn series<'a>(&'a self, old: &'a Version, new: &'a Version) -> Vec<&'a Version> {
-        let (low, high) = if old < new { (old, new) } else { (new, old) };
-        let between =
-            self.releases.keys().filter(|it| low < *it && *it < high && !it.any_prerelease());
-        // An index of builds for several accelerators lists each release once for each.
-        let between = between.filter(|version| version.local() == new.local());
-        let mut series = Vec::from_iter([low].into_iter().chain(between).chain([high]));
-        if new < old {
-            series.reverse();
-        }
-        series
+    /// The oldest first.
+    pub fn releases(&self) -> impl DoubleEndedIterator<Item = (&Version, &Release)> {
+        self.releases.iter()
+    }
+
+    /// The release that an installer would have taken at a time.
+    pub fn newest_by(&self, time: Timestamp, python: Option<&Version>) -> Option<&Version> {
+        let was_there = |file: &File| {
+            file.uploaded.is_some_and(|it| it <= time)
+                && file.yanked.is_none()
+                && python.is_none_or(|python| file.admits_python(python))
+        };
+        let mut finals = self.releases().rev().filter(|(version, _)| !version.any_prerelease());
+        finals.find(|(_, release)| release.files.iter().any(was_there)).map(|(version, _)| version)
     }
 }
 

@@ -28,6 +28,8 @@ mod uv;
 mod verdicts;
 mod virtualenv;
 
+pub(super) use arguments::operand_positions;
+
 pub use commands::{Action, Effect, Run, Target, Wish};
 pub use interpreter::{python_in_path, python_of_image};
 pub use traceback::DIALECT;

@@ -1,14 +1,14 @@
 //! The command lines of uv, and of `venv` with pip.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::pin::Pin;
 use super::python::Interpreter;
-use crate::bisect::process::{self, Tail};
-use crate::bisect::{End, Error, Refusal};
+use crate::bisect::{Error, process};
 
+pub const PROJECT_TASK: &str = "install the project";
 /// These would send pip's work somewhere other than the scratch environment.
 const DIVERSIONS: [&str; 4] = ["PIP_TARGET", "PIP_PREFIX", "PIP_ROOT", "PIP_PYTHON"];
 
@@ -41,9 +41,12 @@ impl Installer {
 }
 
 /// A virtualenv, and what installs into it.
+#[derive(Clone)]
 pub struct Venv {
     pub path: PathBuf,
     pub installer: Installer,
+    /// Set for every install, to bind the environments in which packages are built.
+    pub variables: Vec<(&'static str, OsString)>,
 }
 
 pub fn programs(venv: &Path) -> PathBuf {
@@ -73,8 +76,7 @@ impl Venv {
             let mut command = Command::new(&python.path);
             command.args(["-I", "-m", "venv"]).arg(&self.path);
             self.finish(command, task)?;
-            let pip = self.site_packages().join("pip");
-            return copy_folder(&pip, &self.spare_pip()).map_err(Error::Scratch);
+            return self.adopt();
         }
         let mut command = uv();
         command.args(["venv", "--no-project", "--python"]).arg(&python.path).arg(&self.path);
@@ -82,10 +84,28 @@ impl Venv {
         self.pip("install", &["--no-deps", "--no-index"], &python.seed_wheels, task)
     }
 
+    /// Gets ready to install into an environment that is there.
+    pub fn adopt(&self) -> Result<(), Error> {
+        let pip = self.site_packages().join("pip");
+        match self.installer {
+            Installer::Uv => Ok(()),
+            Installer::Pip if pip.is_dir() => {
+                copy_folder(&pip, &self.spare_pip()).map_err(Error::Scratch)
+            }
+            Installer::Pip => Err(anyhow::anyhow!("the environment has no pip; install uv").into()),
+        }
+    }
+
+    fn options(&self, allow_build: bool) -> Vec<&'static str> {
+        let wheels_only = (!allow_build).then_some("--only-binary=:all:");
+        wheels_only
+            .into_iter()
+            .chain((self.installer == Installer::Pip).then_some("--no-compile"))
+            .collect()
+    }
+
     pub fn install(&self, pins: &[&Pin], allow_build: bool) -> Result<(), Error> {
-        let mut options = vec!["--no-deps"];
-        options.extend((!allow_build).then_some("--only-binary=:all:"));
-        options.extend((self.installer == Installer::Pip).then_some("--no-compile"));
+        let options = [vec!["--no-deps"], self.options(allow_build)].concat();
         let words: Vec<String> = pins.iter().map(ToString::to_string).collect();
         let mut result = self.pip("install", &options, &words, "install the packages");
         if let Err(Error::Installer(refusal)) = &mut result
@@ -97,10 +117,26 @@ impl Venv {
         result
     }
 
+    /// Installs these with what they need. Each is a requirement that was checked, or an option.
+    pub fn resolve(&self, operands: &[impl AsRef<OsStr>], allow_build: bool) -> Result<(), Error> {
+        self.pip("install", &self.options(allow_build), operands, "resolve the requirements")
+    }
+
+    /// Older backends cannot make an editable install.
     pub fn install_project(&self, folder: &Path) -> Result<(), Error> {
-        let mut option = OsStr::new("--editable=").to_owned();
-        option.push(std::path::absolute(folder).as_deref().unwrap_or(folder));
-        self.pip("install", &["--no-deps"], &[option], "install the project")
+        let mut editable = OsStr::new("--editable=").to_owned();
+        editable.push(absolute(folder));
+        match self.pip("install", &["--no-deps"], &[editable], PROJECT_TASK) {
+            Err(Error::Installer(_)) => {
+                self.finish(self.building(&[absolute(folder)]), PROJECT_TASK)
+            }
+            result => result,
+        }
+    }
+
+    /// The command that builds and installs these, with no dependencies.
+    pub fn building(&self, operands: &[impl AsRef<OsStr>]) -> Command {
+        self.command("install", &["--no-deps"], operands)
     }
 
     pub fn uninstall(&self, names: &[&str]) -> Result<(), Error> {
@@ -108,7 +144,6 @@ impl Venv {
         self.pip("uninstall", options, names, "remove packages")
     }
 
-    /// Runs in the current folder, where the user's settings for the installer may be.
     fn pip(
         &self,
         action: &str,
@@ -117,8 +152,14 @@ impl Venv {
         task: &'static str,
     ) -> Result<(), Error> {
         if operands.is_empty() {
-            return Ok(());
+            Ok(())
+        } else {
+            self.finish(self.command(action, options, operands), task)
         }
+    }
+
+    /// Runs in the current folder, where the user's settings for the installer may be.
+    fn command(&self, action: &str, options: &[&str], operands: &[impl AsRef<OsStr>]) -> Command {
         let mut command;
         if self.installer == Installer::Uv {
             command = uv();
@@ -131,21 +172,17 @@ impl Venv {
         for variable in DIVERSIONS {
             command.env_remove(variable);
         }
-        command.arg("--quiet").args(options).args(operands);
-        self.finish(command, task)
+        command.envs(self.variables.iter().cloned()).arg("--quiet").args(options).args(operands);
+        command
     }
 
     fn finish(&self, command: Command, task: &'static str) -> Result<(), Error> {
-        let mut tail = Tail::default();
-        let output = match process::run(command, None, |line| tail.push(line)) {
-            Ok(Some(End::Exited(status))) if status.success() => return Ok(()),
-            Ok(None) => return Err(Error::Interrupted),
-            Ok(_) => tail.0.into(),
-            Err(error) => vec![error.to_string()],
-        };
-        let (installer, task) = (self.installer.name(), task.to_owned());
-        Err(Error::Installer(Refusal { installer, task, output, ..Refusal::default() }))
+        process::install(command, self.installer.name(), task)
     }
+}
+
+pub fn absolute(folder: &Path) -> PathBuf {
+    std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned())
 }
 
 fn uv() -> Command {

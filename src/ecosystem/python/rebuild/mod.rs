@@ -1,170 +1,112 @@
 //! Rebuilds Python environments for `bisect`.
+//!
+//! [`plan`] turns two snapshots into the [`Packages`] of each side. `trials` moves a virtualenv, or
+//! the environment that conda made, from one mix of them to the next. Where a build fails before
+//! that, [`Backends`] adds what wheels are built with. [`Requirements`] are the project's own, which
+//! verify and take the fix.
 
+mod backends;
 mod command;
 mod environment;
 mod installer;
+mod litter;
 mod packages;
 mod pin;
 mod python;
+mod rebuilder;
+mod requirements;
 mod settings;
+mod trials;
 
-use std::collections::btree_map::{BTreeMap, Entry};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 
 pub use command::{trial_command, unfit_for_trials};
 pub use settings::Settings;
 
-use super::PYTHON_PACKAGE;
-use super::index::{File, Index, Release};
-use crate::bisect::{self, Candidate, Departure, Error, Purpose, Rebuilder, Setup, process};
-use crate::model::Snapshot;
-use environment::Environment;
-use installer::{Installer, Venv, programs};
-use packages::{Packages, Want};
-use pin::Pin;
+use super::{PYTHON_PACKAGE, version_in};
+use crate::bisect::Setup;
+use crate::diff;
+use crate::model::{Coverage, Fact, Role, Scope, Section, Snapshot};
+use backends::Backends;
+use installer::Installer;
+use packages::Packages;
 use python::Pythons;
+use requirements::Requirements;
+use trials::Trials;
 
-/// One virtualenv for each Python that is tried.
-struct Virtualenvs {
-    settings: Settings,
-    installer: Installer,
-    /// Where the culprit's releases are listed.
-    index: Option<Index>,
-    pythons: Pythons,
-    packages: Packages,
-    environments: BTreeMap<PathBuf, Environment>,
-}
-
-pub fn plan(settings: Settings, old: &Snapshot, new: &Snapshot) -> anyhow::Result<Setup> {
+pub fn plan(
+    settings: &Settings,
+    builds @ [old, new]: [&Snapshot; 2],
+    setup: &mut Setup,
+) -> anyhow::Result<()> {
     if let Some(folder) = &settings.project {
         ensure!(folder.is_dir(), "--project {} is not a folder", folder.display());
     }
-    let index = settings.index_url.as_deref().map(Index::new).transpose()?;
-    let installer = settings.installer.unwrap_or_else(Installer::on_path);
-    let pythons = Pythons::choose(old, new, settings.python.as_deref())?;
-    let (packages, mut plan) = Packages::plan(old, new, settings.project_name().as_deref());
-    // First, so that old packages, which have no wheels for a newer Python, get their own.
-    plan.candidates.splice(..0, pythons.candidate(old, new));
-    let bare =
-        Vec::from_iter([new, old].into_iter().filter(|it| it.main(PYTHON_PACKAGE).is_none()));
-    // Two builds that show no packages can still differ in their Python.
-    if let Some(Snapshot { name, .. }) = bare.first()
-        && (bare.len() == 1 || plan.candidates.is_empty())
-    {
-        let why =
-            anyhow!("{name} shows no Python packages, and they are all that bisect can rebuild");
-        plan.obstacle = Some(why.into());
+    let (has_base, is_hosted) = (!setup.rebuilders.is_empty(), !setup.plan.runtime.new.is_empty());
+    let backends = Backends::of(builds);
+    let empty = Section::new(PYTHON_PACKAGE, Scope::default(), Role::Main, Coverage::Partial);
+    let sections = match diff::main_pair(PYTHON_PACKAGE, old, new) {
+        (Some(old), Some(new)) if !backends.is_suspected || new.present().next().is_some() => {
+            [old, new]
+        }
+        // An install that failed shows nothing, and would have gone on as before.
+        (old, _) if backends.is_suspected || is_hosted => [old.unwrap_or(&empty); 2],
+        (None, None)
+            if !has_base && version_in(old).zip(version_in(new)).is_some_and(|(a, b)| a != b) =>
+        {
+            [&empty; 2]
+        }
+        (_, shown) => {
+            let name = if shown.is_none() { &new.name } else { &old.name };
+            let why = anyhow!(
+                "{name} shows no Python packages, and no conda package, CMake option or compile flag can be rebuilt either"
+            );
+            setup.plan.obstacle = (!has_base).then(|| why.into());
+            return Ok(());
+        }
+    };
+    let is_supplied = |name: &str, facts: [Option<&Fact>; 2]| {
+        is_hosted
+            && builds
+                .iter()
+                .zip(facts)
+                .all(|(build, fact)| fact.is_none_or(|it| is_from_base(build, name, it)))
+    };
+    let project = settings.project_name();
+    let (packages, plan) = Packages::plan(sections, project.as_deref(), is_supplied);
+    if is_hosted && packages.wants.is_empty() && settings.project.is_none() {
+        return Ok(());
     }
-    (plan.installer, plan.runtime) = (installer.name(), pythons.runtime());
-    let mut warnings = pythons.stand_ins(old, new);
-    warnings.extend(installer.index_warning().map(str::to_owned));
-    let note = pythons
-        .unused
-        .as_ref()
-        .map(|asked| format!("--python {asked} is not used: the logged Python is installed"));
-    let environments = BTreeMap::new();
-    let rebuilder =
-        Box::new(Virtualenvs { settings, installer, index, pythons, packages, environments });
-    Ok(Setup { plan, rebuilder, warnings, note })
+    let installer = settings.installer.unwrap_or_else(Installer::on_path);
+    let pythons =
+        (!is_hosted).then(|| Pythons::choose(old, new, settings.python.as_deref())).transpose()?;
+    if let Some(pythons) = &pythons {
+        // First, so that old packages, which have no wheels for a newer Python, get their own.
+        setup.plan.candidates.extend(pythons.candidate(old, new));
+        setup.plan.runtime = pythons.runtime();
+        setup.warnings.extend(pythons.stand_ins(old, new));
+        let unused = pythons.unused.as_ref();
+        setup.note = unused
+            .map(|asked| format!("--python {asked} is not used: the logged Python is installed"));
+    }
+    setup.plan.candidates.extend(plan.candidates);
+    setup.plan.departures.extend(plan.departures);
+    setup.plan.installers.push(installer.name());
+    setup.warnings.extend(installer.index_warning().map(str::to_owned));
+    let requirements = Requirements::of(new, settings.folder(), project);
+    let trials =
+        Trials::new(settings.clone(), installer, pythons, packages, backends, requirements);
+    setup.rebuilders.push(Box::new(trials));
+    Ok(())
 }
 
-impl Rebuilder for Virtualenvs {
-    fn build(
-        &mut self,
-        scratch: &Path,
-        reverted: &[&Candidate],
-        purpose: &Purpose,
-    ) -> Result<PathBuf, Error> {
-        let mut packages = BTreeMap::new();
-        for (name, [old, new]) in &self.packages.wants {
-            let is_reverted = reverted
-                .iter()
-                .any(|it| it.change.kind == PYTHON_PACKAGE && it.change.name == *name);
-            packages.insert(name.as_str(), if is_reverted { old } else { new }.clone());
-        }
-        if let Purpose::Release { name, version } = purpose {
-            packages.insert(
-                name,
-                Want::Pinned(Pin::new(name, version).context("its version is not valid")?),
-            );
-        }
-        let python = self.pythons.with(reverted);
-        let path = scratch.join(format!("python-{}", python.version));
-        let environment = match self.environments.entry(path.clone()) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let venv = Venv { path: path.clone(), installer: self.installer };
-                entry.insert(Environment::create(venv, python, self.settings.project.as_deref())?)
-            }
-        };
-        environment.sync(&packages, self.settings.allow_build)?;
-        Ok(path)
-    }
-
-    fn activate(&self, folder: &Path, command: &mut Command) -> io::Result<()> {
-        let outer = std::env::var_os("VIRTUAL_ENV").map(|path| programs(path.as_ref()));
-        let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let inherited =
-            std::env::split_paths(&inherited).filter(|path| Some(path) != outer.as_ref());
-        let path = std::env::join_paths([programs(folder)].into_iter().chain(inherited));
-        command.env("PATH", path.map_err(io::Error::other)?);
-        command.env("VIRTUAL_ENV", folder).env_remove("PYTHONHOME");
-        // Compiled files outlive their package, and an emptied folder can still be imported.
-        command.env("PYTHONDONTWRITEBYTECODE", "1");
-        // What a hanging command printed must not be lost in its buffer.
-        command.env("PYTHONUNBUFFERED", "1");
-        // `uv run` would otherwise use the project's own environment, or undo the trial.
-        command.env("UV_PROJECT_ENVIRONMENT", folder).env("UV_NO_SYNC", "1");
-        command.env_remove("UV_SYSTEM_PYTHON").env_remove("UV_PYTHON");
-        Ok(())
-    }
-
-    fn give_up(&mut self, package: &str) -> Option<Departure> {
-        let name = self.packages.optional.take(package)?;
-        self.packages.wants.remove(&name);
-        let how = "left out: it cannot be installed here (see --allow-build)".to_owned();
-        Some(Departure { name, how })
-    }
-
-    fn releases(
-        &self,
-        culprit: &Candidate,
-        reverted: &[&Candidate],
-    ) -> Result<Vec<bisect::Release>, Error> {
-        let name = culprit.change.name.clone();
-        let (Some(index), Some([Want::Pinned(old), Want::Pinned(new)])) =
-            (self.index.clone(), self.packages.wants.get(&name))
-        else {
-            return Ok(Vec::new());
-        };
-        let project = process::unless_interrupted(move || index.project(&name));
-        let project = project.ok_or(Error::Interrupted)?.map_err(anyhow::Error::from)?;
-        let python = self.pythons.with(reverted).version.parse().ok();
-        let is_usable = |file: &File| {
-            (file.is_wheel() || self.settings.allow_build)
-                && python.as_ref().is_none_or(|python| file.admits_python(python))
-        };
-        let series = project.series(old.version(), new.version()).into_iter().map(|version| {
-            let version = version.to_string();
-            let listed = project.release(&version);
-            let is_testable = listed.is_some_and(|release| release.files.iter().any(is_usable));
-            bisect::Release { version, released: listed.and_then(Release::released), is_testable }
-        });
-        Ok(series.collect())
-    }
-
-    /// A script from outside the environment may name another Python in its first line.
-    fn stray_script(&self, folder: &Path, program: &Path) -> Option<PathBuf> {
-        let is_ours = which::which_in(program, Some(programs(folder)), ".").is_ok();
-        if is_ours || program.components().count() > 1 {
-            return None;
-        }
-        let (script, mut start) = (which::which(program).ok()?, [0; 2]);
-        std::fs::File::open(&script).ok()?.read_exact(&mut start).ok()?;
-        (start == *b"#!").then_some(script)
-    }
+/// A listing shows conda's Python packages too, some under a part of conda's name: `torch`.
+fn is_from_base(build: &Snapshot, name: &str, fact: &Fact) -> bool {
+    let others = build.mains().filter(|it| it.kind.fills_environment && it.kind != PYTHON_PACKAGE);
+    let is_twin = |(other, twin): (&str, &Fact)| {
+        twin.value == fact.value && super::python_name(other).contains(name)
+    };
+    !fact.is_present()
+        || fact.package.channel.is_some()
+        || others.flat_map(Section::present).any(is_twin)
 }

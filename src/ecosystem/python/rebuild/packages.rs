@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::pin::{Pin, is_plain_name};
-use crate::bisect::{Candidate, Departure, Plan};
+use crate::bisect::{Candidate, Choice, Departure, Plan};
 use crate::diff;
 use crate::ecosystem::python::PYTHON_PACKAGE;
 use crate::model::{
-    Change, ChangeKind, Coverage, Fact, PackageSource, Remedy, Section, Side, Snapshot, Value,
+    Change, ChangeKind, Coverage, Fact, PackageSource, Remedy, Section, Side, Value,
 };
 
 /// What an environment should have under one name.
@@ -17,6 +17,12 @@ pub enum Want {
     Absent,
     /// Whatever `venv` gives: the input does not show its pip, setuptools or wheel.
     Seed,
+}
+
+impl Want {
+    pub fn pin(&self) -> Option<&Pin> {
+        if let Want::Pinned(pin) = self { Some(pin) } else { None }
+    }
 }
 
 #[derive(Default)]
@@ -29,10 +35,15 @@ pub struct Packages {
 
 impl Packages {
     /// `project` is the project's name by its own files: a listing shows it like any other package.
-    pub fn plan(old: &Snapshot, new: &Snapshot, project: Option<&str>) -> (Packages, Plan) {
+    /// `is_supplied` says whether the environment comes with a package, at these two versions.
+    pub fn plan(
+        [old, new]: [&Section; 2],
+        project: Option<&str>,
+        is_supplied: impl Fn(&str, [Option<&Fact>; 2]) -> bool,
+    ) -> (Packages, Plan) {
         let (mut packages, mut plan) = (Packages::default(), Plan::default());
-        if let (Some(old), Some(new)) = diff::main_pair(PYTHON_PACKAGE, old, new) {
-            for name in BTreeSet::from_iter(old.facts.keys().chain(new.facts.keys())) {
+        for name in BTreeSet::from_iter(old.facts.keys().chain(new.facts.keys())) {
+            if !is_supplied(name, [old.facts.get(name), new.facts.get(name)]) {
                 let departure = packages.add(name, [old, new], project, &mut plan.candidates);
                 plan.departures.extend(departure.map(|how| Departure { name: name.clone(), how }));
             }
@@ -44,6 +55,11 @@ impl Packages {
             _ => 1,
         });
         (packages, plan)
+    }
+
+    pub fn of(&self, choice: &Choice) -> BTreeMap<&str, Want> {
+        let side = |name: &str| usize::from(!choice.reverts(PYTHON_PACKAGE, name));
+        self.wants.iter().map(|(name, both)| (name.as_str(), both[side(name)].clone())).collect()
     }
 
     /// Returns how the package departs from the inputs, if it does.

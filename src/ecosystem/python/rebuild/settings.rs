@@ -1,14 +1,15 @@
 //! The options of `bisect` that say how Python's environments are built.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::installer::Installer;
+use crate::ecosystem::python::index::Index;
 use crate::ecosystem::python::{PYTHON_PACKAGE, python_name};
 use crate::model::{PackageSource, Snapshot};
 
-#[derive(Default, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Settings {
-    /// Go on to find the culprit's first bad release among those that this index lists
+    /// As --online, but list the releases from this index
     #[arg(long, value_name = "URL")]
     pub index_url: Option<String>,
     /// The Python to use where the logged one is not installed: a path or a version
@@ -23,6 +24,9 @@ pub struct Settings {
     /// Install the project in this folder, editable and without its dependencies
     #[arg(long, value_name = "FOLDER")]
     pub project: Option<PathBuf>,
+    /// Where releases are listed, if that is allowed.
+    #[arg(skip)]
+    pub index: Option<Index>,
 }
 
 impl Settings {
@@ -37,9 +41,14 @@ impl Settings {
         }
     }
 
+    /// The empty path is the current folder, under which files have their plain names.
+    pub fn folder(&self) -> &Path {
+        self.project.as_deref().filter(|it| *it != Path::new(".")).unwrap_or(Path::new(""))
+    }
+
     /// The name in the `pyproject.toml` of `--project`, or else of the current folder.
     pub(super) fn project_name(&self) -> Option<String> {
-        let file = self.project.clone().unwrap_or_default().join("pyproject.toml");
+        let file = self.folder().join("pyproject.toml");
         let table: toml::Table = std::fs::read_to_string(file).ok()?.parse().ok()?;
         let poetry = || table.get("tool")?.get("poetry");
         Some(python_name(table.get("project").or_else(poetry)?.get("name")?.as_str()?))

@@ -2,8 +2,9 @@
 
 use yaml_rust2::parser::{Event, Parser};
 
-use crate::lockfile::Mistake;
+use super::Mistake;
 
+pub const ENVIRONMENT_FILES: [&str; 2] = ["environment.yml", "environment.yaml"];
 /// An `environment.yml` goes four deep.
 const DEEPEST: usize = 32;
 
@@ -14,6 +15,17 @@ pub struct Scalar {
     pub text: String,
     pub line: usize,
     pub column: usize,
+}
+
+impl Scalar {
+    /// Where it stands in the file, if it is an item on a line of its own with no escapes.
+    pub fn item_in(&self, file: &str) -> Option<std::ops::Range<usize>> {
+        let start: usize = file.split_inclusive('\n').take(self.line - 1).map(str::len).sum();
+        let item = file[start..].trim_start_matches(' ').strip_prefix("- ")?;
+        let rest = item.trim_start_matches([' ', '"', '\'']);
+        let start = file.len() - rest.len();
+        rest.starts_with(&self.text).then(|| start..start + self.text.len())
+    }
 }
 
 enum Open {
