@@ -11,6 +11,9 @@ use crate::ecosystem::python::source::Project;
 use crate::explain::{self, Explanation, Research};
 use crate::model::{Origin, Snapshot};
 
+/// Names the file in which a debug build leaves all evidence, for `tests/recording/fit.py`.
+const STANDINGS: &str = "BUILDDRIFT_DEBUG_STANDINGS";
+
 #[derive(clap::Args, Default)]
 pub struct ResearchArgs {
     /// Ask the index that pip or uv is set up to use: when each package was released, what it
@@ -40,8 +43,24 @@ impl ResearchArgs {
         self.online || self.index_url.is_some()
     }
 
-    /// An index that fails leaves the offline answer.
     pub fn explain(
+        &self,
+        old: &Snapshot,
+        new: &Snapshot,
+        diff: &Diff,
+        index: Option<&Index>,
+    ) -> Result<Explanation> {
+        let explanation = self.research(old, new, diff, index)?;
+        if cfg!(debug_assertions)
+            && let Some(path) = std::env::var_os(STANDINGS)
+        {
+            std::fs::write(path, serde_json::to_vec(&explanation.standings)?)?;
+        }
+        Ok(explanation)
+    }
+
+    /// An index that fails leaves the offline answer.
+    fn research(
         &self,
         old: &Snapshot,
         new: &Snapshot,

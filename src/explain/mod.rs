@@ -49,6 +49,8 @@ pub struct Explanation {
     pub summary: Option<Reason>,
     /// Best first, one for each thing.
     pub suspects: Vec<Suspect>,
+    /// Every candidate, best first, whether or not it is a suspect.
+    pub standings: Vec<rank::Standing>,
     pub contrast: Contrast,
 }
 
@@ -195,9 +197,9 @@ pub fn explain_with(
     };
     let widened = unlisted::widen(diff, &builds, breakdown.as_ref(), experts);
     let case = Case::new(&builds, &widened, &contrast, breakdown.as_ref(), research, experts);
-    let (conclusion, summary, suspects) = rank::conclude(&case);
+    let ranked = rank::conclude(&case);
     let failure = breakdown.map(|breakdown| breakdown.failure);
-    Explanation { failure, conclusion, summary, suspects, contrast }
+    Explanation { failure, contrast, ..ranked }
 }
 
 /// Whether two runs printed the same warning or error, though with other paths and numbers.

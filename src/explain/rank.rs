@@ -7,8 +7,8 @@ use super::candidate::Id;
 use super::case::Case;
 use super::contrast::{OutputChange, TotalsChange};
 use super::evidence::{self, Evidence, FIT_A_MISTAKE, LEAD, LEAD_OVER_STRONG, Rule, Strength};
-use super::{Conclusion, Confidence, Reason, Suspect, elsewhere, lineage};
-use crate::model::{Origin, Outcome, Remedy, Speaker};
+use super::{Conclusion, Confidence, Explanation, Reason, Suspect, elsewhere, lineage};
+use crate::model::{Kind, Origin, Outcome, Remedy, Speaker};
 
 /// With no better answer, this many are listed even if only their step sets them apart.
 const FEWEST_SUSPECTS: usize = 3;
@@ -21,7 +21,22 @@ struct Tally {
     evidence: Vec<Evidence>,
 }
 
+/// A candidate's evidence, as the table is fitted to it.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Standing {
+    kind: Kind,
+    name: String,
+    /// Each rule, the percentage of its points that counts, and its strength here.
+    evidence: Vec<(Rule, u32, Strength)>,
+}
+
 impl Tally {
+    fn standing(&self, case: &Case) -> Standing {
+        let change = case.candidate(self.id).change();
+        let evidence = self.evidence.iter().map(|it| (it.rule, it.percentage(), it.strength()));
+        Standing { kind: change.kind, name: change.name.clone(), evidence: evidence.collect() }
+    }
+
     fn worth(&self) -> u32 {
         self.evidence.iter().map(Evidence::worth).sum()
     }
@@ -35,11 +50,19 @@ impl Tally {
     }
 }
 
-pub fn conclude(case: &Case) -> (Conclusion, Option<Reason>, Vec<Suspect>) {
+/// All of an explanation but how the builds behaved.
+pub fn conclude(case: &Case) -> Explanation {
     if let Some((conclusion, text)) = nothing_to_explain(case) {
-        return (conclusion, Some(Reason::plain(text)), Vec::new());
+        let summary = Some(Reason::plain(text));
+        return Explanation { conclusion, summary, ..Explanation::default() };
     }
-    let mut tallies = tallies(evidence::gather(case));
+    let tallies = tallies(evidence::gather(case));
+    let standings = tallies.iter().map(|tally| tally.standing(case)).collect();
+    let (conclusion, summary, suspects) = judge(case, tallies);
+    Explanation { conclusion, summary, suspects, standings, ..Explanation::default() }
+}
+
+fn judge(case: &Case, mut tallies: Vec<Tally>) -> (Conclusion, Option<Reason>, Vec<Suspect>) {
     if case.is_alone() {
         // An interpreter or a tool is part of every error, and seldom what moved.
         let is_package = |tally: &Tally| case.candidate(tally.id).change().kind.is_package();

@@ -41,7 +41,11 @@ pub struct Evidence {
 impl Evidence {
     /// In hundredths of a point.
     pub fn worth(&self) -> u32 {
-        self.rule.row().points * self.share.0
+        self.rule.row().points * self.percentage()
+    }
+
+    pub fn percentage(&self) -> u32 {
+        self.share.0
     }
 
     pub fn strength(&self) -> Strength {

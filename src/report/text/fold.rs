@@ -116,7 +116,14 @@ mod tests {
         let mut page = Document::default();
         let (title, remedy) = ("verdict".into(), Some("this".to_owned()));
         let reasons = vec!["the reason".into(), "a minor reason".into()];
-        page.push(Block::Suspect(Card { is_likely: true, title, reasons, remedy, brief: None }));
+        page.push(Block::Suspect(Card {
+            is_likely: true,
+            title,
+            reasons,
+            remedy,
+            brief: None,
+            has_evidence: true,
+        }));
         page.push(Block::EndOfAnswer);
         for title in ["One", "Two", "Three", "Four"] {
             let name = |n| if n == 5 { "a-very-long-name".to_owned() } else { format!("p{n}") };
