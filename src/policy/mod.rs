@@ -2,7 +2,7 @@
 //!
 //! A [`Policy`] is the defaults, the [`Rule`]s of a [policy file](mod@file) and the flags. It judges a
 //! build against a lock, and its [`Verdict`] says what fails, what warns and what could not be
-//! verified. `docs/ci.md` defines the default policy and its file.
+//! verified. `docs/policy.md` defines the default policy and its file.
 
 mod allowance;
 mod earned;

@@ -1,4 +1,4 @@
-//! `action.yml`, and the recipes in `docs/ci.md`.
+//! `action.yml`, and the recipes in the manual.
 #![cfg(unix)]
 
 use std::path::Path;
@@ -11,9 +11,10 @@ use crate::*;
 
 pub const ACTION: &str = include_str!("../../action.yml");
 
-/// The block of `docs/ci.md` that starts with this file's name.
+/// The block of the manual that starts with this file's name.
 pub fn recipe(file: &str) -> &'static str {
-    let mut blocks = include_str!("../../docs/ci.md").split("```yaml\n");
+    let mut blocks = concat!(include_str!("../../docs/ci.md"), include_str!("../../docs/run.md"))
+        .split("```yaml\n");
     let block = blocks.find(|block| block.starts_with(&format!("# {file}\n"))).unwrap();
     block.split("```").next().unwrap()
 }

@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(unix)]
+mod examples;
 mod generated;
 mod labels;
 mod manual;

@@ -1,14 +1,22 @@
-//! The README's commands print what it shows, and the manual's links and quotations are true.
+//! The manual's links and quotations are true.
 
 use std::path::{Path, PathBuf};
 
-use crate::support::{Scratch, fixture};
+use crate::support::fixture;
 
-fn read(path: impl AsRef<Path>) -> String {
+pub fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(fixture("..").join(path)).unwrap()
 }
 
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+/// The README comes first.
+pub fn pages() -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(fixture("../docs")).unwrap();
+    let paths = entries.map(|entry| Path::new("docs").join(entry.unwrap().file_name()));
+    let pages = paths.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
+    [PathBuf::from("README.md")].into_iter().chain(pages).collect()
+}
+
+pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     page.split("```")
         .skip(1)
         .step_by(2)
@@ -16,64 +24,26 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
         .collect()
 }
 
-/// Whether `printed` is `shown`, in which a line with only `…` stands for any number of lines.
-fn agrees(shown: &[&str], printed: &[&str]) -> bool {
-    match shown.split_first() {
-        None => printed.is_empty(),
-        Some((line, rest)) if line.trim() == "…" => {
-            (0..=printed.len()).any(|skipped| agrees(rest, &printed[skipped..]))
-        }
-        Some((line, rest)) => printed.first() == Some(line) && agrees(rest, &printed[1..]),
-    }
+/// As GitHub makes it of a heading.
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.chars().filter(|c| c.is_alphanumeric() || "-_".contains(*c)).collect()
 }
 
 #[test]
-fn the_readmes_commands_print_what_it_shows() {
-    let scratch = Scratch::new();
-    for log in ["fixtures/rocm-docs/old.log", "fixtures/rocm-docs/new.log"] {
-        scratch.write(log, read(log));
+fn every_link_leads_to_a_file_and_its_heading_and_the_readme_lists_every_page() {
+    for page in &pages()[1..] {
+        assert!(read("README.md").contains(&format!("]({})", page.display())), "{page:?}");
     }
-    let readme = read("README.md");
-    let sessions = blocks(&readme, "console");
-    let commands: Vec<&str> = sessions.iter().flat_map(|block| block[2..].split("\n$ ")).collect();
-    assert!(commands.len() >= 4, "{commands:?}");
-    for command in commands {
-        let lines: Vec<&str> = command.lines().collect();
-        let arguments = ["builddrift ", "cargo run --release -- "]
-            .iter()
-            .find_map(|start| lines[0].strip_prefix(start))
-            .unwrap();
-        let run = scratch.run(shlex::split(arguments).unwrap());
-        let printed = run.stderr + &run.stdout;
-        assert!(
-            run.code < 2 && agrees(&lines[1..], &printed.lines().collect::<Vec<_>>()),
-            "{}\n{printed}",
-            lines[0]
-        );
-    }
-}
-
-#[test]
-fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
-    let entries = std::fs::read_dir(fixture("../docs"))
-        .unwrap()
-        .map(|entry| Path::new("docs").join(entry.unwrap().file_name()));
-    let pages: Vec<PathBuf> =
-        entries.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect();
-    for page in &pages {
-        assert!(
-            read("README.md").contains(&format!("](docs/{})", page.file_name().unwrap().display())),
-            "{page:?}"
-        );
-    }
-    for page in pages.iter().chain([&PathBuf::from("README.md")]) {
-        let text = read(page);
-        for link in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(
-                link.contains("://")
-                    || fixture("..").join(page).parent().unwrap().join(link).exists(),
-                "{page:?}: {link}"
-            );
+    for page in pages() {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(fixture("..").join(&file).exists(), "{page:?}: {link}");
+            let is_it = |line: &str| line.starts_with('#') && anchor(line) == wanted;
+            assert!(wanted.is_empty() || read(file).lines().any(is_it), "{page:?}: {link}");
         }
     }
 }
