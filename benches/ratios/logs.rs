@@ -109,3 +109,14 @@ pub fn terminal(log: &mut String, n: usize) -> std::fmt::Result {
         n % 100
     )
 }
+
+/// A script under `set -x`, whose commands print nothing.
+pub fn traced(log: &mut String, n: usize) -> std::fmt::Result {
+    let file = format!("{}/{}_{n}", word(n), word(n / 7));
+    writeln!(log, "+ for file in \"$@\"")?;
+    writeln!(log, "++ dirname src/{file}.h")?;
+    writeln!(log, "+ target=build/include/{}", word(n))?;
+    writeln!(log, "+ '[' -f src/{file}.h ']'")?;
+    writeln!(log, "+ mkdir -p build/include/{}", word(n))?;
+    writeln!(log, "+ cp src/{file}.h build/include/{file}.h")
+}

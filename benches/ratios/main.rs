@@ -18,6 +18,8 @@ const BUILDDRIFT: &str = env!("CARGO_BIN_EXE_builddrift");
 /// What a person would search a log for by hand.
 const SEARCH: &str = "Successfully (un)?installed|already satisfied|compiler identification|found version\
                       |GPU_TARGETS|Traceback|[Ee]rror:|FAILED|warning:|WARNING";
+/// Where every line says something, the fair yardstick is a search that prints every line.
+const EVERY_LINE: &str = ".";
 const MB: usize = 1_000_000;
 const RUNS_OF_SHORT: usize = 101;
 
@@ -51,15 +53,24 @@ fn main() -> Result<()> {
     let yardstick = beside.clone().unwrap_or("ripgrep".to_owned());
     let bench = Bench { folder: tempfile::tempdir()?, filter, beside };
     println!("| Log | Time over {yardstick}'s | Processor time | Peak memory |\n|---|---|---|---|");
-    bench.show("Verbose CUDA build, 200 MB", logs::compiler, 200 * MB)?;
-    bench.show("Nothing but pip, 100 MB", logs::pip, 100 * MB)?;
-    bench.show("A million distinct warnings, 100 MB", logs::warning, 100 * MB)?;
-    bench.show("Interleaved BuildKit steps, 200 MB", logs::buildkit, 200 * MB)?;
-    bench.show("Colour and progress bars, 200 MB", logs::terminal, 200 * MB)?;
-    bench.show("Start-up, 100 KB", logs::compiler, MB / 10)?;
+    let shapes: [(&str, logs::Unit, usize, &str); 6] = [
+        ("Verbose CUDA build", logs::compiler, 200, SEARCH),
+        ("A million distinct warnings", logs::warning, 100, SEARCH),
+        ("Interleaved BuildKit steps", logs::buildkit, 200, SEARCH),
+        ("Colour and progress bars", logs::terminal, 200, SEARCH),
+        ("Nothing but pip", logs::pip, 100, EVERY_LINE),
+        ("Nothing but `set -x` lines", logs::traced, 100, EVERY_LINE),
+    ];
+    for (name, unit, size, search) in shapes {
+        bench.show(&format!("{name}, {size} MB"), unit, size * MB, search)?;
+    }
+    bench.show("Start-up, 100 KB", logs::compiler, MB / 10, SEARCH)?;
     bench.gzip("gzip beside `rg -z`, 200 MB unpacked")?;
     bench.diff("`diff` of two logs, 200 MB each")?;
-    bench.growth("Ten times the size, 1 GB over 100 MB")?;
+    println!("\n| 500 MB over 50 MB of | Time | Processor time | Peak memory |\n|---|---|---|---|");
+    for (name, unit, ..) in shapes {
+        bench.growth(name, unit)?;
+    }
     println!("\n| Build | Time over the bare command's | Peak memory |\n|---|---|---|");
     bench.run("`run`: 200 MB from 20 seconds of work", 200 * MB, 35.0)?;
     bench.run("`run`: 200 MB from no work", 200 * MB, 0.0)?;
@@ -67,12 +78,17 @@ fn main() -> Result<()> {
 }
 
 impl Bench {
-    fn show(&self, title: &str, unit: logs::Unit, size: usize) -> Result<()> {
+    fn show(&self, title: &str, unit: logs::Unit, size: usize, search: &str) -> Result<()> {
         if !title.contains(&self.filter) {
             return Ok(());
         }
         let log = self.write("build.log", unit, size)?;
-        self.compare(title, &["show", &log], &[&log], if size < MB { RUNS_OF_SHORT } else { 7 })
+        self.compare(
+            title,
+            &["show", &log],
+            &[search, &log],
+            if size < MB { RUNS_OF_SHORT } else { 7 },
+        )
     }
 
     fn gzip(&self, title: &str) -> Result<()> {
@@ -82,7 +98,7 @@ impl Bench {
         let log = self.write("build.log", logs::compiler, 200 * MB)?;
         ensure!(Command::new("gzip").arg(&log).status()?.success(), "gzip failed");
         let packed = format!("{log}.gz");
-        self.compare(title, &["show", &packed], &["-z", &packed], 7)
+        self.compare(title, &["show", &packed], &["-z", SEARCH, &packed], 7)
     }
 
     fn diff(&self, title: &str) -> Result<()> {
@@ -93,21 +109,19 @@ impl Bench {
             self.write("old.log", logs::compiler, 200 * MB)?,
             self.write("build.log", logs::compiler, 201 * MB)?,
         );
-        self.compare(title, &["diff", &old, &new], &[&old, &new], 7)
+        self.compare(title, &["diff", &old, &new], &[SEARCH, &old, &new], 7)
     }
 
-    fn growth(&self, title: &str) -> Result<()> {
+    fn growth(&self, title: &str, unit: logs::Unit) -> Result<()> {
         if !title.contains(&self.filter) {
             return Ok(());
         }
-        let (small, large) = (
-            self.write("old.log", logs::compiler, 100 * MB)?,
-            self.write("build.log", logs::compiler, 1000 * MB)?,
-        );
+        let (small, large) =
+            (self.write("old.log", unit, 50 * MB)?, self.write("build.log", unit, 500 * MB)?);
         let Ratios { time, processor, peaks } =
-            self.pairs(&[BUILDDRIFT, "show", &large], &[BUILDDRIFT, "show", &small], 7)?;
+            self.pairs(&[BUILDDRIFT, "show", &large], &[BUILDDRIFT, "show", &small], 3)?;
         println!(
-            "| {title} | {time:.1} times its own | {processor:.1} times its own | {:.0} MB, from {:.0} MB |",
+            "| {title} | {time:.1} | {processor:.1} | {:.0} MB, from {:.0} MB |",
             peaks.0, peaks.1
         );
         Ok(())
@@ -144,7 +158,7 @@ impl Bench {
         );
         let theirs = match &self.beside {
             Some(other) => [&[other.as_str()], &ours[1..]].concat(),
-            None => [&["rg", "-n", SEARCH], theirs].concat(),
+            None => [&["rg", "-n"], theirs].concat(),
         };
         let Ratios { time, processor, peaks: (peak, _) } = self.pairs(&ours, &theirs, runs)?;
         let processor =

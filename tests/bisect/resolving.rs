@@ -108,6 +108,23 @@ fn a_package_that_nothing_brings_any_more_is_required_or_its_bringer_held_back()
 
 #[test]
 #[ignore = "needs uv"]
+fn a_package_that_dropped_two_others_is_held_back_once_and_below_both() {
+    let house = Wheelhouse::new(&[
+        KILN[0],
+        ("sand 1.0 2023-01-01", &[], ""),
+        ("kiln 1.0 2023-01-01", &["clay", "sand"], ""),
+        ("kiln 2.0 2023-09-01", &["clay"], ""),
+        ("kiln 3.0 2024-01-10", &[], ""),
+    ]);
+    house.project.write("app.py", "import clay, sand\n");
+    house.record("old.log", "2023-06-01", "kiln", "python app.py");
+    house.record("new.log", "2024-03-01", "kiln", "python app.py");
+    let report = house.bisect("old.log new.log --online --format json", &APP).json();
+    assert_eq!(report["constraints"], json!(["kiln<2"]), "{report:#}");
+}
+
+#[test]
+#[ignore = "needs uv"]
 fn a_date_alone_gives_a_proof_and_one_that_is_red_too_can_be_searched_back_from() {
     let house = pottery(&KILN, "kiln\n", "from kiln import fire\n");
     let report = house.bisect("--since 2023-10-01 new.log --format json", &APP).json();

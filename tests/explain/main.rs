@@ -16,3 +16,4 @@ mod pasted;
 mod project;
 mod python;
 mod recorded;
+mod suites;

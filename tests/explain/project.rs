@@ -77,6 +77,13 @@ fn what_the_failing_test_calls_outranks_what_it_only_imports() {
 }
 
 #[test]
+fn the_test_runner_counts_where_the_project_itself_imports_it() {
+    let scratch = failing("test_write");
+    scratch.write("src/desk/writing.py", WRITING.replace("quill", "pytest"));
+    assert!(reasons(&diff(&scratch, &["--project", "."]))[0].starts_with("pytest: "));
+}
+
+#[test]
 fn a_frame_counts_only_while_the_file_still_has_its_line() {
     let first = |source: &str| {
         let path = "/venv/lib/python3.11/site-packages/desk/writing.py";

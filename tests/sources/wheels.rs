@@ -163,6 +163,24 @@ fn a_message_counts_only_if_the_raisers_old_release_lacks_it() {
 }
 
 #[test]
+fn a_packages_refusal_counts_though_it_is_worded_as_an_assertion() {
+    let raising = "raise AssertionError('Nibs must be cut before use')";
+    let run = between("", raising, (PARTS, raising), "AssertionError: Nibs must be cut before use");
+    assert!(finding(&run, "message-is-new").is_some(), "{run:?}");
+}
+
+#[test]
+fn a_failing_line_counts_only_if_the_old_release_lacks_it() {
+    let line = "send(body, chunked=True)";
+    let is_new = |old| finding(&between(old, line, (PARTS, line), "KeyError: 3"), "line-is-new");
+    assert_eq!(
+        is_new("send(body)").unwrap(),
+        "its line that failed is in 1.5 (quill/parts.py), and not in 1.4"
+    );
+    assert_eq!(is_new(line), None);
+}
+
+#[test]
 fn metadata_says_what_the_crashed_package_requires() {
     let run = between("", "", (PARTS, "go()"), "KeyError: 3");
     assert_eq!(

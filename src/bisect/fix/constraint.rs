@@ -1,5 +1,7 @@
 //! A requirement that keeps a cause away.
 
+use std::cmp::Ordering;
+
 use crate::bisect::FirstBad;
 use crate::model::Kind;
 use crate::text::{clip, pattern};
@@ -49,6 +51,11 @@ impl Constraint {
             == (other.kind, &other.name, other.is_for_builds)
     }
 
+    pub(super) fn is_below(&self, other: &Constraint) -> bool {
+        let order = self.kind.rules.order(&self.works, &other.works);
+        matches!(self.bound, Bound::Below(_)) && order.is_some_and(Ordering::is_lt)
+    }
+
     /// The clauses of a requirement that has this bound too. Those go that the bound makes idle,
     /// and those that would leave no working version.
     pub fn merged(&self, specifier: &str, admits: impl Fn(&str, &str) -> bool) -> String {
@@ -71,6 +78,7 @@ impl Constraint {
     /// backslash, and reads `coding:` as the file's encoding.
     pub fn comment(&self) -> String {
         let reason = pattern!(r" \((?:<scratch>|/)[^)]*\)?").replace_all(&self.reason, "");
+        let reason = pattern!(" ?_{4,}").replace_all(&reason, "");
         let reason = pattern!("coding([:=])").replace_all(&reason, "coding $1");
         let reason = clip(&reason, LONGEST_COMMENT).replace('…', "...").replace('→', "to");
         let reason = pattern!(r"[^ -\[\]-~]+").replace_all(&reason, " ");

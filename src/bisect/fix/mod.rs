@@ -70,7 +70,15 @@ fn verify(runner: &mut Runner, cause: &Mix, own: &[Constraint]) -> Result<Option
         return Ok(None);
     }
     let held = runner.options.held.iter().filter(|it| !own.iter().any(|own| own.replaces(it)));
-    let constraints: Vec<Constraint> = held.chain(own).cloned().collect();
+    let mut constraints: Vec<Constraint> = held.cloned().collect();
+    // Several changes of a cause may lead to one package, which brought them all.
+    for constraint in own {
+        match constraints.iter_mut().find(|it| it.replaces(constraint)) {
+            Some(other) if constraint.is_below(other) => *other = constraint.clone(),
+            Some(_) => {}
+            None => constraints.push(constraint.clone()),
+        }
+    }
     runner.trial(Purpose::Resolved(constraints.clone()), cause)?;
     let Some(trial) = runner.trials.last().cloned() else { return Ok(None) };
     let resolved = runner.rebuilders.iter().rev().find_map(|it| it.resolved());

@@ -76,6 +76,13 @@ fn shared(warning: &Symptom, error: &Symptom) -> Option<String> {
     {
         return Some(format!("about `{name}`"));
     }
+    // The project's own class, in a warning about how a package treats that class.
+    let class = pattern!(r"^'((?:[A-Z][a-z0-9]+){2,})' object").captures(&error.message);
+    if let Some(class) =
+        class.filter(|it| warning.lines().any(|line| line.contains(&format!("::{}::", &it[1]))))
+    {
+        return Some(format!("about `{}`", &class[1]));
+    }
     let quoted = pattern!(r"['`‘]([A-Za-z0-9_.]+)['`’]|([A-Za-z0-9_]+)\(\)");
     // The last name in a message is the one that it complains of: `'Engine' has no 'execute'`.
     let found = quoted.captures_iter(&error.message).last()?;

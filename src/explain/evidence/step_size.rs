@@ -1,4 +1,4 @@
-//! The size of the version step, which only breaks ties.
+//! The size of the version step, which only breaks ties, and its direction.
 
 use super::table::step_share;
 use super::{Notes, Rule, Strength};
@@ -22,6 +22,10 @@ pub fn weigh(case: &Case, notes: &mut Notes) {
     let arose_in_project = raisers.any(|(_, owner)| owner == Owner::Project);
     for (id, candidate) in case.candidates.known().filter(|(_, it)| it.is_known()) {
         let change = candidate.change();
+        if change.how == ChangeKind::Downgraded && change.kind.fills_environment {
+            let text = "it went back to an older release, which seldom happens by itself";
+            notes.add(id, Rule::WentBack, Reason::plain(text));
+        }
         let (share, text) = size(change);
         let mut runners = case.vocabularies().flat_map(|it| it.test_runners.split_whitespace());
         let is_plumbing = (runners.any(|runner| change.name.starts_with(runner))

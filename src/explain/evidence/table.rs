@@ -162,6 +162,8 @@ table! {
     Medium 22 { AnnouncedVersion: "The message speaks of a version that it reaches.", }
     Weak 30 { UsedByFailingCode: "The code that failed, or code that it calls, uses it.", }
     Medium 22 { IncludingHeader: "Its header brings in the header that fails.", }
+    Weak 24 { TestMachinery: "It runs the tests, and the error is about how they are collected or set up.", }
+    Weak 20 { LineIsNew: "Its line that failed is in its new release, and not in its old one.", }
     Weak 20 { Complainant: "It is the step's program, and complains in its own words.", }
     Weak 18 { UnrelatedConflict: "The installer reports a new conflict elsewhere.", }
     Weak 18 { Switched: "It switched a feature.", }
@@ -193,6 +195,7 @@ table! {
     Weak 9 { Messenger: "It is the tool that met the error, and no more is known.", }
     Weak 9 { JudgesSource: "Which code or scripts are accepted depends on it.", }
     Weak 9 { ProjectNamesake: "The project is named after it, as an extension is.", }
+    Weak 9 { WentBack: "It was downgraded.", }
     Weak 8 { JustReleased: "It was released in the two weeks before the build.", }
     Weak 6 {
         ProgramPart: "The step's program relies on it.",

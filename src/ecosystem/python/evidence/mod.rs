@@ -11,6 +11,7 @@ mod modules;
 mod packaging;
 mod reach;
 mod releases;
+mod runner;
 mod unlisted;
 mod vocabulary;
 
@@ -80,6 +81,7 @@ impl Expert for Python {
             interpreter::weigh,
             packaging::weigh_complaint,
             dependencies::weigh,
+            runner::weigh,
         ]
     }
 

@@ -29,8 +29,11 @@ impl Witness for Project {
         let mut said = BTreeSet::new();
         for Use { nearness, module, place } in self.reach(&starts) {
             let Some(package) = case.modules.suppliers(&module).first() else { continue };
-            // Every test imports its runner.
-            if is_standard(&module) || lists(VOCABULARY.test_runners, package) {
+            // Every test imports its runner, but not its private parts.
+            let is_routine = lists(VOCABULARY.test_runners, package)
+                && !module.starts_with('_')
+                && pattern!(r"(?:^|/)(?:conf)?test(?:s|ing)?[_./]|_tests?\.py").is_match(&place);
+            if is_standard(&module) || is_routine {
                 continue;
             }
             if !reached.contains(&package.as_str()) {

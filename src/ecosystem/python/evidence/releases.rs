@@ -23,7 +23,9 @@ pub struct Upgrade {
 
 /// Whether two releases' source could have anything to say about an error.
 pub fn can_settle(error: &str) -> bool {
-    !error.contains("AssertionError") && !error.starts_with("assert ")
+    // A package may word its own refusal as an assertion.
+    let is_prose = pattern!(r"^AssertionError: [A-Z][a-z]+(?: [A-Za-z']+){4}").is_match(error);
+    is_prose || !(error.contains("AssertionError") || error.starts_with("assert "))
 }
 
 impl Witness for Upgrade {
@@ -36,6 +38,7 @@ impl Witness for Upgrade {
             (Rule::NeverDefined, self.never_defined(&text)),
             (Rule::SignatureChanged, self.changed_signature(&text)),
             (Rule::MessageIsNew, self.new_message(case, clue)),
+            (Rule::LineIsNew, self.new_line(case, clue)),
         ];
         for (rule, finding) in findings {
             finding.into_iter().for_each(|text| notes.cite(id, rule, clue, tidy_string(&text)));
@@ -150,6 +153,17 @@ impl Upgrade {
         ))
     }
 
+    /// The innermost of its lines in the traceback.
+    fn new_line(&self, case: &Case, clue: &Clue) -> Option<String> {
+        let own = Owner::Package(self.package.clone());
+        let frame = clue.symptom.frames.iter().rfind(|frame| case.owner(frame) == own)?;
+        let line = frame.source.lines().next()?.trim();
+        let (file, _) = self.new.holding(line).next()?;
+        let (old, new) = (&self.old.version, &self.new.version);
+        let is_new = self.old.holding(line).next().is_none();
+        is_new.then(|| format!("its line that failed is in {new} ({file}), and not in {old}"))
+    }
+
     /// Only the package that raised an error can have written its message.
     fn new_message(&self, case: &Case, clue: &Clue) -> Option<String> {
         let raiser = case.raising_frame(&clue.symptom).map(|(_, owner)| owner);
@@ -164,9 +178,9 @@ impl Upgrade {
         let phrases: Vec<String> = phrases.map(|words| words.join(" ")).collect();
         // What Python itself says stands in no release, but in comments about it.
         let place = clue.symptom.place();
-        if place
-            .is_some_and(|it| !it.source.is_empty() && !pattern!("raise|warn").is_match(&it.source))
-        {
+        if place.is_some_and(|it| {
+            !it.source.is_empty() && !pattern!("raise|warn|assert").is_match(&it.source)
+        }) {
             return None;
         }
         let (file, _) = phrases.iter().find_map(|phrase| self.new.holding(phrase).next())?;

@@ -16,7 +16,8 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         platformdirs filelock distlib colorama greenlet cffi pycparser mdurl trove-classifiers \
         coverage black isort flake8 pycodestyle pyflakes mccabe \
         more-itertools ca-certificates markupsafe itsdangerous blinker markdown-it-py pygments \
-        soupsieve sniffio h11 snowballstemmer imagesize urllib3 execnet",
+        soupsieve sniffio h11 snowballstemmer imagesize urllib3 execnet \
+        setuptools setuptools-scm importlib-metadata importlib-resources mypy-extensions pathspec",
     test_runners: "pytest",
     messengers: "",
     runners: ("pytest tox nox coverage pip uv", Speaker::Other),
