@@ -62,6 +62,9 @@ pub struct Lane {
     capture: Option<Box<OpenBlock>>,
     /// How many more lines belong to the excerpt of the last event.
     excerpt_lines: u64,
+    /// Where the readers' last script was, if it told them nothing of any output. Until a line is
+    /// printed, a further chore would leave them as they are, and `set -x` echoes millions.
+    at_rest_since: Option<Location>,
 }
 
 impl Lane {
@@ -83,6 +86,7 @@ impl Lane {
             printing: None,
             capture: None,
             excerpt_lines: 0,
+            at_rest_since: None,
         }
     }
 
@@ -207,24 +211,46 @@ impl Lane {
     }
 
     fn command(&mut self, script: String, at: Location, recorder: &mut Recorder) {
+        let chore = shell::chore(&script);
+        let last_output = self.recent.lines().next_back().map(|(line, _)| line);
+        if let Some(program) = chore.filter(|_| self.at_rest_since > last_output) {
+            let is_idle = IDLE_PROGRAMS.contains(&program);
+            if !self.in_service_step {
+                self.close_step(recorder);
+                self.step = Some(recorder.steps.open(&script, &self.place, at));
+            }
+            return self.note_command(script, is_idle, at, recorder);
+        }
         if self.in_service_step {
             self.end_output(recorder);
         } else {
             self.start_step(&script, at, recorder);
         }
         let commands = self.read_script(&script, at, recorder);
-        let step = self.open_step(at, recorder);
         let is_idle = commands.iter().all(|command| {
-            IDLE_PROGRAMS.contains(&command.program().as_str()) || shell::is_capture(&command.words)
+            IDLE_PROGRAMS.contains(&command.program().as_ref()) || shell::is_capture(&command.words)
         });
+        // GitLab shows only the first line of a longer script.
+        if !script.ends_with("# collapsed multi-line command") {
+            self.printing = printed::printed_by(&commands, at, self.setup);
+        }
+        let only_assigns = commands.iter().all(|command| command.words.is_empty());
+        self.at_rest_since = (chore.is_some() || only_assigns).then_some(at);
+        self.note_command(script, is_idle, at, recorder);
+    }
+
+    fn note_command(
+        &mut self,
+        script: String,
+        is_idle: bool,
+        at: Location,
+        recorder: &mut Recorder,
+    ) {
+        let step = self.open_step(at, recorder);
         if !self.in_service_step {
             self.is_idle = is_idle;
         } else if !is_idle {
             recorder.steps.own_verdict(Some(step), Outcome::Unknown);
-        }
-        // GitLab shows only the first line of a longer script.
-        if !script.ends_with("# collapsed multi-line command") {
-            self.printing = printed::printed_by(&commands, at, self.setup);
         }
         recorder.steps.command(step, script, at);
     }
@@ -247,6 +273,7 @@ impl Lane {
 
     /// The running command's output is over.
     fn end_output(&mut self, recorder: &mut Recorder) {
+        self.at_rest_since = None;
         self.end_capture(None, recorder);
         if let Some(file) = self.printing.take() {
             if let Some((at, os)) = printed::operating_system(&file) {
@@ -261,6 +288,10 @@ impl Lane {
     fn end_step(&mut self, recorder: &mut Recorder) {
         self.end_output(recorder);
         self.in_service_step = false;
+        self.close_step(recorder);
+    }
+
+    fn close_step(&mut self, recorder: &mut Recorder) {
         if let Some(step) = self.step.take() {
             let outcome = recorder.steps.outcome(step);
             let is_brief = self.recent.lines().nth(MOST_IDLE_LINES).is_none();
@@ -296,7 +327,7 @@ impl Lane {
             },
             (None, None) => return false,
         }
-        recorder.has_capture = true;
+        (recorder.has_capture, self.at_rest_since) = (true, None);
         recorder.excerpts.keep(at, text);
         true
     }

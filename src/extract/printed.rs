@@ -41,7 +41,7 @@ pub fn printed_by(commands: &[Invocation], at: Location, setup: &Setup) -> Optio
     };
     let paths = command.arguments();
     let prints =
-        matches!(command.program().as_str(), "cat" | "type" | "get-content") && !command.redirected;
+        matches!(command.program().as_ref(), "cat" | "type" | "get-content") && !command.redirected;
     (prints && !paths.is_empty() && paths.iter().all(is_source)).then(|| PrintedFile {
         path: paths.join(" "),
         at,

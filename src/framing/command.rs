@@ -96,6 +96,9 @@ impl Continued {
 
 /// The quote that is open after `line`. One in the middle of a word is an apostrophe.
 fn open_quote(mut quote: Option<u8>, line: &[u8]) -> Option<u8> {
+    if memchr::memchr2(b'"', b'\'', line).is_none() {
+        return quote;
+    }
     let mut previous = b' ';
     for &byte in line {
         match quote {

@@ -58,7 +58,9 @@ pub fn after_space(text: &[u8]) -> Option<&[u8]> {
 }
 
 pub fn split_once<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a [u8])> {
-    let at = memchr::memmem::find(text, separator.as_bytes())?;
+    // Building a searcher costs more than searching a line does.
+    let mut starts = memchr::memchr_iter(*separator.as_bytes().first()?, text);
+    let at = starts.find(|at| text[*at..].starts_with(separator.as_bytes()))?;
     Some((&text[..at], &text[at + separator.len()..]))
 }
 

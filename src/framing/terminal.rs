@@ -1,5 +1,7 @@
 //! Removes what a terminal would act on rather than show.
 
+use wide::u8x16;
+
 use super::scan::{after_digits, starts_with_any};
 
 const ESCAPE: u8 = 0x1b;
@@ -15,7 +17,7 @@ const SPELT_ESCAPES: &[&str] = &["^[", "\u{241b}", "\u{fffd}", "\u{2190}", "ESC"
 pub fn strip_escapes(mut line: &[u8], clean: &mut Vec<u8>) {
     clean.clear();
     let mut saved_cursor = None;
-    while let Some(at) = memchr::memchr2(ESCAPE, BACKSPACE, line) {
+    while let Some(at) = next_control(line) {
         clean.extend_from_slice(&line[..at]);
         let rest = &line[at + 1..];
         if line[at] == BACKSPACE {
@@ -41,6 +43,24 @@ pub fn strip_escapes(mut line: &[u8], clean: &mut Vec<u8>) {
     }
     clean.extend_from_slice(line);
     while clean.pop_if(|byte| *byte == b'\r').is_some() {}
+}
+
+/// Colour codes stand so close together that a call to `memchr` seldom pays.
+#[inline]
+fn next_control(text: &[u8]) -> Option<usize> {
+    let mut skipped = 0;
+    while let Some(block) = text[skipped..].first_chunk::<16>() {
+        let [escapes, backspaces] =
+            [ESCAPE, BACKSPACE].map(|it| u8x16::from_array(*block).simd_eq(u8x16::splat(it)));
+        match (escapes | backspaces).to_bitmask() {
+            0 => skipped += block.len(),
+            found => return Some(skipped + found.trailing_zeros() as usize),
+        }
+    }
+    text[skipped..]
+        .iter()
+        .position(|byte| [ESCAPE, BACKSPACE].contains(byte))
+        .map(|at| skipped + at)
 }
 
 /// Whether `text` is one of the markers that GitLab and Travis hide from a terminal.

@@ -74,8 +74,12 @@ pub fn base_name(path: &str) -> &str {
 
 /// A name in lower case, with one hyphen for each run of `-`, `_` and `.`, as PEP 503 has it.
 pub fn hyphenated(name: &str) -> String {
-    let parts: Vec<&str> = name.split(['-', '_', '.']).filter(|part| !part.is_empty()).collect();
-    parts.join("-").to_ascii_lowercase()
+    let mut joined = String::with_capacity(name.len());
+    for part in name.split(['-', '_', '.']).filter(|part| !part.is_empty()) {
+        joined.extend([if joined.is_empty() { "" } else { "-" }, part]);
+    }
+    joined.make_ascii_lowercase();
+    joined
 }
 
 /// `1 package`, `2 packages`.

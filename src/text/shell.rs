@@ -3,6 +3,8 @@
 //! Echoed commands come from many shells, and are often cut or badly quoted, so this never fails,
 //! and a backslash escapes only what it must: `C:\a\b` stays a path.
 
+use std::borrow::Cow;
+
 /// One program and its arguments.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Invocation {
@@ -19,6 +21,9 @@ pub struct Invocation {
     /// Whether it stands under an `if` or after a test, and so may never run.
     pub is_conditional: bool,
 }
+
+/// Room that spares most words a second allocation.
+const USUAL_WORD: usize = 48;
 
 /// Words that only introduce the real program.
 const LEAD_INS: &[&str] = &[
@@ -47,8 +52,11 @@ const LEAD_INS: &[&str] = &[
 
 impl Invocation {
     /// The program's file name in lower case, without folders or `.exe`.
-    pub fn program(&self) -> String {
-        self.words.first().map(|word| program_name(word)).unwrap_or_default()
+    pub fn program(&self) -> Cow<'_, str> {
+        let word = self.words.first().map_or("", String::as_str);
+        // Every reader asks this of every command, and most words are such a name already.
+        let is_plain = word.bytes().all(|byte| !matches!(byte, b'A'..=b'Z' | b'/' | b'\\' | b'.'));
+        if is_plain { word.into() } else { program_name(word).into() }
     }
 
     pub fn arguments(&self) -> &[String] {
@@ -91,7 +99,7 @@ pub fn invocations(script: &str) -> Vec<Invocation> {
     for outer in split(script) {
         match &outer.words[..] {
             [_, flags, inner]
-                if ["sh", "bash"].contains(&outer.program().as_str())
+                if ["sh", "bash"].contains(&outer.program().as_ref())
                     && flags.starts_with('-')
                     && flags.ends_with('c') =>
             {
@@ -159,7 +167,7 @@ fn split(script: &str) -> Vec<Invocation> {
                 chars.next();
                 splitter.end_command();
                 splitter.after_test = splitter.done.last().is_some_and(|last| {
-                    last.is_conditional || ["[", "[[", "test"].contains(&last.program().as_str())
+                    last.is_conditional || ["[", "[[", "test"].contains(&last.program().as_ref())
                 });
             }
             (None, '|', _) => splitter.pipe(),
@@ -193,7 +201,7 @@ struct Splitter {
 
 impl Splitter {
     fn open_word(&mut self) -> &mut String {
-        &mut self.word.get_or_insert((String::new(), self.line)).0
+        &mut self.word.get_or_insert_with(|| (String::with_capacity(USUAL_WORD), self.line)).0
     }
 
     fn push(&mut self, c: char) {
@@ -257,7 +265,7 @@ impl Splitter {
             return;
         }
         let filters =
-            !["tee", "cat", "sort", "ts", "tee-object"].contains(&command.program().as_str());
+            !["tee", "cat", "sort", "ts", "tee-object"].contains(&command.program().as_ref());
         if std::mem::take(&mut self.after_pipe)
             && filters
             && let Some(previous) = self.done.last_mut()
@@ -281,6 +289,33 @@ pub fn quoted(word: &str) -> String {
         return word.to_owned();
     }
     shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+/// The program of a script that is one command, and only handles files or steers the shell.
+pub fn chore(script: &str) -> Option<&str> {
+    let (program, _) = script.split_once(' ').unwrap_or((script, ""));
+    let program = program.trim_matches('\'');
+    let is_chore = matches!(
+        program,
+        "cp" | "mv"
+            | "ln"
+            | "mkdir"
+            | "touch"
+            | "chmod"
+            | "dirname"
+            | "basename"
+            | "readlink"
+            | "["
+            | "[["
+            | "test"
+            | "for"
+            | "case"
+            | "shift"
+            | "true"
+            | ":"
+    );
+    let is_more = |byte| matches!(byte, b';' | b'&' | b'|' | b'\n' | b'(' | b'`');
+    (is_chore && !script.bytes().any(is_more)).then_some(program)
 }
 
 /// Whether these words run `builddrift capture`, perhaps through a wrapper such as `uv run`.

@@ -2,7 +2,7 @@
 
 /// Whether a table of words, written with spaces between them, holds one.
 pub fn lists(table: &str, word: &str) -> bool {
-    table.split(' ').any(|entry| entry == word)
+    table.as_bytes().split(|byte| *byte == b' ').any(|entry| entry == word.as_bytes())
 }
 
 /// The keys of a table whose words include one.
@@ -23,7 +23,14 @@ pub fn words_under(
 }
 
 pub fn starts_with_any(text: impl AsRef<[u8]>, starts: &[&str]) -> bool {
-    starts.iter().any(|start| text.as_ref().starts_with(start.as_bytes()))
+    starts.iter().any(|start| begins(text.as_ref(), start))
+}
+
+/// The first byte settles most cases without a call to `memcmp`.
+#[inline]
+fn begins(text: &[u8], start: &str) -> bool {
+    let start = start.as_bytes();
+    (start.first() == text.first() || start.is_empty()) && text.starts_with(start)
 }
 
 pub fn contains_any(text: &str, parts: &[&str]) -> bool {
@@ -32,5 +39,5 @@ pub fn contains_any(text: &str, parts: &[&str]) -> bool {
 
 /// What follows the first of `starts` that `text` starts with.
 pub fn after_any<'a>(text: &'a str, starts: &[&str]) -> Option<&'a str> {
-    starts.iter().find_map(|start| text.strip_prefix(start))
+    starts.iter().find(|start| begins(text.as_bytes(), start)).map(|start| &text[start.len()..])
 }

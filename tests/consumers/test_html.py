@@ -317,9 +317,16 @@ def test_a_phone_shows_the_last_green_and_the_first_red_whole(report):
     assert page.locator(".timeline td, .timeline td span").evaluate_all(cut) == 0
 
 
-@pytest.mark.parametrize("command", PAGES)
-def test_it_fits_a_desk_and_a_phone_in_the_light_and_the_dark(report, command):
-    page = report(*PAGES[command])
+def proof(folder):
+    (folder / "old.txt").write_text("idna==3.6\nsix==1.15.0\n")
+    (folder / "new.txt").write_text("idna==3.7\nsix==1.16.0\n")
+    command = ["python", "-c", "import six; assert six.__version__ < '1.16', 'too new'"]
+    return ["bisect", folder / "old.txt", folder / "new.txt", "--", *command]
+
+
+@pytest.mark.parametrize("command", [*PAGES, "bisect"])
+def test_it_fits_a_desk_and_a_phone_in_the_light_and_the_dark(report, tmp_path, command):
+    page = report(*(PAGES.get(command) or proof(tmp_path)))
     for width in [1100, 360]:
         page.set_viewport_size({"width": width, "height": 800})
         page.reload()

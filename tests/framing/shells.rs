@@ -96,3 +96,16 @@ fn a_traced_pipeline_keeps_its_first_command() {
 fn a_printed_log_is_output() {
     assert_eq!(packages("$ cat build.txt\nSuccessfully installed six-1.16.0\n"), ["six 1.16.0"]);
 }
+
+#[test]
+fn silent_chores_are_still_steps_and_hide_nothing_that_follows_them() {
+    let chores = "+ mkdir -p out\n+ '[' -f a ']'\n+ cp a out\n";
+    let log = |last: &str| format!("+ pip freeze\nsix==1.16.0\n{chores}{last}");
+    let shown = crate::support::show(log(
+        "+ cp b out\nidna==3.7\n+ pip install clay\nSuccessfully installed clay-1.0\n",
+    ));
+    assert_eq!(crate::support::facts(&shown, "python-package"), ["clay 1.0", "six 1.16.0"]);
+    let red = log("+ cp b out\ncp: cannot stat 'b': No such file or directory\n+ exit 1\n");
+    let report = crate::support::diff(&log(""), &red);
+    assert_eq!(report["behaviour"]["failure"]["step"], "cp b out", "{report:#}");
+}

@@ -116,6 +116,9 @@ fn pair(these: &[Step], others: &[Step]) -> Vec<Option<StepId>> {
         for (id, step) in others.iter().enumerate().filter(|(id, _)| !taken[*id]) {
             waiting.entry(key(step)).or_default().push_back(id);
         }
+        if waiting.is_empty() {
+            break;
+        }
         for (step, twin) in these.iter().zip(&mut twins).filter(|(_, twin)| twin.is_none()) {
             *twin = waiting.get_mut(&key(step)).and_then(VecDeque::pop_front);
             twin.iter().for_each(|twin| taken[*twin] = true);

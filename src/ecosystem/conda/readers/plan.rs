@@ -71,7 +71,7 @@ struct Plan {
 }
 
 pub(super) fn is_conda(command: &Invocation) -> bool {
-    ["conda", "mamba", "micromamba"].contains(&command.program().as_str())
+    ["conda", "mamba", "micromamba"].contains(&command.program().as_ref())
 }
 
 impl Reader for Plan {

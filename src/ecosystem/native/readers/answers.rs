@@ -103,7 +103,7 @@ fn may_print_number(command: &Invocation) -> bool {
         && !program.ends_with("-config");
     command.arguments().iter().any(names_version)
         && !has_banner
-        && !["export", "set"].contains(&program.as_str())
+        && !["export", "set"].contains(&program.as_ref())
         && question(command).is_none()
 }
 

@@ -295,7 +295,7 @@ fn gnu_compiler(text: &str) -> Option<(&'static str, &str)> {
 /// `asdf global python 3.12.1`, which is how Read the Docs picks its tools.
 fn selected(command: &Invocation) -> Option<(&str, &str)> {
     let words: Vec<&str> = command.arguments().iter().map(String::as_str).collect();
-    let (tool, version) = match (command.program().as_str(), words.as_slice()) {
+    let (tool, version) = match (command.program().as_ref(), words.as_slice()) {
         ("asdf", ["global" | "local" | "set", .., tool, version]) => (*tool, *version),
         ("pyenv", ["global" | "local" | "shell", version]) => ("python", *version),
         _ => return None,

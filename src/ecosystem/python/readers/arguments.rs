@@ -294,9 +294,11 @@ impl Call<'_> {
             "install" | "sync" | "add" | "remove" | "update" => {
                 self.run(manager, Target::ActiveOrProject, self.installing(manager))
             }
-            "self" => {
-                self.run(manager, Target::Aside(self.command.program()), self.installing(manager))
-            }
+            "self" => self.run(
+                manager,
+                Target::Aside(self.command.program().into()),
+                self.installing(manager),
+            ),
             "env" | "use" if self.has(&["use"]) => {
                 Some(Action::Choose(Target::Project, python_named(self.words.last()?)))
             }

@@ -167,9 +167,9 @@ fn printer(command: &Invocation) -> Option<Printer> {
         _ => {
             let program = command.program();
             let prints_pins = program == "pip-compile"
-                || (["uv", "poetry", "pdm", "pipenv"].contains(&program.as_str())
+                || (["uv", "poetry", "pdm", "pipenv"].contains(&program.as_ref())
                     && command.has(&["compile", "export", "requirements"]))
-                || (["cat", "type", "head", "tail"].contains(&program.as_str())
+                || (["cat", "type", "head", "tail"].contains(&program.as_ref())
                     && command
                         .arguments()
                         .iter()

@@ -4,7 +4,7 @@ use crate::text::{pattern, shell::Invocation};
 
 /// Of `python3.12`, `/usr/bin/pip3.12` or `py -3.12`.
 pub fn python_of(command: &Invocation) -> Option<String> {
-    match command.program().as_str() {
+    match command.program().as_ref() {
         "py" => python_named(command.arguments().first()?),
         _ => python_named(command.words.first()?),
     }

@@ -1,6 +1,6 @@
 //! pip's installs, from version 6 on. A run is told from the ones that it starts by their indentation.
 
-use super::pip_request::{Satisfied, Wanted};
+use super::pip_request::{Satisfied, Site, Wanted};
 use super::pip_run::PipRun;
 use super::requirement::prefix_of_site;
 use super::{Ending, Subject, python_in_path};
@@ -74,6 +74,7 @@ struct Pip {
     doubtful: Option<PipRun>,
     /// The last name of each folder of `--find-links`.
     links: Vec<String>,
+    site: Site,
 }
 
 impl Reader for Pip {
@@ -92,7 +93,7 @@ impl Reader for Pip {
     fn script(&mut self, commands: &[Invocation], _: Location, _: &mut Events) {
         self.other_installer = commands
             .iter()
-            .any(|command| ["gem", "cpanm", "rvm"].contains(&command.program().as_str()));
+            .any(|command| ["gem", "cpanm", "rvm"].contains(&command.program().as_ref()));
     }
 
     fn end(&mut self, events: &mut Events) {
@@ -132,7 +133,9 @@ impl Pip {
                 return false;
             }
             "Requirement" => {
-                let Some(satisfied) = Satisfied::parse(rest, at) else { return false };
+                let Some(satisfied) = Satisfied::parse(rest, at, &mut self.site) else {
+                    return false;
+                };
                 self.resolving_run(line, events).keep(satisfied);
             }
             "Installing" if rest.starts_with("collected packages") => {

@@ -4,7 +4,7 @@ use super::Entry;
 use super::requirement::{self, archive, is_version, prefix_of_site};
 use crate::ecosystem::python::python_name;
 use crate::model::{Location, PackageSource, Requirement, Requirer};
-use crate::text::base_name;
+use crate::text::{base_name, split_at_first};
 
 /// A `Collecting`, `Processing` or `Obtaining` line.
 pub struct Wanted {
@@ -21,40 +21,49 @@ pub struct Satisfied {
     pub python: Option<String>,
 }
 
+/// The folder that the last such line named, as the next nearly always does, and what it shows.
+#[derive(Default)]
+pub struct Site {
+    path: String,
+    prefix: Option<String>,
+    python: Option<String>,
+}
+
 impl Wanted {
     /// `links` are the folders of `--find-links`.
     pub fn parse(verb: &str, text: &str, links: &[String], at: Location) -> Option<Wanted> {
-        let (what, chain) =
-            text.split_once(" (from ").map_or((text, None), |(what, chain)| (what, Some(chain)));
-        let (named, location) = match (verb, what.split_once(" from "), requirement::split(what)) {
-            (_, Some((name, location)), _) if location.contains(['/', '\\']) => {
-                (requirement::split(name), Some(location.to_owned()))
-            }
-            ("Collecting", _, Some((name, specifier))) => match specifier.strip_prefix('@') {
-                Some(location) => (Some((name, String::new())), Some(location.to_owned())),
-                None => (Some((name, specifier)), None),
-            },
-            // conda-build hides its work folder, and those of Windows often hold a space.
-            ("Processing", ..)
-                if ["$SRC_DIR", "%SRC_DIR%"].contains(&what)
-                    || (what.get(1..3) == Some(":\\") && archive(what).is_none()) =>
-            {
-                (None, Some(what.to_owned()))
-            }
-            _ if what.contains(['/', '\\'])
-                && (verb == "Processing" || what.contains(":/"))
-                && !what.contains(' ') =>
-            {
-                let egg = what
-                    .split_once("#egg=")
-                    .and_then(|(_, egg)| requirement::split(egg.split('&').next()?));
-                (
-                    egg.or(archive(what).map(|(name, _)| (name, String::new()))),
-                    Some(what.to_owned()),
-                )
-            }
-            _ => return None,
-        };
+        let (what, chain) = split_at_first(text, " (from ")
+            .map_or((text, None), |(what, chain)| (what, Some(chain)));
+        let (named, location) =
+            match (verb, split_at_first(what, " from "), requirement::split(what)) {
+                (_, Some((name, location)), _) if location.contains(['/', '\\']) => {
+                    (requirement::split(name), Some(location.to_owned()))
+                }
+                ("Collecting", _, Some((name, specifier))) => match specifier.strip_prefix('@') {
+                    Some(location) => (Some((name, String::new())), Some(location.to_owned())),
+                    None => (Some((name, specifier)), None),
+                },
+                // conda-build hides its work folder, and those of Windows often hold a space.
+                ("Processing", ..)
+                    if ["$SRC_DIR", "%SRC_DIR%"].contains(&what)
+                        || (what.get(1..3) == Some(":\\") && archive(what).is_none()) =>
+                {
+                    (None, Some(what.to_owned()))
+                }
+                _ if what.contains(['/', '\\'])
+                    && (verb == "Processing" || what.contains(":/"))
+                    && !what.contains(' ') =>
+                {
+                    let egg = what
+                        .split_once("#egg=")
+                        .and_then(|(_, egg)| requirement::split(egg.split('&').next()?));
+                    (
+                        egg.or(archive(what).map(|(name, _)| (name, String::new()))),
+                        Some(what.to_owned()),
+                    )
+                }
+                _ => return None,
+            };
         let is_file = location
             .as_deref()
             .is_some_and(|path| !path.contains("://") && archive(path).is_some());
@@ -80,29 +89,32 @@ impl Wanted {
 }
 
 impl Satisfied {
-    pub fn parse(text: &str, at: Location) -> Option<Satisfied> {
-        let (_, text) = text
-            .strip_prefix("already ")
-            .or(text.strip_prefix("not upgraded "))?
-            .split_once(": ")?;
+    pub fn parse(text: &str, at: Location, site: &mut Site) -> Option<Satisfied> {
+        let text = text.strip_prefix("already ").or(text.strip_prefix("not upgraded "))?;
+        let (_, text) = split_at_first(text, ": ")?;
         let (text, version) = match text.strip_suffix(')').and_then(|text| text.rsplit_once(" (")) {
             Some((text, version)) if is_version(version) => (text, Some(version)),
             _ => (text, None),
         };
-        let (text, chain) =
-            text.split_once(" (from ").map_or((text, None), |(text, chain)| (text, Some(chain)));
+        let (text, chain) = split_at_first(text, " (from ")
+            .map_or((text, None), |(text, chain)| (text, Some(chain)));
         let (what, path) = text.rsplit_once(" in ")?;
-        let (name, specifier) = requirement::split(what.split(" from ").next()?)?;
+        let (name, specifier) =
+            requirement::split(split_at_first(what, " from ").map_or(what, |it| it.0))?;
         let specifier = if specifier.starts_with('@') { String::new() } else { specifier };
         // Old pips print no version, but one that meets an exact pin has that version.
         let pinned = specifier.strip_prefix("==").filter(|version| is_version(version));
         let entry = Entry::python(name, version.or(pinned), at);
         let by = requirer(chain, Some(&entry.name));
+        if site.path != path {
+            let (prefix, python) = (prefix_of_site(path), super::python_in_path(path));
+            *site = Site { path: path.to_owned(), prefix, python };
+        }
         Some(Satisfied {
             entry,
             requirement: Requirement { by, specifier, at: Some(at) },
-            prefix: prefix_of_site(path),
-            python: super::python_in_path(path),
+            prefix: site.prefix.clone(),
+            python: site.python.clone(),
         })
     }
 }
@@ -117,7 +129,9 @@ fn requirer(chain: Option<&str>, own_name: Option<&str>) -> Requirer {
     let Some(chain) = chain else { return Requirer::Unstated };
     let links = chain.strip_suffix(')').unwrap_or(chain).split("->").filter_map(|link| {
         if let Some(file) = link.strip_prefix("-r ").or_else(|| link.strip_prefix("-c ")) {
-            return Some(Requirer::File(file.split(" (line ").next().unwrap_or(file).to_owned()));
+            return Some(Requirer::File(
+                split_at_first(file, " (line ").map_or(file, |it| it.0).to_owned(),
+            ));
         }
         if link.ends_with(".toml") {
             return Some(Requirer::File(link.to_owned()));

@@ -43,7 +43,7 @@ impl Reader for Recipes {
 
     fn script(&mut self, commands: &[Invocation], _: Location, _: &mut Events) {
         let echoes = |command: &Invocation| {
-            ["make", "gmake", "just"].contains(&command.program().as_str())
+            ["make", "gmake", "just"].contains(&command.program().as_ref())
                 && !command.has(&["-n", "--dry-run", "help"])
         };
         self.is_running = commands.iter().any(echoes);

@@ -34,7 +34,8 @@ pub fn split(text: &str) -> Option<(&str, String)> {
     let rest = rest.trim_start();
     let rest =
         rest.strip_prefix('[').map_or(Some(rest), |extras| Some(extras.split_once(']')?.1))?;
-    let specifier = rest.split(';').next()?.replace([' ', '(', ')'], "");
+    let mut specifier = rest.split(';').next()?.to_owned();
+    specifier.retain(|c| ![' ', '(', ')'].contains(&c));
     let is_specifier =
         specifier.is_empty() || specifier.starts_with(['=', '<', '>', '!', '~', '@']);
     (is_name(name) && is_specifier).then_some((name, specifier))

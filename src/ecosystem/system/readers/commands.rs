@@ -66,7 +66,7 @@ fn visibility(command: &Invocation) -> Option<Ending> {
     let changes =
         command.has(&["install", "add", "upgrade", "dist-upgrade", "build-dep", "builddep"]);
     let is_quiet = command.has(&["-q", "--quiet", "-qy", "-yq"]);
-    match (command.program().as_str(), words.as_slice()) {
+    match (command.program().as_ref(), words.as_slice()) {
         ("dpkg" | "dpkg-query", ["-l" | "--list"])
         | ("apt" | "apk" | "dnf" | "dnf5" | "yum", ["list", "--installed" | "installed" | "-I"]) => {
             (!command.redirected).then_some(Ending::Listing)

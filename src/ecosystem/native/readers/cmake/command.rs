@@ -101,7 +101,7 @@ impl Configure {
         let is_teatime = before.iter().any(|word| word.ends_with("teatime.py"));
         let is_wrapped = is_teatime
             || command.words.first().is_some_and(|word| is_cmake(word))
-            || WRAPPERS.contains(&command.program().as_str())
+            || WRAPPERS.contains(&command.program().as_ref())
                 && !before.iter().any(|word| ["install", "add", "create"].contains(&word.as_str()));
         let is_other_mode = |word: &String| {
             OTHER_MODES.contains(&word.split('=').next().unwrap_or(word))

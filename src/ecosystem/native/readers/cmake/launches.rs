@@ -46,19 +46,19 @@ impl Reader for Launches {
         let inner: Vec<Invocation> = commands.iter().flat_map(inner_commands).collect();
         let commands = commands.iter().chain(&inner);
         let closes =
-            |command: &Invocation| ["fi", "esac", "done"].contains(&command.program().as_str());
+            |command: &Invocation| ["fi", "esac", "done"].contains(&command.program().as_ref());
         let mut blocks_ahead = commands.clone().filter(|command| closes(command)).count();
         let mut found: Vec<Configure> = Vec::new();
         let mut folder = None;
         let mut is_preamble = true;
         for command in commands {
             // No block opens before a command has run that could be its condition.
-            is_preamble &= matches!(command.program().as_str(), "" | "export" | "set");
+            is_preamble &= matches!(command.program().as_ref(), "" | "export" | "set");
             // The words that open a block are gone by now, so all before its end may be inside it.
             let is_conditional = blocks_ahead > 0 && !is_preamble;
             blocks_ahead -= usize::from(closes(command));
             self.variables.follow(command, !is_conditional);
-            if matches!(command.program().as_str(), "cd" | "pushd" | "popd") {
+            if matches!(command.program().as_ref(), "cd" | "pushd" | "popd") {
                 folder = self.variables.expanded(command).arguments().last().cloned();
             }
             let Some(mut configure) = self.configure(command, at) else { continue };
@@ -101,7 +101,7 @@ impl Launches {
     /// The options that a Python build would hand to CMake.
     fn delegated(&self, command: &Invocation, at: Location) -> Option<Configure> {
         let program = command.program();
-        if !starts_with_any(program, &["pip", "python", "uv"]) {
+        if !starts_with_any(&*program, &["pip", "python", "uv"]) {
             return None;
         }
         let at = at.plus(command.word_lines[0]);

@@ -22,7 +22,7 @@ impl Variables {
     /// Follows a command that only sets variables. One that may not have run leaves them unknown.
     pub fn follow(&mut self, command: &Invocation, surely_runs: bool) {
         let windows = windows_assignment(command);
-        let words = match command.program().as_str() {
+        let words = match command.program().as_ref() {
             _ if windows.is_some() => windows.as_slice(),
             "" => &command.assignments,
             "export" | "local" | "declare" | "readonly" | "unset" | "for" | "read" => {

@@ -113,7 +113,7 @@ impl Reader for Flags {
 
     fn script(&mut self, commands: &[Invocation], at: Location, events: &mut Events) {
         let has_branches =
-            commands.iter().any(|command| matches!(command.program().as_str(), "fi" | "esac"));
+            commands.iter().any(|command| matches!(command.program().as_ref(), "fi" | "esac"));
         let mut lists = commands.iter().flat_map(exported_lists);
         // The script alone does not say which branch ran.
         let is_unsure =
@@ -194,7 +194,7 @@ fn builds(text: &str) -> bool {
 /// The lists of targets that a command puts in the environment.
 fn exported_lists(command: &Invocation) -> Vec<TargetList> {
     let windows = windows_assignment(command);
-    let exports = matches!(command.program().as_str(), "export" | "env" | "make");
+    let exports = matches!(command.program().as_ref(), "export" | "env" | "make");
     let exported = if exports { command.arguments() } else { &[] };
     let assignments = command.assignments.iter().chain(exported).chain(&windows);
     let pairs = assignments.filter_map(|assignment| assignment.split_once('='));
