@@ -15,12 +15,23 @@ const MOST_ENTRIES: usize = 2_000;
 const END: &str = "END_OF_FILE";
 
 /// `is_self_contained` where the command needs no more than the files that it leads to by name.
-pub fn fetch_sources(folder: &Path, command: &str, is_self_contained: bool) -> Vec<String> {
+/// What lies at `output` is a result, and may be private.
+pub fn fetch_sources(
+    folder: &Path,
+    command: &str,
+    output: Option<&Path>,
+    is_self_contained: bool,
+) -> Vec<String> {
     let is_source = pattern!(concat!(
         r"\.(?:pyx?|sh|c|cc|cpp|cxx|h|hpp|cu|hip|[fF]9?0?|cmake|rst)$",
         r"|(?:^|/)(?:CMakeLists\.txt|Makefile|meson\.build|pyproject\.toml|setup\.cfg|pytest\.ini)$",
     ));
-    let files = files(folder);
+    let mut files = files(folder);
+    let output = output.and_then(|path| path.canonicalize().ok());
+    files.retain(|name, _| {
+        let path = folder.join(name).canonicalize().unwrap_or_default();
+        output.as_ref().is_none_or(|output| !path.starts_with(output))
+    });
     let mut chosen = Vec::from_iter(
         files.iter().filter(|(name, _)| !is_self_contained && is_source.is_match(name)),
     );
@@ -50,7 +61,8 @@ fn files(folder: &Path) -> BTreeMap<String, Option<String>> {
             .any(|it| entry.path().join(it).exists());
         entry.depth() == 0
             || !(is_made
-                || pattern!(r"^\.|^__pycache__$").is_match(&entry.file_name().to_string_lossy()))
+                || pattern!(r"^\.|^(?:__pycache__|build)$")
+                    .is_match(&entry.file_name().to_string_lossy()))
     };
     let entries = WalkDir::new(folder)
         .sort_by_file_name()

@@ -48,8 +48,11 @@ pub fn tidy_option(name: &str, value: &str) -> String {
 /// [`str::split_once`] for paths that many lines take. That one first builds a searcher, which
 /// costs more than searching a line does.
 pub fn split_at_first<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &'a str)> {
-    let (&first, bytes) = (mark.as_bytes().first()?, text.as_bytes());
-    let mut starts = text.contains(mark).then(|| memchr::memchr_iter(first, bytes))?;
+    let (&last, bytes) =
+        (mark.as_bytes().trim_ascii_end().last().or(mark.as_bytes().last())?, text.as_bytes());
+    // The mark's last byte that is no space is rarer in a line than its first.
+    let offset = memchr::memrchr(last, mark.as_bytes())?;
+    let mut starts = memchr::memchr_iter(last, bytes).filter_map(|at| at.checked_sub(offset));
     let at = starts.find(|at| bytes[*at..].starts_with(mark.as_bytes()))?;
     Some((&text[..at], &text[at + mark.len()..]))
 }

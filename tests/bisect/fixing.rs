@@ -43,12 +43,30 @@ fn an_entry_of_a_requirements_file_keeps_all_that_still_holds() {
             "clay\nKiln[gas] >= 1, <9 ; os_name == 'posix'  # hot\n",
             "clay\nWHY\nKiln[gas] >= 1, <2 ; os_name == 'posix'  # hot\n",
         ),
+        ("kiln>=1; os_name == 'nt'\n", "kiln>=1; os_name == 'nt'\nWHY\nkiln<2\n"),
+        (
+            "kiln<1; python_version < '3'\nkiln; python_version >= '3'\n",
+            "kiln<1; python_version < '3'\nWHY\nkiln<2; python_version >= '3'\n",
+        ),
         ("kiln==2.0\n", "WHY\nkiln<2\n"),
         ("kiln-tools>=3", "kiln-tools>=3\nWHY\nkiln<2\n"),
         ("\u{feff}kiln\r\nclay\r\n", "\u{feff}WHY\r\nkiln<2\r\nclay\r\n"),
     ] {
         assert_becomes("-r requirements/ci.txt", "requirements/ci.txt", before, after);
     }
+}
+
+#[test]
+fn beside_a_bug_report_the_change_is_told_and_the_compared_file_is_not_quoted() {
+    let (workshop, index) = (workshop("-r requirements.txt"), MockIndex::of_files(KILN));
+    workshop.0.write("requirements.txt", "kiln\n").write("out.txt", "precious");
+    let options =
+        ["--fix", "--compare", "out.txt", "--format", "markdown", "--index-url", &index.url()];
+    let run =
+        workshop.text(&options, "if has kiln '2.*'; then echo hot; else echo warm; fi > out.txt");
+    assert_says(&run.stderr, "+kiln<2");
+    assert_says(&run.stdout, "out.txt is not what it writes with the good version");
+    assert!(!run.stdout.contains("precious"), "{run:?}");
 }
 
 #[test]

@@ -55,13 +55,13 @@ fn ctrl_c_in_any_trial_leaves_the_projects_files_as_they_were() {
             echo >> runs; if [ $(wc -l < runs) = {last_run} ]; then kill -INT $PPID; sleep 600; fi"
         );
         workshop.0.write("runs", "");
-        workshop.text(&options, &script);
+        let run = workshop.text(&options, &script);
         assert_eq!(workshop.0.read("out.txt"), "mine");
         assert!(workshop.is_tidy() && !workshop.0.path("pots.egg-info").exists());
         if workshop.0.read("runs").len() < last_run {
             assert_says(&workshop.0.read("requirements.txt"), "kiln<2");
             break;
         }
-        assert_eq!(workshop.0.read("requirements.txt"), "kiln\n");
+        assert_eq!((run.code, &*workshop.0.read("requirements.txt")), (2, "kiln\n"));
     }
 }

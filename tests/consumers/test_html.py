@@ -38,7 +38,7 @@ def report(browser, builddrift, tmp_path):
     def open_report(*arguments, **settings):
         file = tmp_path / "report.html"
         codes = (0, 1) if arguments[0] == "check" else (0,)
-        file.write_text(builddrift(*arguments, "--format", "html", codes=codes))
+        file.write_text(builddrift(arguments[0], "--format", "html", *arguments[1:], codes=codes))
         page = browser.new_page(offline=True, **settings)
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: errors.append(message.text))

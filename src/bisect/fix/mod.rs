@@ -118,15 +118,18 @@ fn constraint(
     };
     let reason = format!("the build needs {name}, which nothing else brings any more{error}");
     let requirement = old.map(|_| Constraint { bound: Bound::Any, reason, ..plain.clone() });
-    // A constraints file installs nothing, so a requirement needs a place in the project.
-    if requirement.as_ref().is_some_and(|it| runner.place(&[it.clone()]).declined.is_empty()) {
-        return Ok(requirement);
-    }
     let candidate = &runner.plan.candidates[member];
     let bringer = runner.rebuilders.iter().find_map(|it| it.bringer(candidate));
     let is_it =
         |it: &super::Candidate| bringer.as_ref().is_some_and(|name| it.is(change.kind, name));
-    let Some(bringer) = runner.plan.candidates.iter().position(is_it) else {
+    let bringer = runner.plan.candidates.iter().position(is_it);
+    // Its old release brings it back, and that is to be held anyway.
+    if bringer.is_some_and(|it| runner.plan.culprits(&runner.trials, cause).contains(&it)) {
+        return Ok(None);
+    }
+    // A constraints file installs nothing, so a requirement needs a place in the project.
+    let has_place = |it: &Constraint| runner.place(std::slice::from_ref(it)).declined.is_empty();
+    let Some(bringer) = bringer.filter(|_| !requirement.as_ref().is_some_and(has_place)) else {
         return Ok(requirement);
     };
     let search = |runner: &mut Runner, _: &Mix, _| first_bad::search(runner, &rest, bringer);

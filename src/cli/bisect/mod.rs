@@ -18,7 +18,7 @@ use crate::diff::Diff;
 use crate::ecosystem::RebuildArgs;
 use crate::model::Snapshot;
 use crate::report::bisect::{Bisection, bug_report, document, json::BisectJson};
-use crate::text::pattern;
+use crate::text::{pattern, shell, tidy_string};
 use crate::{ecosystem, explain};
 pub use experiment::experiment;
 
@@ -40,7 +40,7 @@ Examples:
   builddrift bisect old.log new.log -- sh -c \\
     'cmake -C \"$BUILDDRIFT_CMAKE_INIT\" -B \"$BUILDDRIFT_BUILD_DIR\" && cmake --build \"$BUILDDRIFT_BUILD_DIR\"'
 
-Exit status: 0 with a proof, 2 without.";
+Exit status: 0 with a proof, 2 without, or if Ctrl-C cuts --fix short.";
 
 /// Rebuild two builds' environments, prove which change breaks a command, and fix it
 #[derive(clap::Args)]
@@ -184,9 +184,15 @@ impl Args {
             let sources = bisect::fetch_sources(
                 Path::new("."),
                 &bisection.command(),
+                self.compare.as_deref(),
                 is_python && !rebuild.installs_project(),
             );
-            [sources, experiment.sequel.recipe.clone(), vec![bisection.command()]].concat()
+            let result = self.compare.iter().map(|path| {
+                let path = shell::quoted(&path.to_string_lossy());
+                format!("# It passes, but {path} is not what it writes with the good version.")
+            });
+            let run = [bisection.command()].into_iter().chain(result).collect();
+            [sources, experiment.sequel.recipe.clone(), run].concat()
         };
         let is_proved = !experiment.cause().is_empty();
         let document = || match self.format {
@@ -199,7 +205,23 @@ impl Args {
         if self.fix && is_proved && !bisection.fix().is_some_and(Fix::is_verified) {
             output::warning("--fix changed nothing, since no constraint was verified");
         }
-        Ok(conclude(&bisection))
+        // A bug report has no place for what happened to the project.
+        if matches!(self.format, Format::Markdown)
+            && let Some(fix) = bisection.fix().filter(|_| bisection.is_written)
+        {
+            for edit in &fix.placement.edits {
+                output::note(format_args!(
+                    "--fix made this change:\n{}",
+                    tidy_string(&edit.diff())
+                ));
+            }
+            for (constraint, place) in &fix.placement.declined {
+                output::note(format_args!("add `{constraint}` {place}"));
+            }
+        }
+        let exit = conclude(&bisection);
+        let is_cut_short = self.fix && !bisection.is_written && bisect::process::is_interrupted();
+        Ok(if is_cut_short { Exit::Error } else { exit })
     }
 
     fn options(&self) -> Result<Options> {

@@ -164,6 +164,10 @@ table! {
     Medium 22 { IncludingHeader: "Its header brings in the header that fails.", }
     Weak 24 { TestMachinery: "It runs the tests, and the error is about how they are collected or set up.", }
     Weak 20 { LineIsNew: "Its line that failed is in its new release, and not in its old one.", }
+    Weak 20 {
+        TestNamed: "The test that failed is named after it.",
+        PluginTopic: "It extends the step's program, and the message speaks of what it deals with.",
+    }
     Weak 20 { Complainant: "It is the step's program, and complains in its own words.", }
     Weak 18 { UnrelatedConflict: "The installer reports a new conflict elsewhere.", }
     Weak 18 { Switched: "It switched a feature.", }
@@ -266,7 +270,7 @@ pub const SILENCES: &[Silence] = &[
     // Once it is known whose module is missing, other names only say who wanted it.
     Silence {
         by: &[MISSING],
-        of: &[NAMED, LESS_NAMED, &[CalledInSource, InSource, ClassInSource]],
+        of: &[NAMED, LESS_NAMED, &[CalledInSource, InSource, ClassInSource, ImportedOnLine]],
         whose: Whose::Anyones,
         leaves: None,
     },
@@ -289,6 +293,13 @@ pub const SILENCES: &[Silence] = &[
         of: &[&[RuntimeDeprecation, Mentioned, ClassNamed]],
         whose: Whose::Own,
         leaves: None,
+    },
+    // A package may hand on the class of another, which is then the one that refuses the call.
+    Silence {
+        by: &[&[ClassInterface, NamesakeClass]],
+        of: &[&[CalledInSource]],
+        whose: Whose::Others,
+        leaves: Some(InSource),
     },
     // A warning that depends on the compiler may quote any library's types.
     Silence {

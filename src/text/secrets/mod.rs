@@ -9,7 +9,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 pub const MASK: &str = "****";
 
-/// Text with none of these, and no `@`, holds no credential. Most text has none.
+/// Text with none of these, and no `@` beside a `:`, holds no credential. Most text has none.
 static NAMES: LazyLock<AhoCorasick> = LazyLock::new(|| search(named::HINTS.to_vec()));
 static SHAPES: LazyLock<AhoCorasick> =
     LazyLock::new(|| search(shaped::hints().copied().filter(|hint| *hint != "@").collect()));
@@ -29,7 +29,7 @@ fn search(hints: Vec<&str>) -> AhoCorasick {
 /// The text with its credentials masked, or `None` if it holds none.
 pub fn mask(text: &str) -> Option<String> {
     let mut secrets = named::find(text, NAMES.find_iter(text).map(|hint| hint.start()));
-    if text.contains('@') || SHAPES.is_match(text) {
+    if (text.contains('@') && text.contains(':')) || SHAPES.is_match(text) {
         secrets.extend(shaped::find(text));
     }
     secrets.sort_by_key(|secret| secret.start);

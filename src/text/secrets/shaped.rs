@@ -190,9 +190,7 @@ pub fn hints() -> impl Iterator<Item = &'static &'static str> {
 }
 
 pub fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let applies = |rule: &&Shape| {
-        rule.hints.iter().any(|hint| text.contains(hint)) && text.contains(rule.needs)
-    };
+    let applies = |rule: &&Shape| text.contains(rule.needs) && contains_any(text, rule.hints);
     let found = RULES.iter().filter(applies).flat_map(|rule| (rule.pattern)().captures_iter(text));
     let secrets = found.filter_map(|groups| groups.iter().skip(1).flatten().next());
     let is_secret = |value: &str| value != "git" && !is_reference(value.trim_matches(['"', '\'']));

@@ -86,6 +86,6 @@ impl Expert for Python {
     }
 
     fn case_rules(&self) -> &'static [OfCase] {
-        &[packaging::weigh_program]
+        &[packaging::weigh_program, runner::weigh_names]
     }
 }

@@ -1,10 +1,41 @@
-//! The error is about how tests are collected and set up, which is the test runner's doing.
+//! What the failing step's program, its plugins and its tests' names say.
 
 use super::missing::Lack;
-use super::vocabulary::VOCABULARY;
-use crate::explain::expert::{Case, Clue, Notes, Owner, Role, Rule};
+use super::vocabulary::{VOCABULARY, plugin_host};
+use crate::ecosystem::python::PYTHON_PACKAGE;
+use crate::explain::expert::{Case, Clue, Notes, Owner, Reason, Role, Rule, program};
 use crate::text::pattern;
 
+/// A test is named after what it tests, and a plugin after what it deals with.
+pub fn weigh_names(case: &Case, notes: &mut Notes) {
+    let Some((breakdown, clue)) = case.breakdown.zip(case.clues.first()) else { return };
+    let words = |text: &str| {
+        let words = pattern!("[A-Z]?[a-z0-9]+|[A-Z]+").find_iter(text);
+        Vec::from_iter(words.map(|word| word.as_str().to_ascii_lowercase()))
+    };
+    let mut tests = case.builds.new.behaviour.failed_tests.iter();
+    if let Some(test) = tests.find(|test| test.step == breakdown.step) {
+        let name = test.name.split('[').next().unwrap_or_default();
+        let suppliers = words(name).into_iter().filter_map(|word| case.supplier(&word));
+        for id in suppliers.filter(|id| case.candidate(*id).change().kind == PYTHON_PACKAGE) {
+            let text = "the test that failed is named after it";
+            notes.add(id, Rule::TestNamed, Reason::in_new(text, test.at));
+        }
+    }
+    let (programs, said) = (program::of_step(case), words(&clue.symptom.headline()));
+    for (id, candidate) in case.candidates.known() {
+        let name = &candidate.change().name;
+        if let Some(host) = plugin_host(name).filter(|host| programs.iter().any(|it| it == host))
+            && let Some((_, topic)) = name.rsplit_once('-')
+            && said.iter().any(|word| word == topic)
+        {
+            let text = format!("it extends {host}, and {} speaks of `{topic}`", clue.noun());
+            notes.cite(id, Rule::PluginTopic, clue, text);
+        }
+    }
+}
+
+/// How tests are collected and set up is the runner's doing.
 pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     let symptom = &clue.symptom;
     if clue.role != Role::Main || !case.runs_tests() {

@@ -17,7 +17,8 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         coverage black isort flake8 pycodestyle pyflakes mccabe \
         more-itertools ca-certificates markupsafe itsdangerous blinker markdown-it-py pygments \
         soupsieve sniffio h11 snowballstemmer imagesize urllib3 execnet \
-        setuptools setuptools-scm importlib-metadata importlib-resources mypy-extensions pathspec",
+        setuptools setuptools-scm importlib-metadata importlib-resources mypy-extensions pathspec \
+        pre-commit identify nodeenv tox virtualenv twine",
     test_runners: "pytest",
     messengers: "",
     runners: ("pytest tox nox coverage pip uv", Speaker::Other),

@@ -20,7 +20,7 @@ use std::time::Duration;
 use url::Url;
 
 pub use dates::{release_dates, release_times};
-pub use inference::infer;
+pub use inference::{infer, markers};
 pub use metadata::declared_requirements;
 pub use project::{File, Project, Release};
 pub use study::{requirements, upgrades};

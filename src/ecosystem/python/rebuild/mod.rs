@@ -24,7 +24,7 @@ pub use command::{trial_command, unfit_for_trials};
 pub use settings::Settings;
 
 use super::{PYTHON_PACKAGE, version_in};
-use crate::bisect::Setup;
+use crate::bisect::{Departure, Setup};
 use crate::diff;
 use crate::model::{Coverage, Fact, Role, Scope, Section, Snapshot};
 use backends::Backends;
@@ -90,10 +90,11 @@ pub fn plan(
             .map(|asked| format!("--python {asked} is not used: the logged Python is installed"));
     }
     setup.plan.candidates.extend(plan.candidates);
-    setup.plan.departures.extend(plan.departures);
+    let is_installed = |it: &Departure| settings.project.is_some() && it.how == packages::PROJECT;
+    setup.plan.departures.extend(plan.departures.into_iter().filter(|it| !is_installed(it)));
     setup.plan.installers.push(installer.name());
     setup.warnings.extend(installer.index_warning().map(str::to_owned));
-    let requirements = Requirements::of(new, settings.folder(), project);
+    let requirements = Requirements::of(new, &setup.plan.runtime.new, settings.folder(), project);
     let trials =
         Trials::new(settings.clone(), installer, pythons, packages, backends, requirements);
     setup.rebuilders.push(Box::new(trials));

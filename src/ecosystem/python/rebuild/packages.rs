@@ -10,6 +10,8 @@ use crate::model::{
     Change, ChangeKind, Coverage, Fact, PackageSource, Remedy, Section, Side, Value,
 };
 
+pub const PROJECT: &str = "it is the project itself, which only --project installs";
+
 /// What an environment should have under one name.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Want {
@@ -76,7 +78,7 @@ impl Packages {
         if project == Some(name)
             || [&old, &new].into_iter().filter_map(Side::present).any(is_project)
         {
-            return Some("it is the project itself, which only --project installs".to_owned());
+            return Some(PROJECT.to_owned());
         }
         // Unknown is not absent, so both environments get the one version that is known.
         let hold = |pin: Pin, input, why| {

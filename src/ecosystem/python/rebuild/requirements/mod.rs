@@ -8,12 +8,12 @@ mod place;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use pep508_rs::ExtraName;
+use pep508_rs::{ExtraName, MarkerEnvironment, MarkerTree};
 
 use super::environment::Declared;
 use super::packages::Want;
 use crate::bisect::{Bound, Constraint, Placement};
-use crate::ecosystem::python::{SEED_PACKAGES, python_name};
+use crate::ecosystem::python::{SEED_PACKAGES, index, python_name};
 use crate::lockfile::yaml::ENVIRONMENT_FILES;
 use crate::model::Snapshot;
 use crate::text::pattern;
@@ -27,6 +27,7 @@ pub struct Requirements {
     project: Option<String>,
     /// `None` where the build does not show its installs, and the usual files stand in.
     install: Option<Install>,
+    markers: Option<MarkerEnvironment>,
 }
 
 /// The lists that a build reads.
@@ -46,8 +47,14 @@ pub struct Request {
 }
 
 impl Requirements {
-    pub fn of(build: &Snapshot, folder: &Path, project: Option<String>) -> Requirements {
-        Requirements { folder: folder.to_owned(), project, install: Install::of(build, folder) }
+    pub fn of(build: &Snapshot, python: &str, folder: &Path, project: Option<String>) -> Self {
+        let markers = index::markers(build, python.parse().ok().as_ref());
+        Requirements {
+            folder: folder.to_owned(),
+            project,
+            install: Install::of(build, folder),
+            markers,
+        }
     }
 
     /// What the project's own build asks for.
@@ -89,7 +96,15 @@ impl Requirements {
             found.flatten().for_each(|path| lists.add_file(&path, Role::Unread, placement));
         }
         self.add_pyproject(&mut lists, install, placement);
+        lists.all.iter_mut().for_each(|list| list.entries.retain(|it| self.applies(&it.text)));
         lists
+    }
+
+    /// A bound on an entry for another platform or Python would bind nothing in this build.
+    fn applies(&self, entry: &str) -> bool {
+        let marker = entry.split_once(';').map(|(_, marker)| marker);
+        let marker = marker.and_then(|it| it.parse::<MarkerTree>().ok());
+        marker.is_none_or(|it| it.evaluate_optional_environment(self.markers.as_ref(), &[]))
     }
 
     fn add_pyproject(&self, lists: &mut Lists, install: &Install, placement: &Placement) {
