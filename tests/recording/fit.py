@@ -8,11 +8,13 @@ The held-out pairs are passed over. It asks the index that pip is set up to use.
 
 The model is a conditional logit: a candidate's chance of being the cause grows e-fold with
 every SCALE points of its evidence. Each row of the table is drawn towards the usual points
-of its strength, and one that fewer than FEWEST culprits bear on is left as it is.
+of its strength. One that fewer than FEWEST culprits bear on is left as it is, and so is a
+strong one: that is nearly always right, so any large number would fit it.
 """
 
 import argparse
 import hashlib
+import itertools
 import json
 import math
 import os
@@ -28,11 +30,13 @@ TABLE = ROOT / "src/explain/evidence/table.rs"
 ROW = re.compile(r"(?m)^    (Strong|Medium|Weak|TieBreak) (\d+) \{((?:\s+\w+: \".*\",)+)")
 
 SCALE = 10
-USUAL = {"Strong": 75, "Medium": 32, "Weak": 12, "TieBreak": 9}
+USUAL = {"Medium": 32, "Weak": 12, "TieBreak": 9}
 # How far from the usual a row is expected to lie, as a share of it.
 SPREAD = 0.6
 FEWEST = 4
-ROUNDS = 2000
+ROUNDS = 150
+# Degrees of one kind of evidence. Each is worth a point more than the one before it, at least.
+NEARER = ["behind-import", "imported", "used-by-failing-code", "imported-on-line"]
 
 # Each row's share of its points, by the row's first rule.
 Evidence = dict[str, float]
@@ -161,15 +165,21 @@ def fit(samples: list[Sample], rows: dict[str, Row]) -> dict[str, float]:
     for it in samples:
         for row in (row for each in it.candidates for row in each.evidence if it.mode != "chosen"):
             culprits[row].add(it.culprit)
-    usual = {name: USUAL[rows[name].strength] for name in culprits if len(culprits[name]) >= FEWEST}
+    known = [name for name in culprits if len(culprits[name]) >= FEWEST]
+    usual = {name: USUAL[rows[name].strength] for name in known if rows[name].strength in USUAL}
     points = {name: row.points for name, row in rows.items()} | usual
+    # Gradient ascent, with shorter strides for the rows that more culprits pull at.
+    stride = {name: 2 * SCALE**2 / (len(culprits[name]) + SCALE) for name in usual}
     for _ in range(ROUNDS):
         total = {name: (mean - points[name]) / (SPREAD * mean) ** 2 for name, mean in usual.items()}
         for it in samples:
             for name, amount in slope(it, points).items():
                 if name in total:
                     total[name] += amount / math.sqrt(alike[it.culprit, it.mode])
-        points |= {name: max(0, points[name] + 2 * amount) for name, amount in total.items()}
+        points |= {name: max(0, points[name] + stride[name] * total[name]) for name in usual}
+        for far, near in itertools.pairwise(NEARER):
+            lack = max(0, points[far] + 1 - points[near]) / 2
+            points |= {far: points[far] - lack, near: points[near] + lack}
     return points
 
 

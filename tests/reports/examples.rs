@@ -31,7 +31,8 @@ fn workplace(page: &Path) -> Scratch {
         names.split(' ').for_each(|name| copy(name, from));
     }
     if page.ends_with("cargo.md") {
-        ["Cargo.lock", "old/Cargo.lock"].map(|name| copy(name, "inventories/Cargo.lock"));
+        copy("Cargo.lock", "inventories/Cargo.lock");
+        copy("old/Cargo.lock", "inventories/Cargo.lock");
         copy("build.log", "pairs/rand-09-distributions/new.log");
     } else if page.ends_with("native.md") {
         scratch.write("builddrift.toml", blocks(&read(page), "toml")[0]);

@@ -44,6 +44,7 @@ macro_rules! table {
     };
 }
 
+// `tests/recording/fit.py` writes the points of the rows that natural Python pairs bear on.
 // Of two reasons that are worth the same, the one that stands higher here is given first.
 table! {
     Strong 120 {
@@ -112,7 +113,7 @@ table! {
     Medium 60 { UnlistedModule: "A module is missing, and a package of this name usually supplies it.", }
     Medium 55 { PartlyNamed: "Its name is part of a longer name in the message.", }
     Medium 55 { Strictness: "The option decides which warnings count, beside a new compiler.", }
-    Medium 45 { ImportedOnLine: "The failing line uses a name that the project imports from it.", }
+    Medium 31 { ImportedOnLine: "The failing line uses a name that the project imports from it.", }
     Medium 40 {
         SystemName: "The error is about a name of the C library.",
         GeneratedFile: "The error is in a file that it reads or writes.",
@@ -142,13 +143,13 @@ table! {
         NoRelease: "No release of a package could be found for this interpreter.",
         BuildBackend: "The message is about a built package, and it builds packages.",
     }
-    Medium 30 {
+    Medium 47 {
         UnlistedBuilder: "The error arose in its code, in a build environment that is not listed.",
         RaisingFrame: "The error arose in its code.",
         DeclaringHeader: "The error is about what its headers or source declare.",
         RaisedInRuntime: "The error arose in the standard library.",
     }
-    Medium 28 { InSource: "The failing line uses it.", }
+    Medium 31 { InSource: "The failing line uses it.", }
     Medium 26 {
         NamesakeClass: "A class lacks a member or refuses a call, and it has one of that name.",
         ClassNamed: "The message names a class, and it has one of that name.",
@@ -160,11 +161,11 @@ table! {
         MovedWithFeature: "It came or went together with a feature.",
     }
     Medium 22 { AnnouncedVersion: "The message speaks of a version that it reaches.", }
-    Weak 30 { UsedByFailingCode: "The code that failed, or code that it calls, uses it.", }
+    Weak 15 { UsedByFailingCode: "The code that failed, or code that it calls, uses it.", }
     Medium 22 { IncludingHeader: "Its header brings in the header that fails.", }
     Weak 24 { TestMachinery: "It runs the tests, and the error is about how they are collected or set up.", }
-    Weak 20 { LineIsNew: "Its line that failed is in its new release, and not in its old one.", }
-    Weak 20 {
+    Weak 12 { LineIsNew: "Its line that failed is in its new release, and not in its old one.", }
+    Weak 17 {
         TestNamed: "The test that failed is named after it.",
         PluginTopic: "It extends the step's program, and the message speaks of what it deals with.",
     }
@@ -185,20 +186,20 @@ table! {
         RunsCheck: "A check that no longer passes is compiled or linked with it.",
     }
     Weak 14 { BeingBuilt: "The error arose while it was being built.", }
-    Weak 12 { ExceptionClass: "The class of the exception or warning is its own.", }
+    Weak 14 { ExceptionClass: "The class of the exception or warning is its own.", }
     Weak 12 {
         InstallsForRuntime: "An install failed, and what can be installed depends on it.",
         Program: "It is the step's program.",
     }
-    Weak 12 {
+    Weak 11 {
         WarnedCall: "The warning is about a call in its code.",
         CallingFrame: "It called the code in which the error arose.",
     }
-    Weak 12 { Imported: "The modules that failed import it, or import others that do.", }
-    Weak 9 { BehindImport: "A package that the failing code imports requires it.", }
+    Weak 14 { Imported: "The modules that failed import it, or import others that do.", }
+    Weak 12 { BehindImport: "A package that the failing code imports requires it.", }
     Weak 9 { Messenger: "It is the tool that met the error, and no more is known.", }
     Weak 9 { JudgesSource: "Which code or scripts are accepted depends on it.", }
-    Weak 9 { ProjectNamesake: "The project is named after it, as an extension is.", }
+    Weak 20 { ProjectNamesake: "The project is named after it, as an extension is.", }
     Weak 9 { WentBack: "It was downgraded.", }
     Weak 8 { JustReleased: "It was released in the two weeks before the build.", }
     Weak 6 {
@@ -209,17 +210,17 @@ table! {
         RunsTheCode: "It is the interpreter of the code that failed.",
         OuterFrame: "The error passes through its code.",
     }
-    Weak 5 {
+    Weak 10 {
         Requested: "The project asks for it by name.",
         LookedFor: "The build is configured with it.",
     }
-    Weak 4 {
+    Weak 8 {
         LauncherFrame: "The error passes through it, as every error does.",
         DistantDependency: "The package that crashed needs it indirectly, or seldom calls it.",
         Runner: "It is the step's program, but only runs other code.",
     }
     Weak 3 { NeverDefined: "The missing name would be its own, but its old release lacks it too.", }
-    TieBreak 9 { StepSize: "The size of its version step.", }
+    TieBreak 17 { StepSize: "The size of its version step.", }
 }
 
 /// Where one clue gives one of the rules in `by`, its findings under the rules in `of` give way.

@@ -13,10 +13,7 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
     if clue.role != Role::Main || !(clue.symptom.speaker.is_runtime() || case.runs_tests()) {
         return;
     }
-    let installed =
-        case.builds.new.sections_of(PYTHON_PACKAGE).flat_map(|section| section.present());
-    let own = installed.filter(|(_, fact)| fact.package.source == PackageSource::Project);
-    let own: Vec<&str> = own.map(|(name, _)| name).collect();
+    let own = projects(case);
     for project in &own {
         for id in namesakes(case, project) {
             let text = format!("the project, {project}, is named after it");
@@ -36,6 +33,14 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         Some(crashed) => weigh_dependencies(case, clue, &crashed, notes),
         None => weigh_requested(case, &own, notes),
     }
+}
+
+/// The names under which the project itself was installed.
+pub fn projects<'a>(case: &Case<'a>) -> Vec<&'a str> {
+    let installed =
+        case.builds.new.sections_of(PYTHON_PACKAGE).flat_map(|section| section.present());
+    let own = installed.filter(|(_, fact)| fact.package.source == PackageSource::Project);
+    own.map(|(name, _)| name).collect()
 }
 
 /// The changes that a package is named after, as an extension is.

@@ -1,5 +1,6 @@
 //! What the failing step's program, its plugins and its tests' names say.
 
+use super::dependencies::projects;
 use super::missing::Lack;
 use super::vocabulary::{VOCABULARY, plugin_host};
 use crate::ecosystem::python::PYTHON_PACKAGE;
@@ -15,8 +16,11 @@ pub fn weigh_names(case: &Case, notes: &mut Notes) {
     };
     let mut tests = case.builds.new.behaviour.failed_tests.iter();
     if let Some(test) = tests.find(|test| test.step == breakdown.step) {
-        let name = test.name.split('[').next().unwrap_or_default();
-        let suppliers = words(name).into_iter().filter_map(|word| case.supplier(&word));
+        let name = test.name.split('[').next().unwrap_or_default().replace(".py", "");
+        // The project's own name stands in the path of many a test.
+        let own = words(&projects(case).join(" "));
+        let telling = words(&name).into_iter().filter(|word| !own.contains(word));
+        let suppliers = telling.filter_map(|word| case.supplier(&word));
         for id in suppliers.filter(|id| case.candidate(*id).change().kind == PYTHON_PACKAGE) {
             let text = "the test that failed is named after it";
             notes.add(id, Rule::TestNamed, Reason::in_new(text, test.at));
