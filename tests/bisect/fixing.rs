@@ -133,7 +133,7 @@ fn where_the_place_is_not_plain_nothing_changes_and_the_report_says_what_to_add(
             "kiln==2.0 \\\n  --hash=sha256:ab\n",
             "to the file that all.txt is compiled from",
         ),
-        ("-r all.txt", "all.txt", "kiln; os_name == 'nt'\nkiln>1; os_name != 'nt'\n", "to all.txt"),
+        ("-r all.txt", "all.txt", "kiln\nkiln[gas]>1\n", "to all.txt"),
         (
             ". kiln",
             "pyproject.toml",

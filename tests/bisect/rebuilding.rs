@@ -40,7 +40,8 @@ fn the_project_is_installed_only_from_its_folder() {
         )
     };
     let workshop = Workshop::of_files(&log("1.0"), &log("2.0"));
-    assert_eq!(names(&workshop.json(&["--project", "."], KILN_2_FAILS)["departures"]), ["pottery"]);
+    assert_eq!(names(&workshop.json(&[], KILN_2_FAILS)["departures"]), ["pottery"]);
+    assert!(names(&workshop.json(&["--project", "."], KILN_2_FAILS)["departures"]).is_empty());
     let calls = workshop.0.read("calls");
     assert!(calls.contains("--no-deps --editable=/") && !calls.contains("pottery=="), "{calls}");
 }

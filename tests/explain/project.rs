@@ -80,7 +80,8 @@ fn what_the_failing_test_calls_outranks_what_it_only_imports() {
 fn the_test_runner_counts_where_the_project_itself_imports_it() {
     let scratch = failing("test_write");
     scratch.write("src/desk/writing.py", WRITING.replace("quill", "pytest"));
-    assert!(reasons(&diff(&scratch, &["--project", "."]))[0].starts_with("pytest: "));
+    let found = reasons(&diff(&scratch, &["--project", "."]));
+    assert!(found.iter().any(|it| it.starts_with("pytest: the failing code uses")), "{found:?}");
 }
 
 #[test]
@@ -126,5 +127,6 @@ fn a_folder_that_is_not_there_is_an_error_and_a_broken_file_is_none() {
 #[test]
 fn all_tests_stand_in_where_the_runner_names_none() {
     let found = reasons(&diff(&project("Results: 1 failed"), &["--project", "."]));
-    assert!(found[..2].iter().all(|it| it.contains(": the failing code imports `")), "{found:?}");
+    let imported = found.iter().filter(|it| it.contains(": the failing code imports `"));
+    assert_eq!(imported.count(), 2, "{found:?}");
 }

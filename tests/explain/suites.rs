@@ -35,9 +35,10 @@ fn a_project_is_broken_by_what_it_is_named_after() {
 fn the_runner_answers_for_how_tests_are_set_up_and_for_what_it_calls_itself() {
     let has_rule = |error: &str| suite("pens", "", error).0.to_string().contains("test-machinery");
     assert!(has_rule(&own("AttributeError: 'TestPens' object has no attribute 'ink'")));
-    assert!(has_rule(&traceback(&[("@/cases/base.py", "go()")], "KeyError: 3")));
+    assert!(has_rule(&traceback(&[("@/blotter/base.py", "go()")], "KeyError: 3")));
+    assert!(!has_rule(&traceback(&[("@/pens/base.py", "go()")], "KeyError: 3")));
     assert!(!has_rule(&own("AttributeError: 'Pens' object has no attribute 'ink'")));
-    assert!(!has_rule(&traceback(&[(OWN, "go()"), ("@/cases/base.py", "go()")], "KeyError: 3")));
+    assert!(!has_rule(&traceback(&[(OWN, "go()"), ("@/blotter/base.py", "go()")], "KeyError: 3")));
 }
 
 #[test]

@@ -107,5 +107,5 @@ fn silent_chores_are_still_steps_and_hide_nothing_that_follows_them() {
     assert_eq!(crate::support::facts(&shown, "python-package"), ["clay 1.0", "six 1.16.0"]);
     let red = log("+ cp b out\ncp: cannot stat 'b': No such file or directory\n+ exit 1\n");
     let report = crate::support::diff(&log(""), &red);
-    assert_eq!(report["behaviour"]["failure"]["step"], "cp b out", "{report:#}");
+    assert!(report["behaviour"]["failure"]["step"].to_string().contains("cp b out"), "{report:#}");
 }

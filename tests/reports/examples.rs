@@ -36,6 +36,8 @@ fn workplace(page: &Path) -> Scratch {
         copy("build.log", "pairs/rand-09-distributions/new.log");
     } else if page.ends_with("native.md") {
         scratch.write("builddrift.toml", blocks(&read(page), "toml")[0]);
+    } else if page.ends_with("run.md") {
+        assert_eq!(scratch.run(["run", "--name", "nightly", "--", "cat", "old.log"]).code, 0);
     }
     for (names, script) in STAND_INS {
         for path in names.split(' ').map(|name| format!("bin/{name}")) {

@@ -4,7 +4,8 @@ use super::dependencies::projects;
 use super::missing::Lack;
 use super::vocabulary::{VOCABULARY, plugin_host};
 use crate::ecosystem::python::PYTHON_PACKAGE;
-use crate::explain::expert::{Case, Clue, Notes, Owner, Reason, Role, Rule, program};
+use crate::explain::expert::{Case, Clue, Notes, Owner, Reason, Role, Rule, package, program};
+use crate::model::PackageSource;
 use crate::text::pattern;
 
 /// A test is named after what it tests, and a plugin after what it deals with.
@@ -46,11 +47,17 @@ pub fn weigh(case: &Case, clue: &Clue, notes: &mut Notes) {
         return;
     }
     let set_up = pattern!(r"^'(?:Test\w*|\w+Test(?:s|Case)?)' object has no attribute|^fixture '");
+    // An installed module that the log does not list may be the project's.
+    let is_others = |frame| match case.owner(frame) {
+        Owner::Package(name) => package(case.builds.new, PYTHON_PACKAGE, &name)
+            .is_some_and(|it| it.package.source != PackageSource::Project),
+        owner => owner != Owner::Project,
+    };
     let is_packages = |frame| matches!(case.owner(frame), Owner::Package(_));
     let text = if set_up.is_match(&symptom.message) {
         "the error is about how a test is set up, which it does"
     } else if symptom.frames.first().is_some_and(is_packages)
-        && symptom.frames.iter().all(|frame| case.owner(frame) != Owner::Project)
+        && symptom.frames.iter().all(is_others)
         && Lack::in_text(&symptom.message).is_none()
     {
         "it called the code that failed, with none of the project's in between"
