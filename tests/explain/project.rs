@@ -91,7 +91,8 @@ fn a_frame_counts_only_while_the_file_still_has_its_line() {
         let error = format!(
             "Traceback (most recent call last):\n  File \"{path}\", line 4, in write\n    {source}\nTypeError: too blunt"
         );
-        reasons(&diff(&project(&error), &["--project", "."])).remove(0)
+        let found = reasons(&diff(&project(&error), &["--project", "."]));
+        found.into_iter().find(|it| it.starts_with("quill")).unwrap()
     };
     assert_eq!(
         first("return nibs.cut(text)"),

@@ -89,7 +89,7 @@ pub fn roots(records: &Records) -> impl Iterator<Item = &Record> {
 }
 
 /// Each after what it needs, since a list of files is linked in its order.
-pub fn in_order<'a>(mut rest: Vec<&'a Record>) -> Vec<&'a Record> {
+pub fn in_order(mut rest: Vec<&Record>) -> Vec<&Record> {
     let mut ordered = Vec::new();
     while !rest.is_empty() {
         let is_ready = |it: &&Record| !rest.iter().any(|other| it.needs(&other.name));
