@@ -318,8 +318,8 @@ def test_a_phone_shows_the_last_green_and_the_first_red_whole(report):
 
 
 def proof(folder):
-    (folder / "old.txt").write_text("idna==3.6\nsix==1.15.0\n")
-    (folder / "new.txt").write_text("idna==3.7\nsix==1.16.0\n")
+    for name, pins in [("old", "idna-3.6 six-1.15.0"), ("new", "idna-3.7 six-1.16.0")]:
+        (folder / f"{name}.txt").write_text(f"$ pip freeze\n{freeze(pins)}$ true\n")
     command = ["python", "-c", "import six; assert six.__version__ < '1.16', 'too new'"]
     return ["bisect", folder / "old.txt", folder / "new.txt", "--", *command]
 
