@@ -27,11 +27,11 @@ pub fn fetch_sources(
         r"|(?:^|/)(?:CMakeLists\.txt|Makefile|meson\.build|pyproject\.toml|setup\.cfg|pytest\.ini)$",
     ));
     let mut files = files(folder);
-    let output = output.and_then(|path| path.canonicalize().ok());
-    files.retain(|name, _| {
-        let path = folder.join(name).canonicalize().unwrap_or_default();
-        output.as_ref().is_none_or(|output| !path.starts_with(output))
-    });
+    if let Some(output) = output.and_then(|path| path.canonicalize().ok()) {
+        files.retain(|name, _| {
+            !folder.join(name).canonicalize().is_ok_and(|it| it.starts_with(&output))
+        });
+    }
     let mut chosen = Vec::from_iter(
         files.iter().filter(|(name, _)| !is_self_contained && is_source.is_match(name)),
     );
